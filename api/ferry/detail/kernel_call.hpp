@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <ferry/range.hpp>
+#include <ferry/stream.hpp>
+
+namespace ferry::backend {
+/// What a backend needs to run one kernel. Its launcher makes it.
+struct KernelCode;
+}  // namespace ferry::backend
+
+// A launch with its types erased.
+namespace ferry::detail {
+
+enum class ParameterKind : std::uint8_t { Value, Constant, Pointer, Plane, Surface, Cubemap };
+
+/// The type of a value, or of what a pointer or plane holds.
+struct ValueType {
+  ElementType element{};
+  /// The kernel language's name for the scalar or for a vector's lanes; null for a struct.
+  const char* scalar = nullptr;
+  int lanes = 1;
+  /// Compiler text that contains the type's name; see `nameIn`.
+  const char* decoratedName = nullptr;
+};
+
+struct Parameter {
+  ParameterKind kind = ParameterKind::Value;
+  bool written = false;
+  ValueType type{};
+  int constant = 0;
+};
+
+/// One kernel with one choice of compile-time constants. It has static storage.
+struct Kernel {
+  /// Compiler text that contains the function's name; see `nameIn`.
+  const char* decoratedName;
+  /// Without the Item.
+  std::span<const Parameter> parameters;
+  const backend::KernelCode* code;
+};
+
+struct Argument {
+  Area area{};
+  const void* value = nullptr;
+};
+
+struct KernelCall {
+  const Kernel& kernel;
+  std::span<const Argument> arguments;
+};
+
+FERRY_API Status launch(const KernelCall& call, const Range& range, Stream stream);
+
+}  // namespace ferry::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+// All of Ferry but the parts that need a particular compiler or a vendor's headers:
+// <ferry/kernel.hpp> and <ferry/launch.hpp> for kernels, and <ferry/native.hpp> for native handles.
+
+#include <ferry/buffer.hpp>
+#include <ferry/buffer2d.hpp>
+#include <ferry/copy.hpp>
+#include <ferry/device.hpp>
+#include <ferry/event.hpp>
+#include <ferry/fill.hpp>
+#include <ferry/host2d.hpp>
+#include <ferry/host_buffer.hpp>
+#include <ferry/owners.hpp>
+#include <ferry/pool.hpp>
+#include <ferry/potential_value.hpp>
+#include <ferry/status.hpp>
+#include <ferry/stream.hpp>
+#include <ferry/surface.hpp>

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <ferry/detail/abi.hpp>
+
+// The kernel language's intrinsics for a host compiler. They avoid library calls, so loops over them vectorise.
+
+#define FERRY_DEVICE
+#define FERRY_ANYWHERE
+#define FERRY_INLINE inline __attribute__((always_inline))
+#define FERRY_UNROLL _Pragma("GCC unroll 64")
+
+namespace ferry::kernels {
+
+FERRY_INLINE float as_float(unsigned bits) { return std::bit_cast<float>(bits); }
+FERRY_INLINE unsigned as_uint(float value) { return std::bit_cast<unsigned>(value); }
+
+/// With one NaN, these give the other argument.
+FERRY_INLINE float fmin(float a, float b) { return a < b || __builtin_isnan(b) != 0 ? a : b; }
+FERRY_INLINE float fmax(float a, float b) { return a > b || __builtin_isnan(b) != 0 ? a : b; }
+
+/// The low word of the 64-bit value high:low, shifted right by 0 to 31 bits.
+FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {
+  return static_cast<unsigned>((std::uint64_t{high} << 32U | low) >> bits);
+}
+
+FERRY_INLINE float halfToFloat(unsigned short half) {
+  const unsigned magnitude = (half & 0x7FFFU) << 13U;
+  // Multiplying moves the exponent from a bias of 15 to one of 127, and normalises subnormal halves on the way.
+  const unsigned finite = as_uint(as_float(magnitude) * 0x1p112F);
+  return as_float((half & 0x8000U) << 16U | ((half & 0x7C00U) == 0x7C00U ? magnitude | 0x7F800000U : finite));
+}
+
+/// Rounds to nearest, ties to even.
+FERRY_INLINE unsigned short floatToHalf(float value) {
+  const unsigned magnitude = as_uint(value) & 0x7FFFFFFFU;
+  // Adding 0.5 leaves units of 2^-24, the step of subnormal halves, in the low bits, already rounded.
+  const unsigned subnormal = as_uint(as_float(magnitude) + 0.5F) - as_uint(0.5F);
+  const unsigned normal = (magnitude - (112U << 23U) + 0xFFFU + (magnitude >> 13U & 1U)) >> 13U;
+  const unsigned special = magnitude > 0x7F800000U ? 0x7FFFU : 0x7C00U;
+  const unsigned finite = magnitude < as_uint(0x1p-14F) ? subnormal : normal;
+  return static_cast<unsigned short>((as_uint(value) >> 16U & 0x8000U) |
+                                     (magnitude < as_uint(0x1p16F) ? finite : special));
+}
+
+}  // namespace ferry::kernels

@@ -1,0 +1,58 @@
+#pragma once
+
+// Launches kernels. A file that includes this one is compiled with ferry-kernelc; see docs/kernels.md.
+
+#include <array>
+#include <type_traits>
+
+#include <ferry/backend/launcher.hpp>
+#include <ferry/detail/kernel_signature.hpp>
+#include <ferry/owners.hpp>
+#include <ferry/range.hpp>
+
+namespace ferry::inline FERRY_ABI {
+
+/// Given for an int parameter, builds the kernel for that value, as a template argument would.
+template <auto Value>
+inline constexpr detail::Constant<static_cast<int>(Value)> constant{};
+
+namespace detail {
+
+template <auto Function, typename... Types>
+const Kernel& kernelOf() {
+  static constexpr std::array<Parameter, sizeof...(Types)> kParameters{ParameterTraits<Types>::kParameter...};
+  static const Kernel kKernel{decoratedFunctionName<Function>(), kParameters, &backend::codeOf<Function, Types...>()};
+  return kKernel;
+}
+
+template <auto Function, typename Signature = decltype(Function)>
+struct Launcher {
+  static_assert(sizeof(Signature) == 0, "a kernel returns void, and its first parameter is an Item");
+};
+
+template <auto Function, typename... Declared>
+struct Launcher<Function, void (*)(kernels::Item, Declared...)> {
+  /// Hands `submit` the erased call, which lives only until `submit` returns.
+  template <typename Submit, typename... Given>
+  static Status withCall(const Submit& submit, Given&... given) {
+    if constexpr (sizeof...(Given) == sizeof...(Declared)) {
+      return submit(KernelCall{kernelOf<Function, Passed<Declared, Given>...>(),
+                               std::array<Argument, sizeof...(Given)>{eraseArgument(bindArgument<Declared>(given))...}});
+    } else {
+      static_assert(sizeof...(Given) == sizeof...(Declared), "the kernel takes another number of arguments");
+      return {};
+    }
+  }
+};
+
+}  // namespace detail
+
+/// Calls the kernel once for every item of the range, in no particular order, in stream order.
+/// Values are copied at the call. A wrong type, constness or count does not compile; a bad handle is a Status.
+template <auto Function, typename... Arguments>
+Status launch(const Range& range, Stream stream, Arguments&&... arguments) {
+  return detail::Launcher<Function>::withCall(
+      [&](const detail::KernelCall& call) { return detail::launch(call, range, stream); }, arguments...);
+}
+
+}  // namespace ferry::inline FERRY_ABI

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include <ferry/buffer2d.hpp>
+#include <ferry/host_buffer.hpp>
+#include <ferry/stream.hpp>
+
+// Owners release their handle when they go out of scope, which never waits. Copies, fills and launches take an owner
+// wherever they take its handle.
+namespace ferry::inline FERRY_ABI {
+
+namespace detail {
+
+/// Sole ownership of a handle.
+template <typename Handle>
+class Owner {
+ public:
+  Owner() = default;
+  /// Adopts the handle.
+  explicit Owner(Handle handle) : handle_(handle) {}
+  Owner(Owner&& other) noexcept : handle_(other.releaseOwnership()) {}
+  Owner& operator=(Owner&& other) noexcept {
+    Owner taken(std::move(other));
+    std::swap(handle_, taken.handle_);
+    return *this;
+  }
+  ~Owner() { reset(); }
+
+  Handle borrow() const { return handle_; }
+  const Handle* operator->() const { return &handle_; }
+  explicit operator bool() const { return !(handle_ == Handle{}); }
+
+  /// Hands the handle, and the duty to release it, to the caller.
+  [[nodiscard]] Handle releaseOwnership() { return std::exchange(handle_, Handle{}); }
+
+  /// Releases now. A handle that was already released behind the owner's back is simply dropped.
+  void reset() {
+    if (!*this) {
+      return;
+    }
+    if constexpr (std::is_same_v<Handle, Stream>) {
+      static_cast<void>(releaseOwnership().destroy());
+    } else {
+      static_cast<void>(releaseOwnership().release());
+    }
+  }
+
+ private:
+  Handle handle_;
+};
+
+}  // namespace detail
+
+/// The sole owner of a Buffer, a HostBuffer or a Buffer2D. `alloc` and `recreate` take what `Handle::allocate` takes.
+template <typename Handle>
+class Unique : public detail::Owner<Handle> {
+ public:
+  using detail::Owner<Handle>::Owner;
+
+  static PotentialValue<Unique> adopt(const PotentialValue<Handle>& allocated) {
+    FERRY_TRY(allocated);
+    return Unique(allocated.value());
+  }
+
+  /// Fails if it already owns memory.
+  template <typename... Arguments>
+  Status alloc(const Arguments&... arguments) {
+    if (*this) {
+      return {Origin::GPU, ErrType::InvalidConfiguration, "alloc: the owner already holds memory; use recreate"};
+    }
+    return recreate(arguments...);
+  }
+
+  /// Releases what it owns and then allocates, so after a failure it is empty.
+  template <typename... Arguments>
+  Status recreate(const Arguments&... arguments) {
+    this->reset();
+    FERRY_TRY_ASSIGN(*this, adopt(Handle::allocate(arguments...)));
+    return Status::OK();
+  }
+
+  auto borrow_const() const { return this->borrow().as_const(); }
+};
+
+template <typename T>
+using UniqueBuffer = Unique<Buffer<T>>;
+template <typename T>
+using UniqueHostBuffer = Unique<HostBuffer<T>>;
+using UniqueBuffer2D = Unique<Buffer2D>;
+
+template <typename T>
+PotentialValue<UniqueBuffer<T>> uniqueBuffer(std::size_t numElements, std::string_view name, Device device = {}) {
+  return UniqueBuffer<T>::adopt(Buffer<T>::allocate(numElements, name, device));
+}
+
+template <typename T>
+PotentialValue<UniqueHostBuffer<T>> uniqueHostBuffer(std::size_t numElements, std::string_view name,
+                                                     HostAlloc flags = HostAlloc::Default) {
+  return UniqueHostBuffer<T>::adopt(HostBuffer<T>::allocate(numElements, name, flags));
+}
+
+inline PotentialValue<UniqueBuffer2D> uniqueBuffer2D(std::size_t widthBytes, std::size_t height, std::string_view name,
+                                                     Device device = {}) {
+  return UniqueBuffer2D::adopt(Buffer2D::allocate(widthBytes, height, name, device));
+}
+
+/// A reference-counted owner: the last copy releases the Buffer.
+template <typename T>
+class SharedBuffer {
+ public:
+  SharedBuffer() = default;
+  SharedBuffer(UniqueBuffer<T> owner) : owner_(owner ? std::make_shared<UniqueBuffer<T>>(std::move(owner)) : nullptr) {}
+  /// Adopts the buffer.
+  explicit SharedBuffer(Buffer<T> buffer) : SharedBuffer(UniqueBuffer<T>(buffer)) {}
+
+  Buffer<T> borrow() const { return owner_ ? owner_->borrow() : Buffer<T>{}; }
+  Buffer<const T> borrow_const() const { return borrow(); }
+  explicit operator bool() const { return owner_ != nullptr; }
+
+ private:
+  std::shared_ptr<const UniqueBuffer<T>> owner_;
+};
+
+/// The sole owner of a Stream.
+class UniqueStream : public detail::Owner<Stream> {
+ public:
+  using Owner::Owner;
+
+  static PotentialValue<UniqueStream> create(const StreamOptions& options = {}) {
+    FERRY_TRY_ASSIGN(const Stream stream, Stream::create(options));
+    return UniqueStream(stream);
+  }
+
+  operator Stream() const& { return borrow(); }
+  operator Stream() const&& = delete;
+};
+
+}  // namespace ferry::inline FERRY_ABI

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include <ferry/detail/abi.hpp>
+
+namespace ferry::inline FERRY_ABI {
+
+/// The part of a program in which a failure arose.
+enum class Origin : std::uint8_t { Unspecified, GPU, Surface, Input, Output, ExternalModule };
+
+enum class ErrType : std::uint8_t {
+  None,
+  OutOfResources,        ///< Memory, a pool's cap or another finite resource ran out.
+  SetupFailure,          ///< There is no driver or device, or it could not be started.
+  InvalidConfiguration,  ///< A bad size, region, pitch, format or handle. Nothing was queued.
+  RuntimeError,          ///< The driver or queued work failed.
+  UnsupportedAction,     ///< This backend or device cannot do it.
+  ImplementationError,
+};
+
+/// Success, or a failure with a message and an optional cause. One pointer, and cheap to copy.
+class [[nodiscard]] FERRY_API Status {
+ public:
+  Status() = default;
+  Status(Origin origin, ErrType type, std::string message);
+  Status(Origin origin, ErrType type, std::string message, Status cause);
+  static Status OK() { return {}; }
+
+  Status(const Status& other) noexcept;
+  Status(Status&& other) noexcept : failure_(std::exchange(other.failure_, nullptr)) {}
+  Status& operator=(Status other) noexcept {
+    std::swap(failure_, other.failure_);
+    return *this;
+  }
+  ~Status() {
+    if (failure_ != nullptr) {
+      drop();
+    }
+  }
+
+  bool ok() const { return failure_ == nullptr; }
+  ErrType getType() const;
+  Origin getOrigin() const;
+  /// This failure's own message, without its causes. Empty on success.
+  const std::string& getErrorMessage() const;
+
+  bool hasCause() const { return !getCause().ok(); }
+  /// The failure that led to this one, or success if there is none.
+  const Status& getCause() const;
+  /// Whether this failure or any in its chain of causes has that type.
+  bool hasUnderlyingCause(ErrType type) const;
+
+  /// The message followed by those of all causes, or "OK".
+  std::string toString() const;
+
+ private:
+  struct Failure;
+  void drop() noexcept;
+
+  Failure* failure_ = nullptr;
+};
+
+namespace detail {
+inline const Status& statusOf(const Status& status) { return status; }
+template <typename Result>
+auto statusOf(const Result& result) -> decltype(result.status()) {
+  return result.status();
+}
+}  // namespace detail
+
+}  // namespace ferry::inline FERRY_ABI
+
+/// Evaluates a Status or a PotentialValue, and returns from the calling function if it is a failure.
+#define FERRY_TRY(...)                                                  \
+  do {                                                                  \
+    if (const auto& ferryOutcome = (__VA_ARGS__); !ferryOutcome.ok()) { \
+      return ::ferry::detail::statusOf(ferryOutcome);                   \
+    }                                                                   \
+  } while (false)

@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <fstream>
+#include <cstdlib>
+#include <string>
+
+#include "backend.hpp"
+#include "core/host_info.hpp"
+#include "core/parallel.hpp"
+#include "device/devices.hpp"
+
+namespace ferry::backend {
+namespace {
+
+/// The value on the first "key: value" line of one of the kernel's tables.
+std::optional<std::string> procField(const char* path, std::string_view key) {
+  std::ifstream table(path);
+  for (std::string line; std::getline(table, line);) {
+    if (const std::size_t value = line.find(": "); line.starts_with(key) && value != std::string::npos) {
+      return line.substr(value + 2);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+PotentialValue<std::vector<DeviceInfo>> openDevices() {
+  constexpr std::size_t kMaxImageSide = 131072;
+  const std::string model = procField("/proc/cpuinfo", "model name").value_or("CPU");
+  return std::vector{DeviceInfo{
+      .name = fmt::format("{}, {} threads", model, detail::hostThreads()),
+      .uuid = detail::formatUuid(detail::uuidFrom(model)),
+      .driverVersion = "none",
+      .totalMemoryBytes = detail::hostMemoryBytes(),
+      .limits = {.maxAllocationBytes = detail::hostMemoryBytes(),
+                 .maxSurfaceWidth = kMaxImageSide,
+                 .maxSurfaceHeight = kMaxImageSide,
+                 .maxCubemapLength = kMaxImageSide / 4,
+                 .bufferAlignmentBytes = 256,
+                 .pitchAlignmentBytes = 64},
+      .capabilities = {.halfFloats = true},
+  }};
+}
+
+PotentialValue<std::size_t> freeMemoryBytes(int /*device*/) {
+  const std::optional<std::string> kibibytes = procField("/proc/meminfo", "MemAvailable");
+  if (!kibibytes) {
+    return Status(Origin::GPU, ErrType::RuntimeError, "/proc/meminfo has no MemAvailable");
+  }
+  return std::strtoul(kibibytes->c_str(), nullptr, 10) * 1024;
+}
+
+Status makeCurrent(int /*device*/) { return Status::OK(); }
+
+}  // namespace ferry::backend

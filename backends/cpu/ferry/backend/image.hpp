@@ -1,0 +1,15 @@
+#pragma once
+
+#include <ferry/texel_format.hpp>
+
+namespace ferry::backend {
+
+/// Packed rows, face after face. An image's Address points to one, and kernels get a copy.
+struct Image {
+  unsigned char* texels;
+  int width;
+  int height;
+  TexelFormat format;
+};
+
+}  // namespace ferry::backend

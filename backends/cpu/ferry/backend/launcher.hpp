@@ -1,0 +1,55 @@
+#pragma once
+
+#include <ferry/backend/kernel_code.hpp>
+#include <ferry/detail/argument_pack.hpp>
+
+// A kernel's entry point on the CPU: a loop that the compiler vectorises across items.
+namespace ferry::backend {
+
+/// The pack is a copy, so that the compiler knows that the kernel's stores cannot change it.
+template <auto Function, typename Pack>
+FERRY_INLINE void runItems(const Pack pack, const ItemBlock block) {
+  for (int y = block.firstY; y < block.endY; ++y) {
+    // Items do not depend on each other.
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
+#pragma GCC ivdep
+#endif
+    for (int x = block.firstX; x < block.endX; ++x) {
+      pack.template call<Function>({x, y, block.z});
+    }
+  }
+}
+
+template <auto Function, typename Pack>
+__attribute__((flatten)) void runBaseline(const Pack& pack, const ItemBlock& block) {
+  runItems<Function>(pack, block);
+}
+
+#ifdef __x86_64__
+template <auto Function, typename Pack>
+__attribute__((flatten, target("avx2,fma,bmi2"))) void runWithAvx2(const Pack& pack, const ItemBlock& block) {
+  runItems<Function>(pack, block);
+}
+#endif
+
+template <auto Function, typename... Types>
+BoundKernel bindKernel(std::span<const detail::Argument> arguments) {
+  using Pack = detail::ArgumentPack<Types...>;
+  auto* run = &runBaseline<Function, Pack>;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+    run = &runWithAvx2<Function, Pack>;
+  }
+#endif
+  return [run, pack = Pack{Pack::from(arguments)}](const ItemBlock& block) { run(pack, block); };
+}
+
+template <auto Function, typename... Types>
+const KernelCode& codeOf() {
+  static constexpr KernelCode kCode{&bindKernel<Function, Types...>};
+  return kCode;
+}
+
+}  // namespace ferry::backend

@@ -1,0 +1,1 @@
+backend_sources = files('device.cpp', 'memory.cpp', 'stream.cpp', 'work.cpp')

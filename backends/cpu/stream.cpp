@@ -1,0 +1,88 @@
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <system_error>
+
+#include "core/errors.hpp"
+#include "worker.hpp"
+
+namespace ferry::backend {
+namespace {
+
+/// Shared by an event and the tasks that reach it or wait for it, any of which may end first.
+class Moment {
+ public:
+  void pass() {
+    {
+      const std::lock_guard lock(mutex_);
+      time_ = std::chrono::steady_clock::now();
+      passed_ = true;
+    }
+    changed_.notify_all();
+  }
+
+  void wait() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return hasPassed(); });
+  }
+
+  bool hasPassed() const { return passed_; }
+  std::chrono::steady_clock::time_point time() const { return time_; }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::atomic<bool> passed_ = false;
+  std::chrono::steady_clock::time_point time_;
+};
+
+}  // namespace
+
+struct EventObject {
+  std::shared_ptr<Moment> moment = std::make_shared<Moment>();
+};
+
+PotentialValue<StreamObject*> createStream(int /*device*/, StreamPriority /*priority*/) {
+  try {
+    return new StreamObject;
+  } catch (const std::system_error& error) {
+    return detail::failure(ErrType::OutOfResources, "cannot start the stream's thread: {}", error.what());
+  }
+}
+
+void destroyStream(StreamObject* stream) { delete stream; }
+
+Status flush(StreamObject* /*stream*/) { return Status::OK(); }
+
+Status enqueueCallback(StreamObject* stream, std::function<void()> callback) {
+  stream->enqueue(std::move(callback));
+  return Status::OK();
+}
+
+PotentialValue<EventObject*> recordEvent(StreamObject* stream, Timing /*timing*/) {
+  auto* event = new EventObject;
+  stream->enqueue([moment = event->moment] { moment->pass(); });
+  return event;
+}
+
+PotentialValue<EventObject*> recordForeignWork(int /*device*/) { return nullptr; }
+
+void destroyEvent(EventObject* event) { delete event; }
+
+Status enqueueWait(StreamObject* stream, EventObject* event) {
+  stream->enqueue([moment = event->moment] { moment->wait(); });
+  return Status::OK();
+}
+
+PotentialValue<bool> hasPassed(EventObject* event) { return event->moment->hasPassed(); }
+
+Status waitFor(EventObject* event) {
+  event->moment->wait();
+  return Status::OK();
+}
+
+PotentialValue<Milliseconds> elapsed(EventObject* start, EventObject* end) {
+  return Milliseconds(end->moment->time() - start->moment->time());
+}
+
+}  // namespace ferry::backend

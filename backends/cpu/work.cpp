@@ -1,0 +1,49 @@
+#include <ferry/backend/image.hpp>
+#include <ferry/backend/kernel_code.hpp>
+
+#include "copy/host_copy.hpp"
+#include "core/parallel.hpp"
+#include "memory/area.hpp"
+#include "worker.hpp"
+
+namespace ferry::backend {
+namespace {
+
+Area inAddressSpace(Area area) {
+  if (detail::isImage(area)) {
+    const Address address = area.memory.address;
+    area.memory.address = Address::of(static_cast<const Image*>(address.object)->texels + address.offset);
+    area.memory.kind = detail::MemoryKind::Device;
+  }
+  return area;
+}
+
+/// Enough to outweigh handing them to another thread, and few enough to balance the threads.
+constexpr std::size_t kItemsPerBlock = 8192;
+
+void runKernel(const BoundKernel& kernel, const Range& range) {
+  const auto size = [](std::int64_t extent) { return static_cast<std::size_t>(extent); };
+  const detail::Tiling blocks = detail::Tiling::bySize({size(range.x), size(range.y)}, kItemsPerBlock);
+  detail::parallelFor(blocks.count() * size(range.z), [&](std::size_t index) {
+    const auto [x, y, width, height] = blocks[index % blocks.count()];
+    kernel({static_cast<int>(x), static_cast<int>(x + width), static_cast<int>(y), static_cast<int>(y + height),
+            static_cast<int>(index / blocks.count())});
+  });
+}
+
+}  // namespace
+
+Status copy(StreamObject* stream, const Area& dst, const Area& src) {
+  stream->enqueue([to = inAddressSpace(dst), from = inAddressSpace(src)] { detail::copyOnHost(to, from); });
+  return Status::OK();
+}
+
+/// The C library's copy already uses the widest moves that the processor has, at any alignment.
+bool kernelCopiesFaster(const Area& /*dst*/, const Area& /*src*/) { return false; }
+
+Status launch(StreamObject* stream, const detail::KernelCall& call, const Range& range) {
+  stream->enqueue([kernel = call.kernel.code->bind(call.arguments), range] { runKernel(kernel, range); });
+  return Status::OK();
+}
+
+}  // namespace ferry::backend

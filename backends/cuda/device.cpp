@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <bit>
+
+#include "core/errors.hpp"
+#include "device/devices.hpp"
+#include "driver.hpp"
+
+namespace ferry::backend {
+namespace {
+
+PotentialValue<DeviceInfo> describe(int device) {
+  cudaDeviceProp properties{};
+  int driverVersion = 0;
+  FERRY_TRY(FERRY_CUDA(cudaGetDeviceProperties, &properties, device));
+  FERRY_TRY(FERRY_CUDA(cudaDriverGetVersion, &driverVersion));
+  const auto smaller = [](int a, int b) { return static_cast<std::size_t>(std::min(a, b)); };
+  return DeviceInfo{
+      .index = device,
+      .name = properties.name,
+      .uuid = detail::formatUuid(std::bit_cast<detail::Uuid>(properties.uuid)),
+      .driverVersion = fmt::format("CUDA {}.{}", driverVersion / 1000, driverVersion % 1000 / 10),
+      .totalMemoryBytes = properties.totalGlobalMem,
+      .limits = {.maxAllocationBytes = properties.totalGlobalMem,
+                 .maxSurfaceWidth = smaller(properties.maxSurface2D[0], properties.maxTexture2D[0]),
+                 .maxSurfaceHeight = smaller(properties.maxSurface2D[1], properties.maxTexture2D[1]),
+                 .maxCubemapLength = smaller(properties.maxSurfaceCubemap, properties.maxTextureCubemap),
+                 .bufferAlignmentBytes = 256,
+                 .pitchAlignmentBytes = properties.textureAlignment},
+      .capabilities = {.gpu = true, .halfFloats = true, .streamPriorities = properties.streamPrioritiesSupported != 0},
+  };
+}
+
+PotentialValue<std::vector<DeviceInfo>> describeAll() {
+  int count = 0;
+  FERRY_TRY(FERRY_CUDA(cudaGetDeviceCount, &count));
+  FERRY_TRY(loadDriverFunctions());
+  std::vector<DeviceInfo> devices(static_cast<std::size_t>(count));
+  for (int device = 0; device < count; ++device) {
+    FERRY_TRY_ASSIGN(devices[static_cast<std::size_t>(device)], describe(device));
+  }
+  return devices;
+}
+
+struct Generation {
+  explicit Generation(int device) {
+    static_cast<void>(FERRY_CUDA(cudaDeviceGetAttribute, &major, cudaDevAttrComputeCapabilityMajor, device));
+  }
+  int major = 0;
+};
+
+}  // namespace
+
+bool kernelsStartEarly(int device) { return detail::perDevice<Generation>(device).major >= 9; }
+
+PotentialValue<std::vector<DeviceInfo>> openDevices() {
+  int driverVersion = 0;
+  if (!FERRY_CUDA(cudaDriverGetVersion, &driverVersion).ok() || driverVersion == 0) {
+    return detail::failure(ErrType::SetupFailure, "no CUDA device: no NVIDIA driver is installed");
+  }
+  PotentialValue<std::vector<DeviceInfo>> devices = describeAll();
+  if (!devices.ok() || devices.value().empty()) {
+    return Status(Origin::GPU, ErrType::SetupFailure, "no CUDA device", devices.status());
+  }
+  return devices;
+}
+
+PotentialValue<std::size_t> freeMemoryBytes(int device) {
+  FERRY_ON_DEVICE(device);
+  std::size_t available = 0;
+  std::size_t total = 0;
+  FERRY_TRY(FERRY_CUDA(cudaMemGetInfo, &available, &total));
+  return available;
+}
+
+Status makeCurrent(int device) { return FERRY_CUDA(cudaSetDevice, device); }
+
+}  // namespace ferry::backend

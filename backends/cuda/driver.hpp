@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include "backend.hpp"
+
+namespace ferry::backend {
+
+/// Turns a result into a Status, and clears the runtime's last error so that it does not resurface.
+Status check(cudaError_t result, const char* call);
+Status check(CUresult result, const char* call);
+
+/// What the runtime API lacks. They are looked up at run time, so that Ferry loads on a machine with no driver.
+struct DriverFunctions {
+  decltype(&cuCtxGetCurrent) getCurrentContext;
+  decltype(&cuCtxSetCurrent) setCurrentContext;
+  decltype(&cuDevicePrimaryCtxRetain) retainPrimaryContext;
+  decltype(&cuCtxRecordEvent) recordContextEvent;
+  decltype(&cuPointerGetAttributes) getPointerAttributes;
+  decltype(&cuGetErrorString) getErrorString;
+};
+
+Status loadDriverFunctions();
+const DriverFunctions& driver();
+
+/// Whether the device can start a kernel while the one before it drains; see `waitForPreviousKernel`.
+bool kernelsStartEarly(int device);
+
+/// Makes a device's primary context current, and afterwards restores whatever the thread had.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int device) : status_(enter(device)) {}
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope();
+
+  const Status& status() const { return status_; }
+  bool ok() const { return status_.ok(); }
+  CUcontext context() const { return entered_; }
+
+ private:
+  Status enter(int device);
+
+  CUcontext previous_ = nullptr;
+  CUcontext entered_ = nullptr;
+  Status status_;
+};
+
+}  // namespace ferry::backend
+
+/// `FERRY_CUDA(cudaMalloc, &pointer, bytes)` makes the call and gives its Status.
+#define FERRY_CUDA(function, ...) ::ferry::backend::check(function(__VA_ARGS__), #function)
+
+/// The rest of the block runs on that device. Returns the failure if it cannot be entered.
+#define FERRY_ON_DEVICE(device)                             \
+  const ::ferry::backend::DeviceScope deviceScope(device); \
+  FERRY_TRY(deviceScope)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <ferry/texel_format.hpp>
+
+namespace ferry::backend {
+
+/// A CUDA array with its surface and texture objects. An image's Address points to one, and kernels get a copy.
+struct Image {
+  void* array;
+  unsigned long long surface;
+  unsigned long long nearestTexture;
+  unsigned long long linearTexture;
+  int width;
+  int height;
+  TexelFormat format;
+  bool cubemap;
+  bool ownsArray;
+};
+
+}  // namespace ferry::backend

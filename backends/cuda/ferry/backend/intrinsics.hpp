@@ -1,0 +1,42 @@
+#pragma once
+
+#ifndef __CUDACC__
+// A host compiler can read kernel files too, for the structs that they declare.
+#include <ferry/kernel/host_intrinsics.hpp>
+#else
+
+#include <ferry/detail/abi.hpp>
+
+#define FERRY_DEVICE __device__
+#define FERRY_ANYWHERE __host__ __device__
+#define FERRY_INLINE __forceinline__
+#define FERRY_UNROLL _Pragma("unroll")
+
+// See host_intrinsics.hpp for what these mean.
+namespace ferry::kernels {
+
+FERRY_DEVICE FERRY_INLINE float as_float(unsigned bits) { return __uint_as_float(bits); }
+FERRY_DEVICE FERRY_INLINE unsigned as_uint(float value) { return __float_as_uint(value); }
+FERRY_DEVICE FERRY_INLINE float fmin(float a, float b) { return ::fminf(a, b); }
+FERRY_DEVICE FERRY_INLINE float fmax(float a, float b) { return ::fmaxf(a, b); }
+
+FERRY_DEVICE FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {
+  return __funnelshift_r(low, high, static_cast<unsigned>(bits));
+}
+
+// One instruction each, where <cuda_fp16.h> would add a second to every compilation.
+FERRY_DEVICE FERRY_INLINE float halfToFloat(unsigned short half) {
+  float value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(half));
+  return value;
+}
+
+FERRY_DEVICE FERRY_INLINE unsigned short floatToHalf(float value) {
+  unsigned short half;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
+  return half;
+}
+
+}  // namespace ferry::kernels
+
+#endif

@@ -1,0 +1,59 @@
+#pragma once
+
+#ifndef __CUDACC__
+#error "A file that launches kernels must be compiled with ferry-cuda-kernelc"
+#endif
+
+#include <ferry/backend/kernel_code.hpp>
+#include <ferry/detail/argument_pack.hpp>
+
+// A kernel's entry point on CUDA: one thread an item.
+namespace ferry::backend {
+
+/// From Hopper on, a kernel may be started while the one before it drains, which hides about 2 us of every launch.
+/// It must then wait here before it touches memory.
+__device__ FERRY_INLINE void waitForPreviousKernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+template <auto Function, typename Pack>
+__global__ void entry(const GridWindow window, const __grid_constant__ Pack pack) {
+  waitForPreviousKernel();
+  const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned y = window.firstY + blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < window.endX && y < window.endY) {
+    pack.template call<Function>({static_cast<int>(x), static_cast<int>(y), static_cast<int>(window.firstZ + blockIdx.z)});
+  }
+}
+
+/// Clears the error, so that it does not resurface in the application's next check.
+inline cudaError_t handled(cudaError_t error) {
+  if (error != cudaSuccess) {
+    cudaGetLastError();
+  }
+  return error;
+}
+
+template <auto Function, typename Pack>
+cudaError_t launchEntry(const cudaLaunchConfig_t& config, GridWindow window,
+                        std::span<const detail::Argument> arguments) {
+  Pack pack{Pack::from(arguments)};
+  void* parameters[] = {&window, &pack};
+  return handled(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(entry<Function, Pack>), parameters));
+}
+
+template <auto Function, typename Pack>
+cudaError_t getEntryAttributes(cudaFuncAttributes& attributes) {
+  return handled(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(entry<Function, Pack>)));
+}
+
+template <auto Function, typename... Types>
+const KernelCode& codeOf() {
+  using Pack = detail::ArgumentPack<Types...>;
+  static const KernelCode kCode{&launchEntry<Function, Pack>, &getEntryAttributes<Function, Pack>};
+  return kCode;
+}
+
+}  // namespace ferry::backend

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ferry/backend/image.hpp>
+
+#include "driver.hpp"
+
+namespace ferry::backend {
+
+inline const Image& imageOf(const Area& area) { return *static_cast<const Image*>(area.memory.address.object); }
+
+/// Checks that Ferry can use the application's array.
+PotentialValue<ImageShape> shapeOf(int device, cudaArray_t array);
+/// An image over an array that `freeImage` leaves alone.
+PotentialValue<Address> borrowArray(int device, cudaArray_t array, const ImageShape& shape);
+
+}  // namespace ferry::backend

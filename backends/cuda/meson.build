@@ -1,0 +1,27 @@
+# nvcc is called through kernelc, so this works with Meson versions that predate the installed toolkit.
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc')
+nvcc_path = run_command('realpath', nvcc.full_path(), check: true).stdout().strip()
+cuda_root = fs.parent(fs.parent(nvcc_path))
+cuda_libraries = fs.is_dir(cuda_root / 'lib64') ? cuda_root / 'lib64' : cuda_root / 'lib'
+
+cuda_compile_flags = ['-isystem' + cuda_root / 'include']
+cuda_link_flags = ['-L' + cuda_libraries, '-lcudart', '-Wl,-rpath,' + cuda_libraries]
+
+# Each listed architecture gets machine code, and the last also PTX, which later GPUs compile when they load it.
+architectures = get_option('gpu_architectures')
+if architectures in [['all-major'], ['all'], ['native']]
+  architecture_flags = ['-arch=' + architectures[0]]
+else
+  architecture_flags = ['-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[-1])]
+  foreach architecture : architectures
+    architecture_flags += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
+  endforeach
+endif
+
+kernelc_settings.set('NVCC', nvcc_path)
+kernelc_settings.set('ARCHITECTURES', ' '.join(architecture_flags))
+kernelc_flags = ['-Xcompiler=-fvisibility=hidden,-Wall,-Wextra'] + (get_option('werror') ? ['--Werror=all-warnings'] : [])
+
+backend_sources = files('copy.cpp', 'device.cpp', 'driver.cpp', 'image.cpp', 'launch.cpp', 'memory.cpp', 'native.cpp', 'stream.cpp')
+native_compile_flags = cuda_compile_flags
+native_link_flags = cuda_link_flags

@@ -1,0 +1,75 @@
+#include <ferry/native.hpp>
+
+#include "core/errors.hpp"
+#include "image.hpp"
+#include "memory/allocations.hpp"
+#include "stream.hpp"
+#include "stream/queues.hpp"
+
+namespace ferry::inline FERRY_ABI {
+namespace {
+
+using detail::Access;
+using detail::invalid;
+
+PotentialValue<int> deviceForAdoption(Device device) {
+  FERRY_TRY(detail::checkOutsideCallback());
+  return device.index();
+}
+
+PotentialValue<Stream> streamOver(cudaStream_t stream, Device device) {
+  FERRY_TRY_ASSIGN(const int index, deviceForAdoption(device));
+  if (stream == cudaStreamPerThread) {
+    return invalid("the per-thread stream is another one on each thread, and any thread may use a Stream");
+  }
+  FERRY_ON_DEVICE(index);
+  int streamDevice = 0;
+  FERRY_TRY(FERRY_CUDA(cudaStreamGetDevice, stream, &streamDevice));
+  if (streamDevice != index) {
+    return invalid("the stream is on device {}, not {}", streamDevice, index);
+  }
+  return detail::adoptQueue(new backend::StreamObject{stream, index, false}, index);
+}
+
+PotentialValue<Event> eventOver(cudaEvent_t event, Device device) {
+  FERRY_TRY_ASSIGN(const int index, deviceForAdoption(device));
+  if (event == nullptr) {
+    return invalid("the event is null");
+  }
+  auto* object = new backend::EventObject{event, index, Timing::On, false};
+  return Access::make<Event>(std::make_shared<detail::Marker>(object, index, Timing::On));
+}
+
+PotentialValue<Surface> surfaceOver(cudaArray_t array, std::string_view name, Device device) {
+  FERRY_TRY_ASSIGN(const int index, deviceForAdoption(device));
+  FERRY_TRY_ASSIGN(const backend::ImageShape shape, backend::shapeOf(index, array));
+  FERRY_TRY_ASSIGN(const detail::Address image, backend::borrowArray(index, array, shape));
+  return Access::make<Surface>(detail::adoptImage(image, shape, name, index));
+}
+
+}  // namespace
+
+NativeStream Stream::get() const {
+  const PotentialValue<detail::QueuePtr> queue = detail::findQueue(*this);
+  return NativeStream(queue.ok() ? queue.value()->expose()->native : nullptr);
+}
+
+NativeEvent Event::get() const { return NativeEvent(ref_ ? ref_->event()->native : nullptr); }
+
+NativeSurface detail::ImageOwner::get() const {
+  return NativeSurface(ref_.memory.address.object != nullptr ? backend::imageOf(ref_) : backend::Image{});
+}
+
+PotentialValue<Stream> adoptStream(cudaStream_t stream, Device device) {
+  return detail::named("adoptStream", streamOver(stream, device));
+}
+
+PotentialValue<Event> adoptEvent(cudaEvent_t event, Device device) {
+  return detail::named("adoptEvent", eventOver(event, device));
+}
+
+PotentialValue<Surface> adoptArray(cudaArray_t array, std::string_view name, Device device) {
+  return detail::named("adoptArray", name, surfaceOver(array, name, device));
+}
+
+}  // namespace ferry::inline FERRY_ABI

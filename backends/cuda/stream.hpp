@@ -1,0 +1,20 @@
+#pragma once
+
+#include "driver.hpp"
+
+namespace ferry::backend {
+
+struct StreamObject {
+  cudaStream_t native;
+  int device;
+  bool owned = true;
+};
+
+struct EventObject {
+  cudaEvent_t native;
+  int device;
+  Timing timing;
+  bool owned = true;
+};
+
+}  // namespace ferry::backend

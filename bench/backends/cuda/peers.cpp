@@ -1,0 +1,77 @@
+#include "peers.hpp"
+
+#include <ferry/native.hpp>
+
+namespace ferry::bench {
+namespace {
+
+using detail::Area;
+using detail::MemoryKind;
+
+template <typename Call>
+void addPeer(Workload& workload, const char* name, Call call) {
+  workload.peer.name = name;
+  workload.peer.calls.emplace_back([call] {
+    if (const cudaError_t error = call(); error != cudaSuccess) {
+      throw std::runtime_error(cudaGetErrorString(error));
+    }
+  });
+}
+
+cudaArray_t arrayOf(const Area& area) {
+  return static_cast<cudaArray_t>(static_cast<const backend::Image*>(area.memory.address.object)->array);
+}
+
+}  // namespace
+
+void addPeerCopy(Workload& workload, const Area& dst, const Area& src) {
+  require(useDefaultBackendDevice());
+  cudaStream_t stream = workload.stream->get();
+  void* const to = dst.memory.address.pointer();
+  const void* const from = src.memory.address.pointer();
+  const Layout2D rows = dst.layout.height > 1 ? dst.layout : src.layout;
+  const auto onDevice = [](const Area& area) { return area.memory.kind == MemoryKind::Device; };
+  if (dst.memory.kind == MemoryKind::Image) {
+    addPeer(workload, "cudaMemcpy2DToArrayAsync", [=, array = arrayOf(dst)] {
+      return cudaMemcpy2DToArrayAsync(array, 0, 0, from, rows.widthBytes, rows.widthBytes, rows.height,
+                                      cudaMemcpyDeviceToDevice, stream);
+    });
+  } else if (src.memory.kind == MemoryKind::Image) {
+    addPeer(workload, "cudaMemcpy2DFromArrayAsync", [=, array = arrayOf(src)] {
+      return cudaMemcpy2DFromArrayAsync(to, rows.widthBytes, array, 0, 0, rows.widthBytes, rows.height,
+                                        cudaMemcpyDeviceToDevice, stream);
+    });
+  } else if (rows.height > 1) {
+    addPeer(workload, "cudaMemcpy2DAsync", [=, srcPitch = src.layout.pitchBytes] {
+      return cudaMemcpy2DAsync(to, rows.pitchBytes, from, srcPitch, rows.widthBytes, rows.height,
+                               cudaMemcpyDeviceToDevice, stream);
+    });
+  } else {
+    const cudaMemcpyKind toDevice = onDevice(src) ? cudaMemcpyDeviceToDevice : cudaMemcpyHostToDevice;
+    addPeer(workload, "cudaMemcpyAsync", [=, kind = onDevice(dst) ? toDevice : cudaMemcpyDeviceToHost] {
+      return cudaMemcpyAsync(to, from, rows.widthBytes, kind, stream);
+    });
+  }
+}
+
+void addPeerMemset(Workload& workload, const Area& dst) {
+  require(useDefaultBackendDevice());
+  addPeer(workload, "cudaMemset2DAsync", [dst, stream = workload.stream->get().raw()] {
+    return cudaMemset2DAsync(dst.memory.address.pointer(), dst.layout.pitchBytes, 0x5A, dst.layout.widthBytes,
+                             dst.layout.height, stream);
+  });
+}
+
+void addPeerAllocation(Workload& workload, MemoryKind kind, std::size_t bytes) {
+  require(useDefaultBackendDevice());
+  const bool pinned = kind == MemoryKind::Pinned;
+  addPeer(workload, pinned ? "cudaMallocHost, cudaFreeHost" : "cudaMalloc, cudaFree", [=] {
+    void* memory = nullptr;
+    const cudaError_t error = pinned ? cudaMallocHost(&memory, bytes) : cudaMalloc(&memory, bytes);
+    return error != cudaSuccess ? error : (pinned ? cudaFreeHost : cudaFree)(memory);
+  });
+}
+
+void useNatively(Stream stream) { static_cast<void>(stream.get()); }
+
+}  // namespace ferry::bench

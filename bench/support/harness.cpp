@@ -1,0 +1,113 @@
+#include "support/harness.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <optional>
+
+namespace ferry::bench {
+namespace {
+
+using Microseconds = std::chrono::duration<double, std::micro>;
+
+constexpr int kBatches = 15;
+
+struct Result {
+  std::string name;
+  double microseconds;
+  std::string peer;
+  std::optional<double> peerMicroseconds;
+  std::optional<double> limitMicroseconds;
+};
+
+std::vector<Result> results;
+bool anyFailed = false;
+
+/// Times batches of one contender's calls. A batch is long enough for draining the queue not to count.
+class Stopwatch {
+ public:
+  Stopwatch(const Contender& contender, Stream stream) : calls_(contender.calls), stream_(stream) {
+    constexpr Microseconds kBatchTime{20'000};
+    constexpr double kMostCalls = 5000;
+    if (!calls_.empty()) {
+      timeCalls(std::min<std::size_t>(calls_.size(), 64));
+      batchCalls_ = static_cast<std::size_t>(std::clamp(kBatchTime / timeCalls(8), 4.0, kMostCalls));
+    }
+  }
+
+  Microseconds timeBatch() { return calls_.empty() ? Microseconds{} : times_.emplace_back(timeCalls(batchCalls_)); }
+
+  std::optional<double> median() {
+    std::ranges::sort(times_);
+    return times_.empty() ? std::nullopt : std::optional(times_[times_.size() / 2].count());
+  }
+
+ private:
+  Microseconds timeCalls(std::size_t count) {
+    const auto start = std::chrono::steady_clock::now();
+    for (std::size_t call = 0; call < count; ++call) {
+      calls_[next_++ % calls_.size()]();
+    }
+    require(stream_.synchronize());
+    return Microseconds(std::chrono::steady_clock::now() - start) / static_cast<double>(count);
+  }
+
+  const std::vector<std::function<void()>>& calls_;
+  Stream stream_;
+  std::size_t next_ = 0;
+  std::size_t batchCalls_ = 0;
+  std::vector<Microseconds> times_;
+};
+
+void measure(benchmark::State& state, const std::string& name, const std::function<void(Workload&)>& setUp) {
+  Workload workload;
+  setUp(workload);
+  Stopwatch ferry(workload.ferry, workload.stream);
+  Stopwatch peer(workload.peer, workload.stream);
+  Stopwatch limit(workload.limit, workload.stream);
+  // The contenders take turns, so that a drifting clock speed affects them alike.
+  for ([[maybe_unused]] const auto batch : state) {
+    state.SetIterationTime(std::chrono::duration<double>(ferry.timeBatch()).count());
+    peer.timeBatch();
+    limit.timeBatch();
+  }
+  results.push_back({name, ferry.median().value_or(0), workload.peer.name, peer.median(), limit.median()});
+}
+
+std::string cell(std::optional<double> value, double divisor = 1) {
+  return value ? fmt::format("{:.2f}", *value / divisor) : "";
+}
+
+}  // namespace
+
+void addCase(const std::string& name, std::function<void(Workload&)> setUp) {
+  const auto run = [name, setUp = std::move(setUp)](benchmark::State& state) {
+    try {
+      measure(state, name, setUp);
+      require(MemoryPool::ofDevice().trim());
+      require(MemoryPool::pinned().trim());
+    } catch (const std::exception& failure) {
+      anyFailed = true;
+      state.SkipWithError(failure.what());
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), run)->UseManualTime()->Iterations(kBatches)->Unit(benchmark::kMicrosecond);
+}
+
+bool reportResults(const std::string& tsvPath) {
+  constexpr const char* kRow = "{:28}{:>10}  {:28}{:>10}{:>10}{:>10}{:>10}\n";
+  std::ofstream tsv(tsvPath);
+  tsv << "case\tus\tpeer\tpeer_us\tlimit_us\n";
+  fmt::print("\n");
+  fmt::print(kRow, "case", "us", "peer", "peer us", "x peer", "limit us", "of limit");
+  for (const auto& [name, time, peer, peerTime, limitTime] : results) {
+    tsv << fmt::format("{}\t{:.3f}\t{}\t{}\t{}\n", name, time, peer, cell(peerTime), cell(limitTime));
+    fmt::print(kRow, name, cell(time), peer, cell(peerTime), cell(peerTime, time), cell(limitTime), cell(limitTime, time));
+  }
+  return tsv.flush().good() && !anyFailed;
+}
+
+}  // namespace ferry::bench

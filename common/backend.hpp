@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <ferry/detail/kernel_call.hpp>
+#include <ferry/host_buffer.hpp>
+#include <ferry/stream.hpp>
+#include <ferry/surface.hpp>
+
+// The seam: all that a backend implements, bound at link time.
+//
+// Arguments are valid, in bounds and not empty, and device memory belongs to the stream's device. Any thread may call,
+// and must find its driver state as it left it. A failure's message names the driver's call; common/ adds the rest.
+namespace ferry::backend {
+
+using detail::Address;
+using detail::Area;
+
+// Devices
+
+/// Called once, before anything else. Either gives at least one device or says why there is none.
+PotentialValue<std::vector<DeviceInfo>> openDevices();
+PotentialValue<std::size_t> freeMemoryBytes(int device);
+/// Makes the device current for the calling thread's native calls.
+Status makeCurrent(int device);
+
+// Memory
+
+struct ImageShape {
+  std::size_t width = 0;
+  std::size_t height = 0;
+  TexelFormat format{};
+  bool cubemap = false;
+
+  std::size_t rowBytes() const { return width * format.bytes(); }
+  std::size_t rows() const { return cubemap ? height * kCubeFaces : height; }
+};
+
+/// These fail with OutOfResources when memory is short. Freeing happens only after all work on the memory is done.
+PotentialValue<Address> allocateDevice(int device, std::size_t bytes);
+void freeDevice(int device, Address address);
+PotentialValue<Address> allocatePinned(int device, std::size_t bytes, HostAlloc flags);
+void freePinned(int device, Address address);
+PotentialValue<Address> allocateImage(int device, const ImageShape& shape);
+void freeImage(int device, Address address);
+
+/// What the driver knows of an address that the application gave.
+struct PointerInfo {
+  bool hostAccess = true;
+  bool deviceAccess = false;
+  /// Whether `copy` can use it as it stands, without staging.
+  bool pinned = false;
+  /// Set where it belongs to one device.
+  std::optional<int> device{};
+};
+
+PointerInfo inspectPointer(const void* pointer);
+
+// Streams and events
+
+struct StreamObject;
+struct EventObject;
+
+PotentialValue<StreamObject*> createStream(int device, StreamPriority priority);
+/// The stream is idle, or else it was adopted and its native handle is left alone.
+void destroyStream(StreamObject* stream);
+Status flush(StreamObject* stream);
+/// The callback does not throw, and is destroyed before the stream moves on.
+Status enqueueCallback(StreamObject* stream, std::function<void()> callback);
+
+/// The event is certain to be reached without a further call.
+PotentialValue<EventObject*> recordEvent(StreamObject* stream, Timing timing);
+/// An event after the work that the application queued on the device outside Ferry; null if that cannot be known.
+PotentialValue<EventObject*> recordForeignWork(int device);
+/// May be called from a callback, and before the event has passed.
+void destroyEvent(EventObject* event);
+/// The event may belong to another device.
+Status enqueueWait(StreamObject* stream, EventObject* event);
+PotentialValue<bool> hasPassed(EventObject* event);
+/// Sleeps.
+Status waitFor(EventObject* event);
+/// Both are timed, on one device, and have passed.
+PotentialValue<Milliseconds> elapsed(EventObject* start, EventObject* end);
+
+// Work
+
+/// The driver's copy. The areas have one width and height, at least one is on the device, and neither is Pageable.
+Status copy(StreamObject* stream, const Area& dst, const Area& src);
+/// Whether Ferry's kernel beats `copy` between these two areas on the device, and gives the same bits.
+bool kernelCopiesFaster(const Area& dst, const Area& src);
+/// The range's group shape is set.
+Status launch(StreamObject* stream, const detail::KernelCall& call, const Range& range);
+
+}  // namespace ferry::backend

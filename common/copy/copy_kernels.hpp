@@ -1,0 +1,10 @@
+#pragma once
+
+#include "copy/transfer.hpp"
+
+namespace ferry::detail {
+
+/// Copies with Ferry's kernels. Both sides are on the queue's device.
+Status copyByKernel(Queue& queue, const Transfer& transfer);
+
+}  // namespace ferry::detail

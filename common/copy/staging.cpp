@@ -1,0 +1,126 @@
+#include "copy/staging.hpp"
+
+#include <atomic>
+#include <bit>
+
+#include "copy/host_copy.hpp"
+#include "copy/staging_ring.hpp"
+#include "core/parallel.hpp"
+#include "memory/area.hpp"
+#include "stream/queue.hpp"
+
+namespace ferry::detail {
+namespace {
+
+using Lane = StagingRing::Lane;
+using Slot = StagingRing::Slot;
+
+std::size_t laneLimit() { return std::min(StagingRing::kMaxLanes, hostThreads()); }
+
+/// Hands out the pieces of one transfer to the threads that share it.
+class Pieces {
+ public:
+  explicit Pieces(const Transfer& transfer)
+      : transfer_(transfer), tiles_(Tiling::bySize(transfer.dst.layout, pieceBytes(transfer))) {}
+
+  std::size_t count() const { return tiles_.count(); }
+  bool anyLeft() const { return next_ < count(); }
+  void abandon() { next_ = count(); }
+
+  std::optional<Transfer> take() {
+    const std::size_t index = next_++;
+    if (index >= count()) {
+      return std::nullopt;
+    }
+    return Transfer{partOf(transfer_.dst, tiles_[index]), partOf(transfer_.src, tiles_[index])};
+  }
+
+ private:
+  /// Small enough that each lane gets a few to overlap, and large enough to be worth a driver call.
+  static std::size_t pieceBytes(const Transfer& transfer) {
+    const std::size_t share = payloadBytes(transfer.dst.layout) / (4 * laneLimit());
+    return std::clamp(std::bit_floor(share), 256 * kKiB, StagingRing::kSlotBytes);
+  }
+
+  Transfer transfer_;
+  Tiling tiles_;
+  std::atomic<std::size_t> next_ = 0;
+};
+
+Area packedIn(const Slot& slot, const Transfer& piece) {
+  const Layout2D layout{piece.dst.layout.widthBytes, piece.dst.layout.height};
+  return withLayout({{.address = slot.address, .kind = MemoryKind::Pinned, .claim = Claim::Foreign}}, layout);
+}
+
+Status waitUntilFree(Slot& slot) {
+  const MarkerPtr inUse = std::exchange(slot.inUse, nullptr);
+  return inUse ? inUse->wait() : Status::OK();
+}
+
+Status putOnBus(Queue& queue, Slot& slot, const Area& dst, const Area& src) {
+  FERRY_TRY(queue.copy(dst, src));
+  FERRY_TRY_ASSIGN(slot.inUse, queue.record());
+  return Status::OK();
+}
+
+Status uploadThrough(Lane& lane, Queue& queue, Pieces& pieces) {
+  while (const std::optional<Transfer> piece = pieces.take()) {
+    std::swap(lane.slots[0], lane.slots[1]);
+    Slot& slot = lane.slots[0];
+    FERRY_TRY(waitUntilFree(slot));
+    copyOnThisThread(packedIn(slot, *piece), piece->src);
+    FERRY_TRY(putOnBus(queue, slot, piece->dst, packedIn(slot, *piece)));
+  }
+  return Status::OK();
+}
+
+Status downloadThrough(Lane& lane, Queue& queue, Pieces& pieces) {
+  auto& [arriving, arrived] = lane.slots;
+  std::optional<Transfer> previous;
+  do {
+    const std::optional<Transfer> piece = pieces.take();
+    if (piece) {
+      FERRY_TRY(waitUntilFree(arriving));
+      FERRY_TRY(putOnBus(queue, arriving, packedIn(arriving, *piece), piece->src));
+    }
+    if (previous) {
+      FERRY_TRY(waitUntilFree(arrived));
+      copyOnThisThread(previous->dst, packedIn(arrived, *previous));
+    }
+    std::swap(arriving, arrived);
+    previous = piece;
+  } while (previous);
+  return Status::OK();
+}
+
+Status stage(Queue& queue, const Transfer& transfer, Status (*moveThrough)(Lane&, Queue&, Pieces&)) {
+  FERRY_TRY(queue.waitUntilIdle());
+  StagingRing& ring = StagingRing::of(queue.device());
+  Pieces pieces(transfer);
+  std::array<Status, StagingRing::kMaxLanes> outcomes;
+  parallelFor(std::min(laneLimit(), pieces.count()), [&](std::size_t worker) {
+    if (!pieces.anyLeft()) {
+      return;
+    }
+    PotentialValue<Lane> lane = ring.take();
+    outcomes[worker] = lane.ok() ? moveThrough(lane.ref(), queue, pieces) : lane.status();
+    if (lane.ok()) {
+      ring.giveBack(lane.releaseValue());
+    }
+    if (!outcomes[worker].ok()) {
+      pieces.abandon();
+    }
+  });
+  for (const Status& outcome : outcomes) {
+    FERRY_TRY(outcome);
+  }
+  return Status::OK();
+}
+
+}  // namespace
+
+Status uploadStaged(Queue& queue, const Transfer& transfer) { return stage(queue, transfer, uploadThrough); }
+
+Status downloadStaged(Queue& queue, const Transfer& transfer) { return stage(queue, transfer, downloadThrough); }
+
+}  // namespace ferry::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <ferry/detail/abi.hpp>
+
+namespace ferry::detail {
+
+/// The one T of the process. It is never destroyed, so handles keep working during static destruction.
+template <typename T>
+T& immortal() {
+  static T& instance = *new T;
+  return instance;
+}
+
+}  // namespace ferry::detail

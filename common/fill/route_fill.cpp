@@ -1,0 +1,68 @@
+#include "fill/route_fill.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "copy/transfer.hpp"
+#include "core/parallel.hpp"
+#include "fill/fill_kernels.hpp"
+#include "stream/submission.hpp"
+
+namespace ferry::detail {
+namespace {
+
+void fillOnHost(const Area& area, std::span<const std::byte> element) {
+  // Copying from a run that stays in the cache is as fast as any loop, and never reads write-combined memory.
+  std::vector<std::byte> run;
+  while (run.size() < std::min(area.layout.widthBytes, 4 * kKiB)) {
+    run.insert(run.end(), element.begin(), element.end());
+  }
+  const Tiling tiles = Tiling::bySize(area.layout, roundUp(kMiB, run.size()));
+  parallelFor(tiles.count(), [&](std::size_t index) {
+    const Area tile = partOf(area, tiles[index]);
+    const std::size_t width = tile.layout.widthBytes;
+    for (std::size_t row = 0; row < tile.layout.height; ++row) {
+      std::byte* const start = tile.memory.address.pointer() + row * tile.layout.pitchBytes;
+      for (std::size_t at = 0; at < width; at += run.size()) {
+        std::memcpy(start + at, run.data(), std::min(run.size(), width - at));
+      }
+    }
+  });
+}
+
+/// For elements that no pattern holds: writes the first of each row, then keeps doubling what is filled.
+Status fillByDoubling(Queue& queue, const Area& area, std::span<const std::byte> element) {
+  const auto columns = [&](std::size_t first, std::size_t count) {
+    return partOf(area, {first, 0, count, area.layout.height});
+  };
+  for (std::size_t at = 0; at < element.size(); at += kPatternBytes) {
+    const std::span<const std::byte> piece = element.subspan(at, std::min(kPatternBytes, element.size() - at));
+    FERRY_TRY(fillByKernel(queue, columns(at, piece.size()), piece));
+  }
+  for (std::size_t filled = element.size(); filled < area.layout.widthBytes; filled *= 2) {
+    const std::size_t count = std::min(filled, area.layout.widthBytes - filled);
+    FERRY_TRY(enqueueTransfer(queue, {columns(filled, count), columns(0, count)}));
+  }
+  return Status::OK();
+}
+
+}  // namespace
+
+Status enqueueFill(Queue& queue, Area area, std::span<const std::byte> element) {
+  if (isContiguous(area)) {
+    area = asOneRow(area);
+  }
+  if (std::ranges::adjacent_find(element, std::not_equal_to{}) == element.end()) {
+    element = element.first(1);
+  }
+  if (!isOnDevice(area)) {
+    return queue.callback([area, kept = std::vector(element.begin(), element.end())] { fillOnHost(area, kept); });
+  }
+  return onDeviceOf(area, queue, [&](Queue& local) {
+    return kPatternBytes % element.size() == 0 ? fillByKernel(local, area, element)
+                                               : fillByDoubling(local, area, element);
+  });
+}
+
+}  // namespace ferry::detail

@@ -1,0 +1,112 @@
+#include <bit>
+#include <limits>
+
+#include "core/errors.hpp"
+#include "launch/checked_launch.hpp"
+#include "memory/allocations.hpp"
+#include "memory/area.hpp"
+#include "stream/queues.hpp"
+
+namespace ferry::detail {
+namespace {
+
+constexpr int kGroupItems = 256;
+constexpr std::int64_t kMaxExtent = std::numeric_limits<int>::max();
+
+/// As wide as the range allows, since neighbours in x are usually neighbours in memory. Images are tiled, and prefer
+/// groups that are too.
+GroupShape defaultGroup(const Kernel& kernel, const Range& range) {
+  const bool usesImages = std::ranges::any_of(kernel.parameters, [](const Parameter& parameter) {
+    return parameter.kind == ParameterKind::Surface || parameter.kind == ParameterKind::Cubemap;
+  });
+  const auto enclosing = [](std::int64_t extent, int limit) {
+    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min<std::int64_t>(extent, limit))));
+  };
+  const int preferredHeight = enclosing(range.y, usesImages ? 16 : 4);
+  const int width = enclosing(range.x, kGroupItems / preferredHeight);
+  return {width, enclosing(range.y, kGroupItems / width)};
+}
+
+Status checkRange(const Range& range) {
+  if (std::min({range.x, range.y, range.z}) < 0 || std::max({range.x, range.y, range.z}) > kMaxExtent) {
+    return invalid("the range is {}x{}x{}, and each side must be from 0 to {}", range.x, range.y, range.z, kMaxExtent);
+  }
+  const auto [x, y] = range.group;
+  if (range.group != GroupShape{} && (x < 1 || y < 1 || std::int64_t{x} * y > kGroupItems)) {
+    return invalid("a group of {}x{} is not from 1 to {} items", x, y, kGroupItems);
+  }
+  return Status::OK();
+}
+
+Status checkPlane(const Area& area, ElementType element) {
+  const Layout2D& layout = area.layout;
+  if (layout.widthBytes % element.bytes != 0 || (layout.height > 1 && layout.pitchBytes % element.bytes != 0) ||
+      area.memory.address.offset % element.alignment != 0) {
+    return invalid("the width ({} bytes), pitch ({}) and start of {} must be multiples of its {}-byte elements",
+                   layout.widthBytes, layout.pitchBytes, nameOf(area.memory), element.bytes);
+  }
+  if (std::max(layout.widthBytes / element.bytes, layout.height) > kMaxExtent) {
+    return invalid("{} is more than {} elements wide or high", nameOf(area.memory), kMaxExtent);
+  }
+  return Status::OK();
+}
+
+Status checkArgument(const KernelCall& call, std::size_t index, int device) {
+  const Parameter& parameter = call.kernel.parameters[index];
+  const Area& area = call.arguments[index].area;
+  if (parameter.kind == ParameterKind::Value || parameter.kind == ParameterKind::Constant) {
+    return Status::OK();
+  }
+  FERRY_TRY(checkLive(area.memory, "the memory"));
+  if (area.memory.device != device) {
+    return invalid("{} is on device {}, and the stream on device {}", nameOf(area.memory), area.memory.device, device);
+  }
+  if (parameter.kind == ParameterKind::Plane) {
+    return checkPlane(area, parameter.type.element);
+  }
+  for (std::size_t other = 0; isImage(area) && other < index; ++other) {
+    if (call.arguments[other].area.memory.id == area.memory.id &&
+        call.kernel.parameters[other].written != parameter.written) {
+      return invalid("one kernel cannot both read and write the surface {}", nameOf(area.memory));
+    }
+  }
+  return Status::OK();
+}
+
+Status checkAndEnqueue(const KernelCall& call, const Range& range, Stream stream) {
+  FERRY_TRY_ASSIGN(const QueuePtr queue, findQueue(stream));
+  FERRY_TRY(checkRange(range));
+  const bool empty = range.x == 0 || range.y == 0 || range.z == 0;
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    Status status = checkArgument(call, index, queue->device());
+    const Area& area = call.arguments[index].area;
+    if (status.ok() && !empty && isImage(area) && isEmpty(area.layout)) {
+      status = invalid("the surface {} has no texels", nameOf(area.memory));
+    }
+    if (!status.ok()) {
+      return named(fmt::format("argument {}", index + 1), status);
+    }
+  }
+  return empty ? Status::OK() : enqueueChecked(*queue, call, range);
+}
+
+}  // namespace
+
+std::string_view nameIn(std::string_view decoratedName) {
+  const std::string_view qualified = decoratedName.substr(0, decoratedName.find_last_not_of("])") + 1);
+  return qualified.substr(qualified.find_last_of(" :&") + 1);
+}
+
+Status enqueueChecked(Queue& queue, const KernelCall& call, Range range) {
+  if (range.group == GroupShape{}) {
+    range.group = defaultGroup(call.kernel, range);
+  }
+  return queue.launch(call, range);
+}
+
+Status launch(const KernelCall& call, const Range& range, Stream stream) {
+  const Status status = checkAndEnqueue(call, range, stream);
+  return status.ok() ? status : named(fmt::format("launch {}", nameIn(call.kernel.decoratedName)), status);
+}
+
+}  // namespace ferry::detail

@@ -1,0 +1,178 @@
+#include "memory/allocations.hpp"
+
+#include <array>
+#include <map>
+#include <mutex>
+
+#include "core/errors.hpp"
+#include "core/immortal.hpp"
+#include "core/slot_table.hpp"
+#include "device/devices.hpp"
+
+namespace ferry::detail {
+namespace {
+
+struct Allocation {
+  std::string name;
+  std::size_t requestedBytes = 0;
+  Block block;
+  BlockPool* pool = nullptr;
+};
+
+struct Table {
+  std::mutex mutex;
+  SlotTable<Allocation> allocations;
+  /// By the address just past their end.
+  std::map<std::uintptr_t, MemoryRef> hostBuffers;
+
+  /// A handle has no room for a message, so the reasons of the latest bad views are kept here.
+  std::array<std::string, 256> reasons;
+  std::uint32_t reasonCount = 0;
+};
+
+Table& table() { return immortal<Table>(); }
+
+std::uintptr_t endOf(const MemoryRef& memory) { return memory.address.offset + memory.bytes; }
+
+/// These three need the table's mutex.
+std::string quotedName(Id id) {
+  const Allocation* allocation = table().allocations.find(id);
+  allocation = allocation != nullptr ? allocation : table().allocations.findRemoved(id);
+  return allocation != nullptr ? fmt::format("'{}'", allocation->name) : "(released long ago)";
+}
+
+std::string_view reasonFor(const MemoryRef& invalid) {
+  const Table& all = table();
+  if (all.reasonCount - invalid.id.slot > all.reasons.size()) {
+    return "it did not fit its memory";
+  }
+  return all.reasons[invalid.id.slot % all.reasons.size()];
+}
+
+Status checkLiveLocked(const MemoryRef& memory, std::string_view role) {
+  switch (memory.claim) {
+    case Claim::None:
+      return invalid("{} was never allocated, or was moved from", role);
+    case Claim::Invalid:
+      return invalid("{} is a bad view: {}", role, reasonFor(memory));
+    case Claim::Foreign:
+      return Status::OK();
+    default:
+      if (table().allocations.find(memory.id) == nullptr) {
+        return invalid("{} {} was already released", role, quotedName(memory.id));
+      }
+      return Status::OK();
+  }
+}
+
+PotentialValue<Block> acquireBlock(BlockPool& pool, const BlockSpec& request, int device) {
+  FERRY_TRY(checkOutsideCallback());
+  if (request.bytes == 0) {
+    return Block{};
+  }
+  const std::size_t limit = deviceInfo(device).limits.maxAllocationBytes;
+  if (request.kind == MemoryKind::Device && request.bytes > limit) {
+    return failure(ErrType::OutOfResources, "the device allocates at most {} bytes at once", limit);
+  }
+  return pool.acquire(request, device);
+}
+
+}  // namespace
+
+PotentialValue<MemoryRef> allocate(const BlockSpec& request, std::string_view name, Device device) {
+  FERRY_TRY_ASSIGN(const int index, device.index());
+  BlockPool& pool = request.kind == MemoryKind::Pinned ? pinnedPool() : devicePool(index);
+  const PotentialValue<Block> block = acquireBlock(pool, request, index);
+  if (!block.ok()) {
+    return named(fmt::format("no room for {} bytes", request.bytes), block.status());
+  }
+
+  const std::lock_guard lock(table().mutex);
+  const Id id = table().allocations.insert({std::string(name), request.bytes, block.value(), &pool});
+  const MemoryRef memory{block.value().address, request.bytes, id, request.kind, Claim::Allocation, index};
+  if (request.kind == MemoryKind::Pinned && request.bytes > 0) {
+    table().hostBuffers.emplace(endOf(memory), memory);
+  }
+  return memory;
+}
+
+Area adoptImage(Address image, const backend::ImageShape& shape, std::string_view name, int device) {
+  BlockPool& pool = devicePool(device);
+  // An application that adopts every frame and never allocates must not pile up the earlier ones.
+  static_cast<void>(pool.collect());
+  const std::lock_guard lock(table().mutex);
+  const Block block{{.kind = MemoryKind::Image}, image, device};
+  const Id id = table().allocations.insert({std::string(name), 0, block, &pool});
+  const Layout2D layout{shape.rowBytes(), shape.rows()};
+  return {{image, layout.widthBytes * layout.height, id, MemoryKind::Image, Claim::Allocation, device},
+          layout,
+          shape.format};
+}
+
+Status release(const MemoryRef& memory) {
+  std::unique_lock lock(table().mutex);
+  FERRY_TRY(named("release", checkLiveLocked(memory, "the buffer")));
+  if (memory.claim == Claim::Foreign) {
+    return invalid("release: wrapped memory belongs to whoever allocated it");
+  }
+  if (memory.claim == Claim::View) {
+    return invalid("release: this is a view of {}; release the allocation itself", quotedName(memory.id));
+  }
+  const Allocation& allocation = *table().allocations.find(memory.id);
+  const Block block = allocation.block;
+  const std::size_t requestedBytes = allocation.requestedBytes;
+  BlockPool& pool = *allocation.pool;
+  table().allocations.remove(memory.id);
+  if (memory.kind == MemoryKind::Pinned) {
+    table().hostBuffers.erase(endOf(memory));
+  }
+  lock.unlock();
+  if (memory.bytes > 0) {
+    pool.release(block, requestedBytes);
+  }
+  return Status::OK();
+}
+
+MemoryRef invalidView(MemoryKind kind, std::string reason) {
+  Table& all = table();
+  const std::lock_guard lock(all.mutex);
+  all.reasons[all.reasonCount % all.reasons.size()] = std::move(reason);
+  return {.id = {.slot = all.reasonCount++}, .kind = kind, .claim = Claim::Invalid};
+}
+
+Status checkLive(const MemoryRef& memory, std::string_view role) {
+  const std::lock_guard lock(table().mutex);
+  return checkLiveLocked(memory, role);
+}
+
+bool isLive(const MemoryRef& memory) { return checkLive(memory, {}).ok(); }
+
+std::string nameOf(const MemoryRef& memory) {
+  if (memory.claim == Claim::Foreign) {
+    return memory.kind == MemoryKind::Device ? "(wrapped memory)" : "(host memory)";
+  }
+  const std::lock_guard lock(table().mutex);
+  return quotedName(memory.id);
+}
+
+std::optional<MemoryRef> findHostBuffer(Address address) {
+  const std::lock_guard lock(table().mutex);
+  const auto next = table().hostBuffers.upper_bound(address.offset);
+  if (next == table().hostBuffers.end() || next->second.address.offset > address.offset) {
+    return std::nullopt;
+  }
+  return next->second;
+}
+
+std::vector<LiveAllocation> liveAllocationsIn(const BlockPool& pool) {
+  std::vector<LiveAllocation> live;
+  const std::lock_guard lock(table().mutex);
+  table().allocations.forEachLive([&](const Allocation& allocation) {
+    if (allocation.pool == &pool) {
+      live.push_back({allocation.name, allocation.requestedBytes});
+    }
+  });
+  return live;
+}
+
+}  // namespace ferry::detail

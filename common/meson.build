@@ -1,0 +1,64 @@
+# Files that launch kernels are compiled by kernelc, here as in applications.
+root = meson.project_source_root()
+kernelc_settings.set('INCLUDES', '-I"@0@" -I"@1@"'.format(root / 'api', root / 'backends' / backend))
+kernelc = find_program(
+  configure_file(input: root / 'backends' / backend / 'kernelc.in', output: package + '-kernelc', configuration: kernelc_settings),
+)
+kernelc_arguments = kernelc_flags + ['-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@', '-I' + root / 'common']
+kernel_compiler = generator(kernelc, arguments: kernelc_arguments + ['@EXTRA_ARGS@'], output: '@BASENAME@.o', depfile: '@BASENAME@.d')
+
+common_sources = files(
+  'copy/check_transfer.cpp',
+  'copy/copy.cpp',
+  'copy/host_copy.cpp',
+  'copy/route_transfer.cpp',
+  'copy/staging.cpp',
+  'copy/staging_ring.cpp',
+  'core/parallel.cpp',
+  'core/status.cpp',
+  'device/devices.cpp',
+  'fill/fill.cpp',
+  'fill/route_fill.cpp',
+  'launch/launch.cpp',
+  'memory/allocations.cpp',
+  'memory/area.cpp',
+  'memory/block.cpp',
+  'memory/block_pool.cpp',
+  'memory/buffers.cpp',
+  'memory/operands.cpp',
+  'memory/pool.cpp',
+  'memory/surfaces.cpp',
+  'memory/views.cpp',
+  'stream/event.cpp',
+  'stream/fence.cpp',
+  'stream/marker.cpp',
+  'stream/queue.cpp',
+  'stream/queues.cpp',
+  'stream/stream.cpp',
+  'stream/submission.cpp',
+)
+
+kernel_objects = []
+foreach source : ['copy/copy_kernels.cpp', 'fill/fill_kernels.cpp']
+  kernel_objects += custom_target(
+    input: source,
+    output: '@BASENAME@.o',
+    depfile: '@BASENAME@.d',
+    command: [kernelc, kernelc_arguments],
+  )
+endforeach
+
+native = declare_dependency(compile_args: native_compile_flags, link_args: native_link_flags)
+internal_includes = [public_includes, include_directories('.')]
+
+# The tests link this, to reach parts that the library does not export.
+internals = static_library(
+  'ferry-internals',
+  common_sources + backend_sources + kernel_objects,
+  include_directories: internal_includes,
+  dependencies: [fmt, threads, native],
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+  cpp_pch: 'pch/common_pch.hpp',
+)
+internals_dep = declare_dependency(link_with: internals, include_directories: internal_includes, dependencies: [fmt, threads, native])

@@ -1,0 +1,31 @@
+programs = {}
+wanted = get_option('examples')
+libpng = dependency('libpng', required: wanted, include_type: 'system')
+if not (libpng.found() and cpp.has_header('CLI/CLI.hpp', required: wanted) and cpp.has_header('nlohmann/json.hpp', required: wanted))
+  subdir_done()
+endif
+
+# The programs spend their time in Ferry and in the kernel, and CLI11 is slow to optimise.
+quick = ['optimization=0']
+example_io = static_library(
+  'example-io',
+  files('io/input_file.cpp', 'io/output_file.cpp', 'io/y4m.cpp'),
+  dependencies: [ferry_dep, fmt],
+  override_options: quick,
+)
+
+foreach name, sources : {
+  'mosaic': files('mosaic/main.cpp', 'mosaic/wall.cpp'),
+  'info': files('info/main.cpp'),
+  'snapshot': files('snapshot/main.cpp'),
+  'footage': [files('footage/main.cpp'), kernel_compiler.process('footage/paint.cpp', extra_args: '-I' + meson.current_source_dir())],
+}
+  program = executable(
+    'ferry-' + name,
+    sources,
+    link_with: example_io,
+    dependencies: [ferry_dep, fmt, libpng],
+    override_options: quick,
+  )
+  programs += {name: program}
+endforeach

@@ -1,0 +1,41 @@
+project(
+  'ferry',
+  'cpp',
+  version: '0.0.1',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'],
+)
+
+fs = import('fs')
+cpp = meson.get_compiler('cpp')
+backend = get_option('gpu_backend')
+package = 'ferry-' + backend
+
+warnings = cpp.get_supported_arguments(
+  '-Wconversion', '-Wsign-conversion', '-Wshadow', '-Wnon-virtual-dtor', '-Woverloaded-virtual', '-Wformat=2',
+  '-Wdouble-promotion', '-Wimplicit-fallthrough', '-Wextra-semi',
+)
+add_project_arguments(warnings, language: 'cpp')
+
+fmt = dependency('fmt', version: '>=9', include_type: 'system')
+threads = dependency('threads')
+
+# A backend sets backend_sources, and changes any of these.
+native_compile_flags = []  # what <ferry/native.hpp> needs
+native_link_flags = []
+kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array())})
+kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_option('werror') ? ['-Werror'] : [])
+if get_option('b_sanitize') != 'none'
+  kernelc_flags += ['-O1', '-g1', '-fsanitize=' + get_option('b_sanitize')]
+endif
+subdir('backends' / backend)
+
+public_includes = include_directories('api', 'backends' / backend)
+subdir('common')
+subdir('packaging')
+
+if not meson.is_subproject()
+  foreach folder : ['docs/examples', 'tests', 'bench']
+    subdir(folder)
+  endforeach
+endif

@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Installs the Debian or Ubuntu packages that a command of ./run lacks. What is there counts, however it got there.
+
+has_command() { command -v "$1" >/dev/null; }
+has_header() { echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1; }
+
+# The package, the commands that need it, and how to tell that it is there.
+package_table=(
+  "g++                 all         has_command ${CXX:-c++}"
+  "python3             all         has_command python3"
+  "meson               all         has_command meson"
+  "ninja-build         all         has_command ninja"
+  "pkg-config          all         has_command pkg-config"
+  "libfmt-dev          all         has_header fmt/core.h"
+  "libcli11-dev        all         has_header CLI/CLI.hpp"
+  "libpng-dev          all         has_header png.h"
+  "nlohmann-json3-dev  all         has_header nlohmann/json.hpp"
+  "doctest-dev         test,lint   has_header doctest/doctest.h"
+  "libbenchmark-dev    bench,lint  has_header benchmark/benchmark.h"
+  "clang-format-19     lint        has_command clang-format-19"
+  "clang-tidy-19       lint        has_command clang-tidy-19"
+)
+if [[ -n ${FERRY_TEST_DATA:-} ]]; then
+  package_table+=("ffmpeg test has_command ffmpeg")
+fi
+
+# Sets `installed_packages` and `missing_packages`; the latter only of those that the command needs.
+survey_packages() {
+  local row package needed_by probe subject
+  installed_packages=()
+  missing_packages=()
+  for row in "${package_table[@]}"; do
+    read -r package needed_by probe subject <<<"$row"
+    if "$probe" "$subject"; then
+      [[ $probe != has_header ]] || installed_packages+=("$package")
+    elif [[ $needed_by == all || ,$needed_by, == *,$1,* ]]; then
+      missing_packages+=("$package")
+    fi
+  done
+}
+
+install_missing_packages() {
+  survey_packages "$1"
+  ((${#missing_packages[@]})) || return 0
+  if ! has_command apt-get; then
+    echo "Please install your distribution's equivalents of: ${missing_packages[*]}" >&2
+    exit 1
+  fi
+  echo "Installing with apt-get: ${missing_packages[*]}"
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing_packages[@]}"
+  survey_packages "$1"
+}

@@ -1,0 +1,1 @@
+test_sources += files('../../memory/pointers_test.cpp', 'native_test.cpp')

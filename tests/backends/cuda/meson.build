@@ -1,0 +1,3 @@
+test_sources += files('../../memory/pointers_test.cpp', 'native_test.cpp')
+test_kernel_sources += files('native_launch_test.cu')
+test_dependencies += declare_dependency(link_args: '-lcublas')

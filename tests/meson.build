@@ -1,0 +1,54 @@
+if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
+  subdir_done()
+endif
+
+test_sources = files(
+  'copy/large_test.cpp',
+  'copy/matrix_test.cpp',
+  'copy/ordering_test.cpp',
+  'copy/refusals_test.cpp',
+  'core/status_test.cpp',
+  'device/device_test.cpp',
+  'fill/fill_test.cpp',
+  'memory/handles_test.cpp',
+  'memory/overlap_test.cpp',
+  'memory/pool_test.cpp',
+  'stream/stream_test.cpp',
+  'support/canvas.cpp',
+  'support/test.cpp',
+)
+test_kernel_sources = files('launch/launch_test.cpp', 'launch/surfaces_test.cpp')
+test_dependencies = [internals_dep]
+subdir('backends' / backend)
+
+# Tests spend their time in the library, so they are built for the speed of the build.
+quick = ['optimization=1']
+doctest_flags = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DDOCTEST_CONFIG_USE_STD_HEADERS']
+
+test_main = static_library('test-main', 'support/main.cpp', cpp_args: doctest_flags, dependencies: internals_dep, override_options: ['optimization=0'])
+suite = executable(
+  'ferry-tests',
+  test_sources,
+  kernel_compiler.process(test_kernel_sources, extra_args: doctest_flags + ['-O1', '-I' + meson.current_source_dir()]),
+  cpp_args: doctest_flags,
+  cpp_pch: 'pch/tests_pch.hpp',
+  link_with: test_main,
+  dependencies: test_dependencies,
+  override_options: quick,
+)
+
+test_environment = get_option('b_sanitize') == 'none' ? {} : {'FERRY_TEST_NO_HUGE': '1'}
+test('suite', suite, env: test_environment, timeout: 900)
+test('exit', executable('exit-test', 'core/exit_test.cpp', dependencies: ferry_dep, override_options: quick))
+
+python = find_program('python3')
+foreach name : programs.has_key('info') ? ['mosaic', 'info'] : []
+  test(
+    name,
+    python,
+    args: ['-B', files('programs' / name + '_test.py')],
+    env: {'FERRY_PROGRAMS': fs.parent(programs[name].full_path())},
+    depends: [programs[name], programs['info']],
+    timeout: 600,
+  )
+endforeach

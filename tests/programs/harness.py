@@ -1,0 +1,71 @@
+"""Runs unittest cases against Ferry's programs, and closes with the same count as the C++ suite."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SKIPPED_EXIT_CODE = 77
+
+
+def program(name):
+    return Path(os.environ["FERRY_PROGRAMS"]) / f"ferry-{name}"
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def run_program(self, name, *arguments, stdin=b"", environment=None):
+        return subprocess.run(
+            [program(name), *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=self.folder,
+            env={**os.environ, **(environment or {})},
+            timeout=120,
+        )
+
+    def succeed(self, name, *arguments, **options):
+        result = self.run_program(name, *arguments, **options)
+        self.assertEqual(result.returncode, 0, result.stderr.decode())
+        return result
+
+    def refuse(self, name, *arguments, words, **options):
+        """The program must fail with a message that has the words, and leave no file behind."""
+        before = sorted(self.folder.iterdir())
+        result = self.run_program(name, *arguments, **options)
+        self.assertGreater(result.returncode, 0)
+        for word in words:
+            self.assertIn(word, result.stderr.decode())
+        self.assertEqual(sorted(self.folder.iterdir()), before)
+
+    def footage(self, relative):
+        if "FERRY_TEST_DATA" not in os.environ:
+            self.skipTest("FERRY_TEST_DATA is not set")
+        return Path(os.environ["FERRY_TEST_DATA"]).resolve() / relative
+
+    def ffmpeg(self, *arguments):
+        if not shutil.which("ffmpeg"):
+            self.skipTest("ffmpeg is not installed")
+        command = ["ffmpeg", "-v", "error", "-nostdin", *map(str, arguments)]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=self.folder).stdout
+
+
+def main():
+    suite = unittest.defaultTestLoader.loadTestsFromModule(sys.modules["__main__"])
+    device = subprocess.run([program("info"), "--quick"], capture_output=True, text=True)
+    if device.stderr.startswith("ferry-info: no ") and "FERRY_REQUIRE_DEVICE" not in os.environ:
+        print(f"SKIPPED all: {device.stderr}0 passed, 0 failed, {suite.countTestCases()} skipped")
+        sys.exit(SKIPPED_EXIT_CODE)
+    result = unittest.TextTestRunner(stream=sys.stdout).run(suite)
+    for test, reason in result.skipped:
+        print(f"SKIPPED '{test.id()}': {reason}")
+    failed = len({getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors})
+    print(f"{result.testsRun - failed - len(result.skipped)} passed, {failed} failed, {len(result.skipped)} skipped")
+    sys.exit(0 if result.wasSuccessful() else 1)
