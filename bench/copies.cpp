@@ -128,15 +128,13 @@ void addCopyCases() {
   using detail::MemoryKind;
   addCase("copy_linear_8k", [](Workload& workload) { copyLinear(workload, kBytes8K); });
   addCase("copy_small", copySmall);
-  addCase("copy_2d_4k", [](Workload& workload) {
-    copyRectangle(workload, kImage8K, {0, 0, k4K.width * kPixel, k4K.height}, 0);
-  });
+  addCase("copy_2d_4k",
+          [](Workload& workload) { copyRectangle(workload, kImage8K, {0, 0, k4K.width * kPixel, k4K.height}, 0); });
   addCase("copy_2d_unaligned_4k", [](Workload& workload) {
     copyRectangle(workload, kImage8K, {1 * kPixel, 0, 3839 * kPixel, k4K.height}, 3 * kPixel);
   });
-  addCase("copy_2d_bytes_8k", [](Workload& workload) {
-    copyRectangle(workload, {7681, k8K.height}, {1, 0, 7679, k8K.height}, 2);
-  });
+  addCase("copy_2d_bytes_8k",
+          [](Workload& workload) { copyRectangle(workload, {7681, k8K.height}, {1, 0, 7679, k8K.height}, 2); });
   addCase("to_surface_8k", copy8K<randomSurface, randomDevice, 2 * kBytes8K>);
   addCase("from_surface_8k", copy8K<randomDevice, randomSurface, 2 * kBytes8K>);
   addCase("fill_2d_4k", fillRectangle);

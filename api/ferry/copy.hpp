@@ -7,10 +7,10 @@
 
 // Copies between any two kinds of memory. They move bytes and convert nothing.
 //
-// With the size left out, a side that has rows (a Buffer2D, Host2D, Surface or a view of one) sets it, and linear memory
-// on the other side holds those rows packed. Two sides with rows must agree. Failing that, a bare host pointer takes
-// the other side's size; otherwise the source's size is copied. A size that is given must be a whole number of rows
-// where there are rows.
+// With the size left out, a side that has rows (a Buffer2D, Host2D, Surface or a view of one) sets it, and linear
+// memory on the other side holds those rows packed. Two sides with rows must agree. Failing that, a bare host pointer
+// takes the other side's size; otherwise the source's size is copied. A size that is given must be a whole number of
+// rows where there are rows.
 //
 // Everything is checked before anything is queued. The two sides must not share a byte.
 namespace ferry::inline FERRY_ABI {

@@ -36,8 +36,9 @@ struct Launcher<Function, void (*)(kernels::Item, Declared...)> {
   template <typename Submit, typename... Given>
   static Status withCall(const Submit& submit, Given&... given) {
     if constexpr (sizeof...(Given) == sizeof...(Declared)) {
-      return submit(KernelCall{kernelOf<Function, Passed<Declared, Given>...>(),
-                               std::array<Argument, sizeof...(Given)>{eraseArgument(bindArgument<Declared>(given))...}});
+      return submit(
+          KernelCall{kernelOf<Function, Passed<Declared, Given>...>(),
+                     std::array<Argument, sizeof...(Given)>{eraseArgument(bindArgument<Declared>(given))...}});
     } else {
       static_assert(sizeof...(Given) == sizeof...(Declared), "the kernel takes another number of arguments");
       return {};

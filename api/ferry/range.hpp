@@ -20,7 +20,9 @@ struct GroupShape {
 struct Range {
   template <std::integral X, std::integral Y = int, std::integral Z = int>
   Range(X width, Y height = 1, Z depth = 1)
-      : x(static_cast<std::int64_t>(width)), y(static_cast<std::int64_t>(height)), z(static_cast<std::int64_t>(depth)) {}
+      : x(static_cast<std::int64_t>(width)),
+        y(static_cast<std::int64_t>(height)),
+        z(static_cast<std::int64_t>(depth)) {}
 
   Range grouped(GroupShape shape) const {
     Range range = *this;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include <fstream>
 #include <cstdlib>
+#include <fstream>
 #include <string>
 
 #include "backend.hpp"

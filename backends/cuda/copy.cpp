@@ -12,7 +12,9 @@ using detail::isImage;
 /// The driver takes no larger pitch.
 constexpr std::size_t kMaxPitch = std::numeric_limits<int>::max();
 
-std::size_t pitchOf(const Area& area) { return area.layout.height == 1 ? area.layout.widthBytes : area.layout.pitchBytes; }
+std::size_t pitchOf(const Area& area) {
+  return area.layout.height == 1 ? area.layout.widthBytes : area.layout.pitchBytes;
+}
 
 void describeSide(const Area& area, cudaArray_t& array, cudaPos& position, cudaPitchedPtr& pointer) {
   if (!isImage(area)) {

@@ -53,6 +53,6 @@ class DeviceScope {
 #define FERRY_CUDA(function, ...) ::ferry::backend::check(function(__VA_ARGS__), #function)
 
 /// The rest of the block runs on that device. Returns the failure if it cannot be entered.
-#define FERRY_ON_DEVICE(device)                             \
+#define FERRY_ON_DEVICE(device)                            \
   const ::ferry::backend::DeviceScope deviceScope(device); \
   FERRY_TRY(deviceScope)

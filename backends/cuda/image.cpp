@@ -10,7 +10,9 @@ namespace {
 bool isFloat(TexelFormat format) { return format.type == ChannelType::F16 || format.type == ChannelType::F32; }
 
 cudaChannelFormatDesc channelsOf(TexelFormat format) {
-  const auto bits = [&](int channel) { return channel < format.channels ? static_cast<int>(format.channelBytes()) * 8 : 0; };
+  const auto bits = [&](int channel) {
+    return channel < format.channels ? static_cast<int>(format.channelBytes()) * 8 : 0;
+  };
   return {bits(0), bits(1), bits(2), bits(3),
           isFloat(format) ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
 }
@@ -33,7 +35,8 @@ Status createObjects(Image& image) {
 
 PotentialValue<Address> imageOver(int device, cudaArray_t array, const ImageShape& shape, bool ownsArray) {
   auto* image = new Image{
-      array, 0, 0, 0, static_cast<int>(shape.width), static_cast<int>(shape.height), shape.format, shape.cubemap, ownsArray};
+      array,         0,        0, 0, static_cast<int>(shape.width), static_cast<int>(shape.height), shape.format,
+      shape.cubemap, ownsArray};
   if (Status created = createObjects(*image); !created.ok()) {
     freeImage(device, {image});
     return created;

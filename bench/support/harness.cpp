@@ -105,7 +105,8 @@ bool reportResults(const std::string& tsvPath) {
   fmt::print(kRow, "case", "us", "peer", "peer us", "x peer", "limit us", "of limit");
   for (const auto& [name, time, peer, peerTime, limitTime] : results) {
     tsv << fmt::format("{}\t{:.3f}\t{}\t{}\t{}\n", name, time, peer, cell(peerTime), cell(limitTime));
-    fmt::print(kRow, name, cell(time), peer, cell(peerTime), cell(peerTime, time), cell(limitTime), cell(limitTime, time));
+    fmt::print(kRow, name, cell(time), peer, cell(peerTime), cell(peerTime, time), cell(limitTime),
+               cell(limitTime, time));
   }
   return tsv.flush().good() && !anyFailed;
 }

@@ -66,7 +66,8 @@ void detail::abortWith(const Status& failure) {
 
 Status detail::asFailure(Status status) {
   if (status.ok()) {
-    return {Origin::Unspecified, ErrType::ImplementationError, "a PotentialValue was made from success, without a value"};
+    return {Origin::Unspecified, ErrType::ImplementationError,
+            "a PotentialValue was made from success, without a value"};
   }
   return status;
 }

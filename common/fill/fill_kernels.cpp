@@ -37,7 +37,8 @@ Status fillByKernel(Queue& queue, const Area& area, std::span<const std::byte> e
   for (std::size_t index = 0; index < tiles.count(); ++index) {
     const Area tile = partOf(area, tiles[index]);
     const bool aligned = kernels::ChunkBytes % element.size() == 0 && rowsAreAligned(tile, kernels::ChunkBytes);
-    FERRY_TRY(aligned ? fillTile<Rows::Aligned>(queue, tile, pattern) : fillTile<Rows::Unaligned>(queue, tile, pattern));
+    FERRY_TRY(aligned ? fillTile<Rows::Aligned>(queue, tile, pattern)
+                      : fillTile<Rows::Unaligned>(queue, tile, pattern));
   }
   return Status::OK();
 }

@@ -46,8 +46,8 @@ PotentialValue<Area> allocateImage(const backend::ImageShape& shape, std::string
 
 std::string TexelFormat::name() const {
   const bool isFloat = type == ChannelType::F16 || type == ChannelType::F32;
-  return fmt::format("{}{}{}", std::string_view("RGBA").substr(0, static_cast<std::size_t>(channels)), channelBytes() * 8,
-                     isFloat ? "F" : "");
+  return fmt::format("{}{}{}", std::string_view("RGBA").substr(0, static_cast<std::size_t>(channels)),
+                     channelBytes() * 8, isFloat ? "F" : "");
 }
 
 detail::ImageOwner::~ImageOwner() {

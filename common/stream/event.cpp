@@ -10,7 +10,9 @@ using detail::invalid;
 using detail::MarkerPtr;
 using detail::named;
 
-Status checkRecorded(const MarkerPtr& marker) { return marker ? Status::OK() : invalid("the event was never recorded"); }
+Status checkRecorded(const MarkerPtr& marker) {
+  return marker ? Status::OK() : invalid("the event was never recorded");
+}
 
 PotentialValue<Event> passedEvent() {
   // A stream of its own, because any other may be busy.

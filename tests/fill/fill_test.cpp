@@ -22,7 +22,8 @@ void fillRandomRectangles(Storage storage, TexelFormat format, Random& random) {
   const std::size_t canvasWidth = 70 * texelsPerValue + random.between(0, 17);
   Canvas canvas(storage, canvasWidth, 9, format, random);
   for (int round = 0; round < 12; ++round) {
-    const Rect rect = placeRandomly(random, random.between(1, 70) * texelsPerValue, random.between(1, 9), canvasWidth, 9);
+    const Rect rect =
+        placeRandomly(random, random.between(1, 70) * texelsPerValue, random.between(1, 9), canvasWidth, 9);
     const Bytes element = random.bytes(Size);
     REQUIRE_OK(detail::fillAsync(canvas.view(rect), detail::bytesOf(asValue<Size>(element)), Stream::getDefault()));
     canvas.modelFill(rect, element);

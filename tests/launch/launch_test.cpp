@@ -49,7 +49,8 @@ TEST_CASE("scalars, vectors and structs reach the kernel, as they were at the ca
   const auto out = upload(std::vector(5, 0L));
   kernels::Settings settings{2, {0, 0, 0, 30}, {100, 200, 300, 400, 500}, 4000};
   delay(stream);
-  REQUIRE_OK(launch<kernels::useValues>(Range(5), stream, out, std::uint8_t{1}, settings, kernels::short2{9, -7}, 1L << 40));
+  REQUIRE_OK(
+      launch<kernels::useValues>(Range(5), stream, out, std::uint8_t{1}, settings, kernels::short2{9, -7}, 1L << 40));
   settings = {};
   constexpr long kBase = (1L << 40) + 4026;
   CHECK(download(out) == std::vector{kBase + 100, kBase + 200, kBase + 300, kBase + 400, kBase + 500});
@@ -94,12 +95,13 @@ TEST_CASE("basic float arithmetic is correctly rounded and never fused") {
   REQUIRE_OK(launch<kernels::exactMaths>(Range(in.size()), Stream::getDefault(), out, upload(in)));
   std::vector<float> expected;
   for (const auto& [x, y, z, w] : in) {
-    expected.insert(expected.end(),
-                    {rounded(x * y) + z, std::fma(x, y, z), x / y, std::sqrt(std::fabs(x)),
-                     std::floor(x) + std::ceil(y) + std::nearbyint(z), std::clamp(x, -1.0F, 1.0F),
-                     x + rounded((y - x) * z), rounded(x * x) + rounded(y * y) + rounded(z * z) + rounded(w * w),
-                     2 * w - w / 3, std::trunc(x) + std::fabs(std::min(std::trunc(y), 3.0F)), std::max(x, std::min(y, z)),
-                     std::bit_cast<float>(0x3F000000U | std::bit_cast<unsigned>(x) >> 8U)});
+    expected.insert(
+        expected.end(),
+        {rounded(x * y) + z, std::fma(x, y, z), x / y, std::sqrt(std::fabs(x)),
+         std::floor(x) + std::ceil(y) + std::nearbyint(z), std::clamp(x, -1.0F, 1.0F), x + rounded((y - x) * z),
+         rounded(x * x) + rounded(y * y) + rounded(z * z) + rounded(w * w), 2 * w - w / 3,
+         std::trunc(x) + std::fabs(std::min(std::trunc(y), 3.0F)), std::max(x, std::min(y, z)),
+         std::bit_cast<float>(0x3F000000U | std::bit_cast<unsigned>(x) >> 8U)});
   }
   const std::vector<float> actual = download(out);
   for (std::size_t index = 0; index < expected.size(); ++index) {

@@ -93,7 +93,8 @@ Surface surfaceOf(const Picture& picture, TexelFormat format) {
 std::vector<kernels::float4> sampled(const Surface& surface, kernels::Sampler sampler,
                                      const std::vector<kernels::float2>& points) {
   const auto out = take(uniqueBuffer<kernels::float4>(points.size(), "samples"));
-  REQUIRE_OK(launch<kernels::sampleAt>(Range(points.size()), Stream::getDefault(), out, surface, sampler, upload(points)));
+  REQUIRE_OK(
+      launch<kernels::sampleAt>(Range(points.size()), Stream::getDefault(), out, surface, sampler, upload(points)));
   return download(out);
 }
 
@@ -103,7 +104,8 @@ TEST_CASE("kernels read and write texels of every format") {
     INFO(format.name());
     const Picture picture(format, random);
     const auto seen = take(uniqueBuffer<kernels::float4>(kTexels, "seen"));
-    REQUIRE_OK(launch<kernels::readAll>(Range(kWidth, kHeight), Stream::getDefault(), seen, surfaceOf(picture, format)));
+    REQUIRE_OK(
+        launch<kernels::readAll>(Range(kWidth, kHeight), Stream::getDefault(), seen, surfaceOf(picture, format)));
     const std::vector<kernels::float4> texels = download(seen);
     std::vector<kernels::float4> values;
     for (std::size_t index = 0; index < kTexels; ++index) {
@@ -113,7 +115,8 @@ TEST_CASE("kernels read and write texels of every format") {
     }
 
     Surface written = surfaceOf(Picture(format, random), format);
-    REQUIRE_OK(launch<kernels::writeAll>(Range(kWidth + 2, kHeight + 2), Stream::getDefault(), written, upload(values)));
+    REQUIRE_OK(
+        launch<kernels::writeAll>(Range(kWidth + 2, kHeight + 2), Stream::getDefault(), written, upload(values)));
     REQUIRE_BYTES(download(written, picture.bytes.size()), picture.bytes);
   }
 }
@@ -151,7 +154,8 @@ TEST_CASE("every filter and pair of address modes samples within its bound") {
       const std::vector<kernels::float4> samples = sampled(surface, sampler, points);
       for (std::size_t index = 0; index < points.size(); ++index) {
         const auto [x, y] = points[index];
-        REQUIRE(distance(samples[index], picture.sample(sampler, static_cast<double>(x), static_cast<double>(y))) < bound);
+        REQUIRE(distance(samples[index], picture.sample(sampler, static_cast<double>(x), static_cast<double>(y))) <
+                bound);
       }
     }
   }

@@ -17,10 +17,12 @@ static_assert(std::is_convertible_v<HostBuffer<int>, int*> && !std::is_convertib
 static_assert(!std::is_copy_constructible_v<Surface> && !std::is_copy_constructible_v<UniqueBuffer<int>>);
 
 // What is const cannot be written, and an async copy takes no temporary container.
-static_assert(!std::is_convertible_v<Buffer<const int>, Destination> && !std::is_convertible_v<ConstBuffer2D, Destination>);
+static_assert(!std::is_convertible_v<Buffer<const int>, Destination> &&
+              !std::is_convertible_v<ConstBuffer2D, Destination>);
 static_assert(!std::is_convertible_v<const Surface&, Destination> && !std::is_convertible_v<const int*, Destination>);
 static_assert(!std::is_convertible_v<const std::vector<int>&, Destination>);
-static_assert(!std::is_convertible_v<std::vector<int>, LastingSource> && std::is_convertible_v<std::vector<int>, Source>);
+static_assert(!std::is_convertible_v<std::vector<int>, LastingSource> &&
+              std::is_convertible_v<std::vector<int>, Source>);
 static_assert(!std::is_convertible_v<std::vector<std::string>&, Source>);
 
 TEST_CASE("a buffer knows its size, and views know theirs") {
@@ -31,7 +33,8 @@ TEST_CASE("a buffer knows its size, and views know theirs") {
   CHECK(buffer == buffer.as<std::uint8_t>().as<std::uint32_t>());
   CHECK(buffer.as_const() == buffer);
   CHECK_FALSE(buffer == buffer.createSubBuffer(1));
-  CHECK(download<std::uint32_t>(buffer.createSubBuffer(1).createSubBuffer(1, 2), 2) == std::vector<std::uint32_t>{3, 4});
+  CHECK(download<std::uint32_t>(buffer.createSubBuffer(1).createSubBuffer(1, 2), 2) ==
+        std::vector<std::uint32_t>{3, 4});
   CHECK(download(buffer.as<std::uint8_t>().createSubBuffer(1, 2), 2) == Bytes{3, 2});
   CHECK(buffer.createSubBuffer(5).wasAllocated());
 }

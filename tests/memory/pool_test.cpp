@@ -23,7 +23,9 @@ class Capped {
   MemoryPool pool_;
 };
 
-UniqueBuffer<std::uint8_t> mebibytes(std::size_t count) { return take(uniqueBuffer<std::uint8_t>(count * kMiB, "block")); }
+UniqueBuffer<std::uint8_t> mebibytes(std::size_t count) {
+  return take(uniqueBuffer<std::uint8_t>(count * kMiB, "block"));
+}
 
 TEST_CASE("statistics count live bytes by name, apart from cached ones") {
   const MemoryPool pool = MemoryPool::ofDevice();

@@ -29,7 +29,8 @@ void requireSameBytes(const Bytes& actual, const Bytes& expected, const char* fi
   REQUIRE(actual.size() == expected.size());
   if (actual != expected) {
     const auto [got, wanted] = std::ranges::mismatch(actual, expected);
-    ADD_FAIL_AT(file, line, "byte ", got - actual.begin(), " of ", actual.size(), " is ", int{*got}, ", not ", int{*wanted});
+    ADD_FAIL_AT(file, line, "byte ", got - actual.begin(), " of ", actual.size(), " is ", int{*got}, ", not ",
+                int{*wanted});
   }
 }
 

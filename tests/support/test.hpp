@@ -70,9 +70,10 @@ std::vector<T> download(const UniqueBuffer<T>& buffer) {
   return download<T>(buffer, buffer->numElements());
 }
 
-inline constexpr std::array kTexelFormats{TexelFormat::R8,      TexelFormat::RG8,  TexelFormat::RGBA8, TexelFormat::R16,
-                                          TexelFormat::RG16,    TexelFormat::RGBA16, TexelFormat::R16F, TexelFormat::RG16F,
-                                          TexelFormat::RGBA16F, TexelFormat::R32F, TexelFormat::RG32F, TexelFormat::RGBA32F};
+inline constexpr std::array kTexelFormats{TexelFormat::R8,   TexelFormat::RG8,   TexelFormat::RGBA8,
+                                          TexelFormat::R16,  TexelFormat::RG16,  TexelFormat::RGBA16,
+                                          TexelFormat::R16F, TexelFormat::RG16F, TexelFormat::RGBA16F,
+                                          TexelFormat::R32F, TexelFormat::RG32F, TexelFormat::RGBA32F};
 
 /// Those of kTexelFormats that the device has.
 std::vector<TexelFormat> texelFormats();
@@ -81,6 +82,7 @@ std::vector<TexelFormat> texelFormats();
 
 #define REQUIRE_OK(...) ::ferry::test::requireOk(::ferry::detail::statusOf(__VA_ARGS__), __FILE__, __LINE__)
 #define REQUIRE_BYTES(...) ::ferry::test::requireSameBytes(__VA_ARGS__, __FILE__, __LINE__)
-#define CHECK_FAILS(outcome, type, ...) \
-  ::ferry::test::checkFailure(::ferry::detail::statusOf(outcome), ::ferry::ErrType::type, {__VA_ARGS__}, __FILE__, __LINE__)
+#define CHECK_FAILS(outcome, type, ...)                                                                            \
+  ::ferry::test::checkFailure(::ferry::detail::statusOf(outcome), ::ferry::ErrType::type, {__VA_ARGS__}, __FILE__, \
+                              __LINE__)
 #define CHECK_REFUSED(outcome, ...) CHECK_FAILS(outcome, InvalidConfiguration, __VA_ARGS__)

@@ -54,8 +54,9 @@ struct ParameterTraits {
                 "a kernel takes integers, floats, vectors and plain structs by value; not bool, double or references");
   static constexpr Parameter kParameter{ParameterKind::Value, false, kValueType<T>};
   template <typename Given>
-  static constexpr bool kAccepts = std::same_as<std::remove_cv_t<Given>, T> ||
-                                   (!std::is_class_v<T> && !std::is_class_v<Given> && requires(Given given) { T{given}; });
+  static constexpr bool kAccepts =
+      std::same_as<std::remove_cv_t<Given>, T> ||
+      (!std::is_class_v<T> && !std::is_class_v<Given> && requires(Given given) { T{given}; });
 };
 
 template <int Value>
@@ -70,7 +71,8 @@ concept HandleOrOwner = std::convertible_to<Given&, Handle> || requires(Given& o
 
 template <typename T>
 struct ParameterTraits<T*> {
-  static constexpr Parameter kParameter{ParameterKind::Pointer, !std::is_const_v<T>, kValueType<std::remove_const_t<T>>};
+  static constexpr Parameter kParameter{ParameterKind::Pointer, !std::is_const_v<T>,
+                                        kValueType<std::remove_const_t<T>>};
   template <typename Given>
   static constexpr bool kAccepts = HandleOrOwner<Given, Buffer<T>>;
 };

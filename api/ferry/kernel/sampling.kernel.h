@@ -57,10 +57,11 @@ FERRY_FUNCTION float4 sample(SurfaceIn surface, Sampler sampler, float x, float 
   const int column = (int)left;
   const int row = (int)top;
   const float across = x - 0.5f - left;
-  return mix(mix(readAddressed(surface, sampler, column, row), readAddressed(surface, sampler, column + 1, row), across),
-             mix(readAddressed(surface, sampler, column, row + 1),
-                 readAddressed(surface, sampler, column + 1, row + 1), across),
-             y - 0.5f - top);
+  return mix(
+      mix(readAddressed(surface, sampler, column, row), readAddressed(surface, sampler, column + 1, row), across),
+      mix(readAddressed(surface, sampler, column, row + 1), readAddressed(surface, sampler, column + 1, row + 1),
+          across),
+      y - 0.5f - top);
 }
 
 /// Samples in the direction (x, y, z), with the faces oriented as in CUDA and OpenGL. Filtering stays within one face.

@@ -21,7 +21,9 @@ std::byte* startOf(const Area& area) {
 
 void addPeerCopy(Workload& workload, const Area& dst, const Area& src) {
   const Layout2D rows = dst.layout.height > 1 ? dst.layout : src.layout;
-  const auto pitchOf = [&](const Area& area) { return area.layout.height > 1 ? area.layout.pitchBytes : rows.widthBytes; };
+  const auto pitchOf = [&](const Area& area) {
+    return area.layout.height > 1 ? area.layout.pitchBytes : rows.widthBytes;
+  };
   workload.peer.name = "memcpy";
   workload.peer.calls.emplace_back(
       [rows, to = startOf(dst), from = startOf(src), dstPitch = pitchOf(dst), srcPitch = pitchOf(src)] {

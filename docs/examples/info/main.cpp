@@ -83,7 +83,8 @@ void printRows(const Json& object, int indent) {
       fmt::print("{:{}}{}\n", "", indent, key);
       printRows(value, indent + 2);
     } else {
-      fmt::print("{:{}}{:{}}{}\n", "", indent, key, 28 - indent, value.is_string() ? value.get<std::string>() : value.dump());
+      fmt::print("{:{}}{:{}}{}\n", "", indent, key, 28 - indent,
+                 value.is_string() ? value.get<std::string>() : value.dump());
     }
   }
 }

@@ -18,7 +18,7 @@ ferry::PotentialValue<InputFile> InputFile::open(const std::string& path) {
 }
 
 std::optional<std::size_t> InputFile::bytesLeft() const {
-  struct stat status {};
+  struct stat status{};
   if (fstat(fileno(stream()), &status) != 0 || !S_ISREG(status.st_mode)) {
     return std::nullopt;
   }

@@ -101,7 +101,8 @@ ferry::PotentialValue<Y4mReader> Y4mReader::open(const std::string& path) {
   FERRY_TRY_ASSIGN(InputFile file, InputFile::open(path));
   FERRY_TRY_ASSIGN(const std::string line, file.readLine(kMaxLineBytes));
   if (!line.starts_with(kSignature)) {
-    return inputError(file.name(), "not a Y4M video: it {}", line.empty() ? "is empty" : "does not start with YUV4MPEG2");
+    return inputError(file.name(), "not a Y4M video: it {}",
+                      line.empty() ? "is empty" : "does not start with YUV4MPEG2");
   }
   if (!line.ends_with('\n')) {
     return inputError(file.name(), "the header is {}", line.size() < kMaxLineBytes ? "truncated" : "over 64 KiB long");

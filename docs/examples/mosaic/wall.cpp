@@ -41,8 +41,9 @@ ferry::Status Wall::paintBlack(const Slot& slot) {
   int level = wall_.fullRange.value_or(false) ? 0 : 16;
   for (const ferry::Buffer2D& plane : wall_.planesIn(slot.wall.borrow())) {
     const int sample = level << (wall_.sampling.bits - 8);
-    FERRY_TRY(wall_.sampling.sampleBytes() == 1 ? ferry::fillAsync(plane, static_cast<std::uint8_t>(sample), placement_)
-                                                : ferry::fillAsync(plane, static_cast<std::uint16_t>(sample), placement_));
+    FERRY_TRY(wall_.sampling.sampleBytes() == 1
+                  ? ferry::fillAsync(plane, static_cast<std::uint8_t>(sample), placement_)
+                  : ferry::fillAsync(plane, static_cast<std::uint16_t>(sample), placement_));
     level = 128;
   }
   return ferry::Status::OK();

@@ -29,7 +29,8 @@ std::vector<std::uint8_t> toRgb(const Y4mHeader& header, const std::vector<std::
   for (std::size_t y = 0; y < header.height; ++y) {
     for (std::size_t x = 0; x < header.width; ++x) {
       const auto chroma = [&](std::size_t plane) {
-        const double level = sampling.hasChroma ? sample(plane, x / sampling.chromaStepX, y / sampling.chromaStepY) : 128;
+        const double level =
+            sampling.hasChroma ? sample(plane, x / sampling.chromaStepX, y / sampling.chromaStepY) : 128;
         return (level - 128) * (full ? 1 : 255.0 / 224);
       };
       const double luma = full ? sample(0, x, y) : (sample(0, x, y) - 16) * 255 / 219;

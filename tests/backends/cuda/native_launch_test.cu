@@ -9,7 +9,9 @@ __global__ void sampleBetweenTexels(float* out, cudaTextureObject_t texture) {
   out[threadIdx.x] = tex2D<float>(texture, static_cast<float>(threadIdx.x) + 1.0F, 0.5F);
 }
 
-__global__ void sampleDownwards(float* out, cudaTextureObject_t texture) { *out = texCubemap<float>(texture, 0, -1, 0); }
+__global__ void sampleDownwards(float* out, cudaTextureObject_t texture) {
+  *out = texCubemap<float>(texture, 0, -1, 0);
+}
 
 __global__ void writeFirstTexel(cudaSurfaceObject_t surface, float value) { surf2Dwrite(value, surface, 0, 0); }
 

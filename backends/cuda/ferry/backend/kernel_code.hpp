@@ -18,7 +18,8 @@ struct GridWindow {
 
 /// The functions are compiled with the kernel, and so use whichever copy of the CUDA runtime it is registered with.
 struct KernelCode {
-  cudaError_t (*launch)(const cudaLaunchConfig_t& config, GridWindow window, std::span<const detail::Argument> arguments);
+  cudaError_t (*launch)(const cudaLaunchConfig_t& config, GridWindow window,
+                        std::span<const detail::Argument> arguments);
   cudaError_t (*getAttributes)(cudaFuncAttributes& attributes);
 
   /// A bit per device: whether the attributes were read, and whether the kernel may start early.

@@ -24,7 +24,8 @@ __global__ void entry(const GridWindow window, const __grid_constant__ Pack pack
   const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned y = window.firstY + blockIdx.y * blockDim.y + threadIdx.y;
   if (x < window.endX && y < window.endY) {
-    pack.template call<Function>({static_cast<int>(x), static_cast<int>(y), static_cast<int>(window.firstZ + blockIdx.z)});
+    pack.template call<Function>(
+        {static_cast<int>(x), static_cast<int>(y), static_cast<int>(window.firstZ + blockIdx.z)});
   }
 }
 

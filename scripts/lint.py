@@ -1,0 +1,92 @@
+"""Checks formatting, runs clang-tidy, and compiles each public header alone, for the backends named."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRATCH = ROOT / "build/lint"
+FOLDERS = ["api", "backends", "bench", "common", "docs", "tests"]
+WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsign-conversion", "-Wshadow", "-Werror"]
+
+
+def backend_of(path):
+    """The backend that a file belongs to, or None if all share it."""
+    parts = path.relative_to(ROOT).parts
+    return parts[parts.index("backends") + 1] if "backends" in parts else None
+
+
+def flags(backend):
+    folders = ["api", f"backends/{backend}", "common", "tests", "bench", "docs/examples"]
+    result = ["-std=c++20", *WARNINGS, *(f"-I{ROOT / folder}" for folder in folders)]
+    if backend == "cuda":
+        toolkit = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parent.parent
+        result.append(f"-isystem{toolkit / 'include'}")
+    return result
+
+
+def unit(name, files):
+    path = SCRATCH / f"{name}.cpp"
+    path.write_text("".join(f'#include "{file}"\n' for file in files))
+    return path
+
+
+def tidy_commands(sources, backends):
+    """Reading the standard headers is most of clang-tidy's time, so a folder's sources are one unit."""
+    folders = defaultdict(list)
+    for source in sources:
+        alone = "int main(" in source.read_text()
+        folders[source.with_suffix("") if alone else source.parent].append(source)
+    for folder, files in folders.items():
+        backend = backend_of(files[0]) or "cpu"
+        if backend in backends:
+            yield [
+                "clang-tidy-19",
+                "--quiet",
+                f"--config-file={ROOT / '.clang-tidy'}",
+                f"--header-filter=^{re.escape(str(ROOT))}/",
+                unit("-".join(folder.relative_to(ROOT).parts), files),
+                "--",
+                *flags(backend),
+                "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS",
+            ]
+
+
+def header_commands(files, backends):
+    for header in files:
+        public = header.is_relative_to(ROOT / "api") or (backend_of(header) and "ferry" in header.relative_to(ROOT).parts)
+        backend = backend_of(header) or "cpu"
+        # Only nvcc reads CUDA's launcher, and the build does that.
+        if public and header.suffix == ".hpp" and backend in backends and (backend, header.stem) != ("cuda", "launcher"):
+            source = unit("alone-" + "-".join(header.relative_to(ROOT).with_suffix("").parts), [header])
+            yield [os.environ.get("CXX", "c++"), "-fsyntax-only", *flags(backend), source]
+
+
+def passes(command):
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if result.returncode != 0:
+        print(result.stdout, flush=True)
+    return result.returncode == 0
+
+
+def main(backends):
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    suffixes = {".cpp", ".hpp", ".h", ".cu", ".inst"}
+    files = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.suffix in suffixes)
+    commands = [
+        ["clang-format-19", "--dry-run", "--Werror", *files],
+        *tidy_commands([file for file in files if file.suffix == ".cpp"], backends),
+        *header_commands(files, backends),
+    ]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        failures = list(pool.map(passes, commands)).count(False)
+    print(f"lint: {failures} of {len(commands)} checks found something")
+    return 1 if failures else 0
+
+
+sys.exit(main(sys.argv[1:]))
