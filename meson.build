@@ -19,6 +19,7 @@ add_project_arguments(warnings, language: 'cpp')
 
 fmt = dependency('fmt', version: '>=9', include_type: 'system')
 threads = dependency('threads')
+cpp.has_header('nlohmann/json.hpp', required: true)
 
 # A backend sets backend_sources, and changes any of these.
 native_compile_flags = []  # what <ferry/native.hpp> needs

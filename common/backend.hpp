@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include <ferry/detail/kernel_call.hpp>
@@ -89,10 +90,21 @@ PotentialValue<Milliseconds> elapsed(EventObject* start, EventObject* end);
 // Work
 
 /// The driver's copy. The areas have one width and height, at least one is on the device, and neither is Pageable.
+/// A buffer that faces an image whose bits kernels do not keep is packed, and aligned to its texels.
 Status copy(StreamObject* stream, const Area& dst, const Area& src);
-/// Whether Ferry's kernel beats `copy` between these two areas on the device, and gives the same bits.
+/// Whether `readBits` and `writeBits` are exact for every texel of that format. Where they are not, `writeBits` still
+/// is for zeros and normal numbers.
+bool kernelsKeepBits(TexelFormat format);
+
+/// Whether to use Ferry's kernel between these two areas on the device: it is faster, or `copy` cannot do it.
 bool kernelCopiesFaster(const Area& dst, const Area& src);
 /// The range's group shape is set.
 Status launch(StreamObject* stream, const detail::KernelCall& call, const Range& range);
+
+// Profilers
+
+/// Ranges nest on each thread. They need no device.
+void beginRange(std::string_view name);
+void endRange();
 
 }  // namespace ferry::backend

@@ -1,6 +1,6 @@
 # Files that launch kernels are compiled by kernelc, here as in applications.
 root = meson.project_source_root()
-kernelc_settings.set('INCLUDES', '-I"@0@" -I"@1@"'.format(root / 'api', root / 'backends' / backend))
+kernelc_settings.set('FOLDERS', 'api="@0@" backend="@1@"'.format(root / 'api', root / 'backends' / backend))
 kernelc = find_program(
   configure_file(input: root / 'backends' / backend / 'kernelc.in', output: package + '-kernelc', configuration: kernelc_settings),
 )
@@ -8,6 +8,8 @@ kernelc_arguments = kernelc_flags + ['-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '
 kernel_compiler = generator(kernelc, arguments: kernelc_arguments + ['@EXTRA_ARGS@'], output: '@BASENAME@.o', depfile: '@BASENAME@.d')
 
 common_sources = files(
+  'cache/files.cpp',
+  'cache/program_cache.cpp',
   'copy/check_transfer.cpp',
   'copy/copy.cpp',
   'copy/host_copy.cpp',
@@ -36,6 +38,11 @@ common_sources = files(
   'stream/queues.cpp',
   'stream/stream.cpp',
   'stream/submission.cpp',
+  'tuning/rehearsal.cpp',
+  'tuning/tuner.cpp',
+  'tuning/tuning_cache.cpp',
+  'tuning/tuning_format.cpp',
+  'tuning/tuning_table.cpp',
 )
 
 kernel_objects = []

@@ -3,8 +3,9 @@
 
 has_command() { command -v "$1" >/dev/null; }
 has_header() { echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1; }
+has_opencl_driver() { [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; }
 
-# The package, the commands that need it, and how to tell that it is there.
+# The package, the commands or backends that need it, and how to tell that it is there.
 package_table=(
   "g++                 all         has_command ${CXX:-c++}"
   "python3             all         has_command python3"
@@ -17,6 +18,8 @@ package_table=(
   "nlohmann-json3-dev  all         has_header nlohmann/json.hpp"
   "doctest-dev         test,lint   has_header doctest/doctest.h"
   "libbenchmark-dev    bench,lint  has_header benchmark/benchmark.h"
+  "ocl-icd-opencl-dev  opencl      has_header CL/cl.h"
+  "pocl-opencl-icd     opencl      has_opencl_driver -"
   "clang-format-19     lint        has_command clang-format-19"
   "clang-tidy-19       lint        has_command clang-tidy-19"
 )
@@ -24,23 +27,25 @@ if [[ -n ${FERRY_TEST_DATA:-} ]]; then
   package_table+=("ffmpeg test has_command ffmpeg")
 fi
 
-# Sets `installed_packages` and `missing_packages`; the latter only of those that the command needs.
+# Sets `installed_packages` and `missing_packages`; the latter only of those that the arguments need.
 survey_packages() {
-  local row package needed_by probe subject
+  local row package needed_by probe subject need
   installed_packages=()
   missing_packages=()
   for row in "${package_table[@]}"; do
     read -r package needed_by probe subject <<<"$row"
     if "$probe" "$subject"; then
       [[ $probe != has_header ]] || installed_packages+=("$package")
-    elif [[ $needed_by == all || ,$needed_by, == *,$1,* ]]; then
-      missing_packages+=("$package")
+    else
+      for need in all "$@"; do
+        if [[ ,$needed_by, == *",$need,"* ]]; then missing_packages+=("$package") && break; fi
+      done
     fi
   done
 }
 
 install_missing_packages() {
-  survey_packages "$1"
+  survey_packages "$@"
   ((${#missing_packages[@]})) || return 0
   if ! has_command apt-get; then
     echo "Please install your distribution's equivalents of: ${missing_packages[*]}" >&2
@@ -51,5 +56,5 @@ install_missing_packages() {
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing_packages[@]}"
-  survey_packages "$1"
+  survey_packages "$@"
 }

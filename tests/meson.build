@@ -3,12 +3,14 @@ if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
 endif
 
 test_sources = files(
+  'cache/program_cache_test.cpp',
   'copy/large_test.cpp',
   'copy/matrix_test.cpp',
   'copy/ordering_test.cpp',
   'copy/refusals_test.cpp',
   'core/status_test.cpp',
   'device/device_test.cpp',
+  'device/several_test.cpp',
   'fill/fill_test.cpp',
   'memory/handles_test.cpp',
   'memory/overlap_test.cpp',
@@ -16,13 +18,16 @@ test_sources = files(
   'stream/stream_test.cpp',
   'support/canvas.cpp',
   'support/test.cpp',
+  'tuning/tuning_cache_test.cpp',
 )
-test_kernel_sources = files('launch/launch_test.cpp', 'launch/surfaces_test.cpp')
+test_kernel_sources = files('launch/launch_test.cpp', 'launch/surfaces_test.cpp', 'tuning/tuner_test.cpp')
 test_dependencies = [internals_dep]
-subdir('backends' / backend)
-
+sanitized = get_option('b_sanitize') != 'none'
+test_environment = {'FERRY_CACHE_DIR': meson.current_build_dir() / 'programs'} + (sanitized ? {'FERRY_TEST_NO_HUGE': '1'} : {})
 # Tests spend their time in the library, so they are built for the speed of the build.
 quick = ['optimization=1']
+subdir('backends' / backend)
+
 doctest_flags = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DDOCTEST_CONFIG_USE_STD_HEADERS']
 
 test_main = static_library('test-main', 'support/main.cpp', cpp_args: doctest_flags, dependencies: internals_dep, override_options: ['optimization=0'])
@@ -37,17 +42,19 @@ suite = executable(
   override_options: quick,
 )
 
-test_environment = get_option('b_sanitize') == 'none' ? {} : {'FERRY_TEST_NO_HUGE': '1'}
 test('suite', suite, env: test_environment, timeout: 900)
-test('exit', executable('exit-test', 'core/exit_test.cpp', dependencies: ferry_dep, override_options: quick))
+test('exit', executable('exit-test', 'core/exit_test.cpp', dependencies: ferry_dep, override_options: quick), env: test_environment)
 
 python = find_program('python3')
+if not sanitized
+  test('misuses', python, args: [files('launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
+endif
 foreach name : programs.has_key('info') ? ['mosaic', 'info'] : []
   test(
     name,
     python,
     args: ['-B', files('programs' / name + '_test.py')],
-    env: {'FERRY_PROGRAMS': fs.parent(programs[name].full_path())},
+    env: test_environment + {'FERRY_PROGRAMS': fs.parent(programs[name].full_path())},
     depends: [programs[name], programs['info']],
     timeout: 600,
   )

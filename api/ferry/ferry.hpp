@@ -14,6 +14,8 @@
 #include <ferry/owners.hpp>
 #include <ferry/pool.hpp>
 #include <ferry/potential_value.hpp>
+#include <ferry/program_cache.hpp>
 #include <ferry/status.hpp>
 #include <ferry/stream.hpp>
 #include <ferry/surface.hpp>
+#include <ferry/tuning.hpp>

@@ -14,7 +14,7 @@ namespace ferry::inline FERRY_ABI {
 
 /// Given for an int parameter, builds the kernel for that value, as a template argument would.
 template <auto Value>
-inline constexpr detail::Constant<static_cast<int>(Value)> constant{};
+inline constexpr detail::Constant<static_cast<int>(Value)> constant{};  // NOLINT(readability-redundant-casting)
 
 namespace detail {
 
@@ -34,14 +34,14 @@ template <auto Function, typename... Declared>
 struct Launcher<Function, void (*)(kernels::Item, Declared...)> {
   /// Hands `submit` the erased call, which lives only until `submit` returns.
   template <typename Submit, typename... Given>
-  static Status withCall(const Submit& submit, Given&... given) {
+  static std::invoke_result_t<Submit, KernelCall> withCall(const Submit& submit, Given&... given) {
     if constexpr (sizeof...(Given) == sizeof...(Declared)) {
       return submit(
           KernelCall{kernelOf<Function, Passed<Declared, Given>...>(),
                      std::array<Argument, sizeof...(Given)>{eraseArgument(bindArgument<Declared>(given))...}});
     } else {
       static_assert(sizeof...(Given) == sizeof...(Declared), "the kernel takes another number of arguments");
-      return {};
+      return Status{};
     }
   }
 };
@@ -54,6 +54,14 @@ template <auto Function, typename... Arguments>
 Status launch(const Range& range, Stream stream, Arguments&&... arguments) {
   return detail::Launcher<Function>::withCall(
       [&](const detail::KernelCall& call) { return detail::launch(call, range, stream); }, arguments...);
+}
+
+/// Times the launch with every candidate GroupShape, and keeps the best in the TuningCache. It waits for the stream.
+/// The kernel writes only to copies of its outputs, so the device needs room for those.
+template <auto Function, typename... Arguments>
+PotentialValue<TuningResult> tune(const Range& range, Stream stream, Arguments&&... arguments) {
+  return detail::Launcher<Function>::withCall(
+      [&](const detail::KernelCall& call) { return detail::tune(call, range, stream); }, arguments...);
 }
 
 }  // namespace ferry::inline FERRY_ABI

@@ -8,7 +8,8 @@
 
 namespace ferry::inline FERRY_ABI {
 
-/// How many neighbouring items a GPU runs together, 256 at most. It affects speed only. Zero lets Ferry choose.
+/// How many neighbouring items a GPU runs together, 256 at most. It affects speed only. Zero lets Ferry choose, and
+/// a tuned shape takes precedence.
 struct GroupShape {
   int x = 0;
   int y = 0;

@@ -64,7 +64,7 @@ class [[nodiscard]] FERRY_API Status {
 };
 
 namespace detail {
-inline const Status& statusOf(const Status& status) { return status; }
+inline Status statusOf(const Status& status) { return status; }
 template <typename Result>
 auto statusOf(const Result& result) -> decltype(result.status()) {
   return result.status();

@@ -82,6 +82,7 @@ class FERRY_API Surface : public detail::ImageOwner {
 
   std::size_t height() const { return detail::Access::ref(*this).layout.height; }
 
+  // NOLINTNEXTLINE(readability-make-member-function-const): a const Surface gives no view that writes.
   SurfaceView view() { return detail::Access::make<SurfaceView>(detail::Access::ref(*this)); }
   ConstSurfaceView view() const { return detail::Access::make<ConstSurfaceView>(detail::Access::ref(*this)); }
   SurfaceView view(Rect rect) { return view().view(rect); }

@@ -23,7 +23,9 @@ constexpr std::size_t kItemsPerBlock = 8192;
 
 void runKernel(const BoundKernel& kernel, const Range& range) {
   const auto size = [](std::int64_t extent) { return static_cast<std::size_t>(extent); };
-  const detail::Tiling blocks = detail::Tiling::bySize({size(range.x), size(range.y)}, kItemsPerBlock);
+  // A block is a GPU's group, made wide enough for vectors and prefetching.
+  const std::size_t blockWidth = std::min(size(range.x), size(range.group.x) * 32);
+  const detail::Tiling blocks({size(range.x), size(range.y)}, blockWidth, kItemsPerBlock / blockWidth);
   detail::parallelFor(blocks.count() * size(range.z), [&](std::size_t index) {
     const auto [x, y, width, height] = blocks[index % blocks.count()];
     kernel({static_cast<int>(x), static_cast<int>(x + width), static_cast<int>(y), static_cast<int>(y + height),
@@ -38,6 +40,8 @@ Status copy(StreamObject* stream, const Area& dst, const Area& src) {
   return Status::OK();
 }
 
+bool kernelsKeepBits(TexelFormat /*format*/) { return true; }
+
 /// The C library's copy already uses the widest moves that the processor has, at any alignment.
 bool kernelCopiesFaster(const Area& /*dst*/, const Area& /*src*/) { return false; }
 
@@ -45,5 +49,8 @@ Status launch(StreamObject* stream, const detail::KernelCall& call, const Range&
   stream->enqueue([kernel = call.kernel.code->bind(call.arguments), range] { runKernel(kernel, range); });
   return Status::OK();
 }
+
+void beginRange(std::string_view /*name*/) {}
+void endRange() {}
 
 }  // namespace ferry::backend

@@ -1,54 +1,10 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <functional>
-#include <mutex>
-#include <thread>
-
 #include "backend.hpp"
+#include "core/task_thread.hpp"
 
 namespace ferry::backend {
 
-/// A stream is a thread that runs tasks in order.
-struct StreamObject {
- public:
-  StreamObject() : thread_([this] { serve(); }) {}
-  StreamObject(const StreamObject&) = delete;
-  StreamObject& operator=(const StreamObject&) = delete;
-  ~StreamObject() {
-    enqueue(nullptr);
-    thread_.join();
-  }
-
-  /// An empty task ends the thread.
-  void enqueue(std::function<void()> task) {
-    {
-      const std::lock_guard lock(mutex_);
-      tasks_.push_back(std::move(task));
-    }
-    taskAdded_.notify_one();
-  }
-
- private:
-  void serve() {
-    while (const std::function<void()> task = next()) {
-      task();
-    }
-  }
-
-  std::function<void()> next() {
-    std::unique_lock lock(mutex_);
-    taskAdded_.wait(lock, [&] { return !tasks_.empty(); });
-    std::function<void()> task = std::move(tasks_.front());
-    tasks_.pop_front();
-    return task;
-  }
-
-  std::mutex mutex_;
-  std::condition_variable taskAdded_;
-  std::deque<std::function<void()>> tasks_;
-  std::thread thread_;
-};
+struct StreamObject : detail::TaskThread {};
 
 }  // namespace ferry::backend

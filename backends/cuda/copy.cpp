@@ -64,6 +64,8 @@ Status copy(StreamObject* stream, const Area& dst, const Area& src) {
   return copyRows(stream->native, dst, src);
 }
 
+bool kernelsKeepBits(TexelFormat /*format*/) { return true; }
+
 /// The driver matches the kernel on aligned linear memory, at best, and is 1.6 to 5 times slower on any other shape.
 /// What is left is the cost of starting, which is lower for a kernel that can start early.
 bool kernelCopiesFaster(const Area& dst, const Area& src) {

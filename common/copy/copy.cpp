@@ -14,7 +14,6 @@ namespace {
 
 using detail::Access;
 using detail::invalid;
-using detail::named;
 using detail::Side;
 using detail::sideOf;
 using detail::Submission;
@@ -37,8 +36,7 @@ Status submit(Submission& submission, std::span<const Transfer> transfers) {
   });
 }
 
-Status copy(const Side& dst, const Side& src, std::optional<std::size_t> bytes, Submission submission) {
-  FERRY_TRY(submission.open());
+Status copy(Submission& submission, const Side& dst, const Side& src, std::optional<std::size_t> bytes) {
   FERRY_TRY_ASSIGN(const Transfer transfer, detail::checkTransfer(dst, src, bytes));
   return submit(submission, {&transfer, 1});
 }
@@ -70,8 +68,8 @@ PotentialValue<Side> rectangleOf(Side side, const Rect& rect, std::size_t pitch,
   return side;
 }
 
-Status copyRectangle(const Side& dst, const Rect& dstRect, std::size_t dstPitch, const Side& src, const Rect& srcRect,
-                     std::size_t srcPitch, Stream stream) {
+Status copyRectangle(Submission& submission, const Side& dst, const Rect& dstRect, std::size_t dstPitch,
+                     const Side& src, const Rect& srcRect, std::size_t srcPitch) {
   if (dst.hasRows() || src.hasRows()) {
     return invalid("it takes linear memory; for a Buffer2D or a Surface use memcpyAsync with view()");
   }
@@ -82,16 +80,21 @@ Status copyRectangle(const Side& dst, const Rect& dstRect, std::size_t dstPitch,
   }
   FERRY_TRY_ASSIGN(const Side to, rectangleOf(dst, dstRect, dstPitch, elementBytes));
   FERRY_TRY_ASSIGN(const Side from, rectangleOf(src, srcRect, srcPitch, elementBytes));
-  return copy(to, from, {}, Submission::async(stream));
+  return copy(submission, to, from, {});
 }
 
 enum class Direction : bool { ToCubemap, FromCubemap };
 
-template <typename Memory>
-Status copyFaces(Direction direction, const CubemapSurface& cubemap, const std::array<Memory, kCubeFaces>& faces,
-                 std::size_t faceDim, Submission submission) {
+using Faces = std::array<detail::Operand, kCubeFaces>;
+
+template <typename... Memory>
+Faces facesOf(const Memory&... faces) {
+  return {sideOf(faces).operand...};
+}
+
+Status copyFaces(Submission& submission, Direction direction, const CubemapSurface& cubemap, const Faces& faces,
+                 std::size_t faceDim) {
   static constexpr std::array kRoles{"face +x", "face -x", "face +y", "face -y", "face +z", "face -z"};
-  FERRY_TRY(submission.open());
   const detail::MemoryRef& image = Access::ref(cubemap).memory;
   FERRY_TRY(detail::checkLive(image, "the cubemap"));
   if (faceDim != cubemap.length()) {
@@ -100,7 +103,7 @@ Status copyFaces(Direction direction, const CubemapSurface& cubemap, const std::
   std::array<Transfer, kCubeFaces> transfers;
   for (std::size_t index = 0; index < kCubeFaces; ++index) {
     const Side inside{detail::toOperand(cubemap.face(static_cast<CubeFace>(index))), "the cubemap"};
-    const Side outside{Access::ref(faces[index]), kRoles[index]};
+    const Side outside{faces[index], kRoles[index]};
     FERRY_TRY_ASSIGN(transfers[index], direction == Direction::ToCubemap ? detail::checkTransfer(inside, outside)
                                                                          : detail::checkTransfer(outside, inside));
     for (std::size_t earlier = 0; earlier < index; ++earlier) {
@@ -117,58 +120,59 @@ Status copyFaces(Direction direction, const CubemapSurface& cubemap, const std::
 }  // namespace
 
 Status memcpyAsync(Destination dst, LastingSource src, Stream stream) {
-  return named("memcpyAsync", copy(sideOf(dst), sideOf(src), {}, Submission::async(stream)));
+  return Submission::async("memcpyAsync", stream).perform(copy, sideOf(dst), sideOf(src), std::nullopt);
 }
 
 Status memcpyAsync(Destination dst, LastingSource src, std::size_t bytes, Stream stream) {
-  return named("memcpyAsync", copy(sideOf(dst), sideOf(src), bytes, Submission::async(stream)));
+  return Submission::async("memcpyAsync", stream).perform(copy, sideOf(dst), sideOf(src), bytes);
 }
 
 Status memcpyBlocking(Destination dst, Source src) {
-  return named("memcpyBlocking", copy(sideOf(dst), sideOf(src), {}, Submission::blocking()));
+  return Submission::blocking("memcpyBlocking").perform(copy, sideOf(dst), sideOf(src), std::nullopt);
 }
 
 Status memcpyBlocking(Destination dst, Source src, std::size_t bytes) {
-  return named("memcpyBlocking", copy(sideOf(dst), sideOf(src), bytes, Submission::blocking()));
+  return Submission::blocking("memcpyBlocking").perform(copy, sideOf(dst), sideOf(src), bytes);
 }
 
 Status memcpyBlocking(Destination dst, Source src, Stream stream) {
-  return named("memcpyBlocking", copy(sideOf(dst), sideOf(src), {}, Submission::blocking(stream)));
+  return Submission::blocking("memcpyBlocking", stream).perform(copy, sideOf(dst), sideOf(src), std::nullopt);
 }
 
 Status memcpyBlocking(Destination dst, Source src, std::size_t bytes, Stream stream) {
-  return named("memcpyBlocking", copy(sideOf(dst), sideOf(src), bytes, Submission::blocking(stream)));
+  return Submission::blocking("memcpyBlocking", stream).perform(copy, sideOf(dst), sideOf(src), bytes);
 }
 
 Status memcpy2DAsync(Destination dst, LastingSource src, std::size_t srcX, std::size_t srcY, std::size_t dstX,
                      std::size_t dstY, std::size_t width, std::size_t height, std::size_t srcPitch,
                      std::size_t dstPitch, Stream stream) {
-  return named("memcpy2DAsync", copyRectangle(sideOf(dst), {dstX, dstY, width, height}, dstPitch, sideOf(src),
-                                              {srcX, srcY, width, height}, srcPitch, stream));
+  return Submission::async("memcpy2DAsync", stream)
+      .perform(copyRectangle, sideOf(dst), Rect{dstX, dstY, width, height}, dstPitch, sideOf(src),
+               Rect{srcX, srcY, width, height}, srcPitch);
 }
 
 Status memcpyCubemapAsync(CubemapSurface& dst, LastingSource xp, LastingSource xn, LastingSource yp, LastingSource yn,
                           LastingSource zp, LastingSource zn, std::size_t faceDim, Stream stream) {
-  return named("memcpyCubemapAsync", copyFaces(Direction::ToCubemap, dst, std::array{xp, xn, yp, yn, zp, zn}, faceDim,
-                                               Submission::async(stream)));
+  return Submission::async("memcpyCubemapAsync", stream)
+      .perform(copyFaces, Direction::ToCubemap, dst, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
 }
 
 Status memcpyCubemapBlocking(CubemapSurface& dst, Source xp, Source xn, Source yp, Source yn, Source zp, Source zn,
                              std::size_t faceDim) {
-  return named("memcpyCubemapBlocking", copyFaces(Direction::ToCubemap, dst, std::array{xp, xn, yp, yn, zp, zn},
-                                                  faceDim, Submission::blocking()));
+  return Submission::blocking("memcpyCubemapBlocking")
+      .perform(copyFaces, Direction::ToCubemap, dst, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
 }
 
 Status memcpyCubemapAsync(Destination xp, Destination xn, Destination yp, Destination yn, Destination zp,
                           Destination zn, const CubemapSurface& src, std::size_t faceDim, Stream stream) {
-  return named("memcpyCubemapAsync", copyFaces(Direction::FromCubemap, src, std::array{xp, xn, yp, yn, zp, zn}, faceDim,
-                                               Submission::async(stream)));
+  return Submission::async("memcpyCubemapAsync", stream)
+      .perform(copyFaces, Direction::FromCubemap, src, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
 }
 
 Status memcpyCubemapBlocking(Destination xp, Destination xn, Destination yp, Destination yn, Destination zp,
                              Destination zn, const CubemapSurface& src, std::size_t faceDim) {
-  return named("memcpyCubemapBlocking", copyFaces(Direction::FromCubemap, src, std::array{xp, xn, yp, yn, zp, zn},
-                                                  faceDim, Submission::blocking()));
+  return Submission::blocking("memcpyCubemapBlocking")
+      .perform(copyFaces, Direction::FromCubemap, src, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
 }
 
 }  // namespace ferry::inline FERRY_ABI

@@ -2,24 +2,29 @@
 #include "copy/host_copy.hpp"
 #include "copy/staging.hpp"
 #include "copy/transfer.hpp"
-#include "memory/allocations.hpp"
+#include "memory/scratch.hpp"
 #include "stream/submission.hpp"
 
 namespace ferry::detail {
 namespace {
 
-/// Through pinned memory, which works whether or not the devices can reach each other.
-Status copyBetweenDevices(Queue& queue, const Transfer& transfer) {
-  const Layout2D packed{transfer.dst.layout.widthBytes, transfer.dst.layout.height};
-  FERRY_TRY_ASSIGN(const MemoryRef memory, allocate({.kind = MemoryKind::Pinned, .bytes = payloadBytes(packed)},
-                                                    "copy between devices", Device(queue.device())));
-  const Area relay{memory, packed};
-  Status status = enqueueTransfer(queue, {relay, transfer.src});
-  if (status.ok()) {
-    status = enqueueTransfer(queue, {transfer.dst, relay});
+Status copyThrough(MemoryKind kind, Queue& queue, const Transfer& transfer) {
+  return withScratch(kind, transfer.dst.layout, "copy in two steps", queue.device(), [&](const Area& relay) {
+    FERRY_TRY(enqueueTransfer(queue, {relay, transfer.src}));
+    return enqueueTransfer(queue, {transfer.dst, relay});
+  });
+}
+
+/// Both sides are on the queue's device.
+Status copyWithinDevice(Queue& queue, const Transfer& transfer) {
+  const auto& [dst, src] = transfer;
+  const Area& image = isImage(dst) ? dst : src;
+  const Area& other = isImage(dst) ? src : dst;
+  if (!isImage(image) || backend::kernelsKeepBits(image.format)) {
+    return backend::kernelCopiesFaster(dst, src) ? copyByKernel(queue, transfer) : queue.copy(dst, src);
   }
-  FERRY_TRY(release(memory));
-  return status;
+  const bool driverCan = isImage(other) || (isContiguous(other) && rowsAreAligned(other, image.format.bytes()));
+  return driverCan ? queue.copy(dst, src) : copyThrough(MemoryKind::Device, queue, transfer);
 }
 
 Status copyOnOneDevice(Queue& queue, const Transfer& transfer) {
@@ -30,10 +35,7 @@ Status copyOnOneDevice(Queue& queue, const Transfer& transfer) {
   if (dst.memory.kind == MemoryKind::Pageable) {
     return downloadStaged(queue, transfer);
   }
-  if (isOnDevice(dst) && isOnDevice(src) && backend::kernelCopiesFaster(dst, src)) {
-    return copyByKernel(queue, transfer);
-  }
-  return queue.copy(dst, src);
+  return isOnDevice(dst) && isOnDevice(src) ? copyWithinDevice(queue, transfer) : queue.copy(dst, src);
 }
 
 }  // namespace
@@ -48,7 +50,8 @@ Status enqueueTransfer(Queue& queue, Transfer transfer) {
     return queue.callback([transfer] { copyOnHost(transfer.dst, transfer.src); });
   }
   if (isOnDevice(dst) && isOnDevice(src) && dst.memory.device != src.memory.device) {
-    return copyBetweenDevices(queue, transfer);
+    // This works whether or not the devices can reach each other.
+    return copyThrough(MemoryKind::Pinned, queue, transfer);
   }
   return onDeviceOf(isOnDevice(dst) ? dst : src, queue, [&](Queue& local) { return copyOnOneDevice(local, transfer); });
 }

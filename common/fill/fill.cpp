@@ -9,14 +9,14 @@ namespace ferry::inline FERRY_ABI {
 namespace {
 
 using detail::invalid;
-using detail::named;
 using detail::Side;
 using detail::sideOf;
 using detail::Submission;
 using Element = std::span<const std::byte>;
 
-Status fill(const Side& dst, Element element, std::optional<std::size_t> bytes, Submission submission) {
-  FERRY_TRY(submission.open());
+constexpr std::uint8_t kZero = 0;
+
+Status fill(Submission& submission, const Side& dst, Element element, std::optional<std::size_t> bytes) {
   FERRY_TRY(dst.checkLive());
   FERRY_TRY_ASSIGN(const Layout2D extent, dst.extent(bytes));
   FERRY_TRY_ASSIGN(const detail::Area area, dst.shapedAs(extent));
@@ -31,52 +31,52 @@ Status fill(const Side& dst, Element element, std::optional<std::size_t> bytes, 
   return submission.run([&](detail::Queue& queue) { return detail::enqueueFill(queue, area, element); });
 }
 
-Status fillWithByte(const Side& dst, std::uint8_t value, std::optional<std::size_t> bytes, Submission submission) {
-  return fill(dst, detail::bytesOf(value), bytes, std::move(submission));
+Status fillWithByte(Submission& submission, const Side& dst, std::uint8_t value, std::optional<std::size_t> bytes) {
+  return fill(submission, dst, detail::bytesOf(value), bytes);
 }
 
-Status fillWithValue(const Side& dst, Element element, Submission submission) {
+Status fillWithValue(Submission& submission, const Side& dst, Element element) {
   FERRY_TRY(dst.checkLive());
   const detail::Area& area = dst.operand.area;
   if (detail::isImage(area) && element.size() != area.format.bytes()) {
     return invalid("the value has {} bytes, but the {} texels of {} have {}", element.size(), area.format.name(),
                    dst.label(), area.format.bytes());
   }
-  return fill(dst, element, {}, std::move(submission));
+  return fill(submission, dst, element, {});
 }
 
 }  // namespace
 
 Status memsetToZeroAsync(Destination dst, Stream stream) {
-  return named("memsetToZeroAsync", fillWithByte(sideOf(dst), 0, {}, Submission::async(stream)));
+  return Submission::async("memsetToZeroAsync", stream).perform(fillWithByte, sideOf(dst), kZero, std::nullopt);
 }
 
 Status memsetToZeroAsync(Destination dst, std::size_t bytes, Stream stream) {
-  return named("memsetToZeroAsync", fillWithByte(sideOf(dst), 0, bytes, Submission::async(stream)));
+  return Submission::async("memsetToZeroAsync", stream).perform(fillWithByte, sideOf(dst), kZero, bytes);
 }
 
 Status memsetToZeroBlocking(Destination dst, std::optional<Stream> stream) {
-  return named("memsetToZeroBlocking", fillWithByte(sideOf(dst), 0, {}, Submission::blocking(stream)));
+  return Submission::blocking("memsetToZeroBlocking", stream).perform(fillWithByte, sideOf(dst), kZero, std::nullopt);
 }
 
 Status memsetToZeroBlocking(Destination dst, std::size_t bytes, std::optional<Stream> stream) {
-  return named("memsetToZeroBlocking", fillWithByte(sideOf(dst), 0, bytes, Submission::blocking(stream)));
+  return Submission::blocking("memsetToZeroBlocking", stream).perform(fillWithByte, sideOf(dst), kZero, bytes);
 }
 
 Status memsetAsync(Destination dst, std::uint8_t value, Stream stream) {
-  return named("memsetAsync", fillWithByte(sideOf(dst), value, {}, Submission::async(stream)));
+  return Submission::async("memsetAsync", stream).perform(fillWithByte, sideOf(dst), value, std::nullopt);
 }
 
 Status memsetBlocking(Destination dst, std::uint8_t value, std::optional<Stream> stream) {
-  return named("memsetBlocking", fillWithByte(sideOf(dst), value, {}, Submission::blocking(stream)));
+  return Submission::blocking("memsetBlocking", stream).perform(fillWithByte, sideOf(dst), value, std::nullopt);
 }
 
 Status detail::fillAsync(Destination dst, Element element, Stream stream) {
-  return named("fillAsync", fillWithValue(sideOf(dst), element, Submission::async(stream)));
+  return Submission::async("fillAsync", stream).perform(fillWithValue, sideOf(dst), element);
 }
 
 Status detail::fillBlocking(Destination dst, Element element, std::optional<Stream> stream) {
-  return named("fillBlocking", fillWithValue(sideOf(dst), element, Submission::blocking(stream)));
+  return Submission::blocking("fillBlocking", stream).perform(fillWithValue, sideOf(dst), element);
 }
 
 }  // namespace ferry::inline FERRY_ABI

@@ -7,6 +7,7 @@
 #include "copy/transfer.hpp"
 #include "core/parallel.hpp"
 #include "fill/fill_kernels.hpp"
+#include "memory/scratch.hpp"
 #include "stream/submission.hpp"
 
 namespace ferry::detail {
@@ -47,6 +48,33 @@ Status fillByDoubling(Queue& queue, const Area& area, std::span<const std::byte>
   return Status::OK();
 }
 
+/// Whether a channel of the texel is a NaN or subnormal, which a conversion may change.
+bool hasFragileChannel(TexelFormat format, std::span<const std::byte> element) {
+  const std::uint32_t exponentMask = format.type == ChannelType::F16 ? 0x7C00 : 0x7F800000;
+  const std::uint32_t fractionMask = (exponentMask & -exponentMask) - 1;
+  for (std::size_t first = 0; first < format.bytes(); first += format.channelBytes()) {
+    std::uint32_t bits = 0;
+    for (std::size_t byte = 0; byte < format.channelBytes(); ++byte) {
+      bits |= std::to_integer<std::uint32_t>(element[(first + byte) % element.size()]) << (8 * byte);
+    }
+    if ((bits & fractionMask) != 0 && ((bits & exponentMask) == 0 || (bits & exponentMask) == exponentMask)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Status fillOnDevice(Queue& queue, const Area& area, std::span<const std::byte> element) {
+  if (isImage(area) && !backend::kernelsKeepBits(area.format) && hasFragileChannel(area.format, element)) {
+    return withScratch(MemoryKind::Device, area.layout, "fill in two steps", queue.device(), [&](const Area& texels) {
+      FERRY_TRY(fillByKernel(queue, texels, element));
+      return enqueueTransfer(queue, {area, texels});
+    });
+  }
+  return kPatternBytes % element.size() == 0 ? fillByKernel(queue, area, element)
+                                             : fillByDoubling(queue, area, element);
+}
+
 }  // namespace
 
 Status enqueueFill(Queue& queue, Area area, std::span<const std::byte> element) {
@@ -59,10 +87,7 @@ Status enqueueFill(Queue& queue, Area area, std::span<const std::byte> element) 
   if (!isOnDevice(area)) {
     return queue.callback([area, kept = std::vector(element.begin(), element.end())] { fillOnHost(area, kept); });
   }
-  return onDeviceOf(area, queue, [&](Queue& local) {
-    return kPatternBytes % element.size() == 0 ? fillByKernel(local, area, element)
-                                               : fillByDoubling(local, area, element);
-  });
+  return onDeviceOf(area, queue, [&](Queue& local) { return fillOnDevice(local, area, element); });
 }
 
 }  // namespace ferry::detail

@@ -2,15 +2,18 @@
 #include <limits>
 
 #include "core/errors.hpp"
+#include "core/profiler_range.hpp"
 #include "launch/checked_launch.hpp"
+#include "launch/kernel_names.hpp"
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 #include "stream/queues.hpp"
+#include "tuning/tuner.hpp"
+#include "tuning/tuning_table.hpp"
 
 namespace ferry::detail {
 namespace {
 
-constexpr int kGroupItems = 256;
 constexpr std::int64_t kMaxExtent = std::numeric_limits<int>::max();
 
 /// As wide as the range allows, since neighbours in x are usually neighbours in memory. Images are tiled, and prefer
@@ -23,17 +26,16 @@ GroupShape defaultGroup(const Kernel& kernel, const Range& range) {
     return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min<std::int64_t>(extent, limit))));
   };
   const int preferredHeight = enclosing(range.y, usesImages ? 16 : 4);
-  const int width = enclosing(range.x, kGroupItems / preferredHeight);
-  return {width, enclosing(range.y, kGroupItems / width)};
+  const int width = enclosing(range.x, kMaxGroupItems / preferredHeight);
+  return {width, enclosing(range.y, kMaxGroupItems / width)};
 }
 
 Status checkRange(const Range& range) {
   if (std::min({range.x, range.y, range.z}) < 0 || std::max({range.x, range.y, range.z}) > kMaxExtent) {
     return invalid("the range is {}x{}x{}, and each side must be from 0 to {}", range.x, range.y, range.z, kMaxExtent);
   }
-  const auto [x, y] = range.group;
-  if (range.group != GroupShape{} && (x < 1 || y < 1 || std::int64_t{x} * y > kGroupItems)) {
-    return invalid("a group of {}x{} is not from 1 to {} items", x, y, kGroupItems);
+  if (range.group != GroupShape{} && !isValid(range.group)) {
+    return invalid("a group of {}x{} is not from 1 to {} items", range.group.x, range.group.y, kMaxGroupItems);
   }
   return Status::OK();
 }
@@ -73,40 +75,59 @@ Status checkArgument(const KernelCall& call, std::size_t index, int device) {
   return Status::OK();
 }
 
-Status checkAndEnqueue(const KernelCall& call, const Range& range, Stream stream) {
+bool isEmpty(const Range& range) { return range.x == 0 || range.y == 0 || range.z == 0; }
+
+/// Gives the stream's queue.
+PotentialValue<QueuePtr> checkLaunch(const KernelCall& call, const Range& range, Stream stream) {
   FERRY_TRY_ASSIGN(const QueuePtr queue, findQueue(stream));
   FERRY_TRY(checkRange(range));
-  const bool empty = range.x == 0 || range.y == 0 || range.z == 0;
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     Status status = checkArgument(call, index, queue->device());
     const Area& area = call.arguments[index].area;
-    if (status.ok() && !empty && isImage(area) && isEmpty(area.layout)) {
+    if (status.ok() && !isEmpty(range) && isImage(area) && detail::isEmpty(area.layout)) {
       status = invalid("the surface {} has no texels", nameOf(area.memory));
     }
     if (!status.ok()) {
       return named(fmt::format("argument {}", index + 1), status);
     }
   }
-  return empty ? Status::OK() : enqueueChecked(*queue, call, range);
+  return queue;
+}
+
+Range withGroup(const Kernel& kernel, const Range& range) {
+  return range.group == GroupShape{} ? range.grouped(defaultGroup(kernel, range)) : range;
+}
+
+Status checkAndEnqueue(const KernelCall& call, const Range& range, Stream stream) {
+  FERRY_TRY_ASSIGN(const QueuePtr queue, checkLaunch(call, range, stream));
+  return isEmpty(range) ? Status::OK() : enqueueChecked(*queue, call, range);
+}
+
+PotentialValue<TuningResult> checkAndTune(const KernelCall& call, const Range& range, Stream stream) {
+  FERRY_TRY_ASSIGN(const QueuePtr queue, checkLaunch(call, range, stream));
+  if (isEmpty(range)) {
+    return TuningResult{variantName(call.kernel), {}, {}};
+  }
+  return tuneNow(*queue, call, withGroup(call.kernel, range));
 }
 
 }  // namespace
 
-std::string_view nameIn(std::string_view decoratedName) {
-  const std::string_view qualified = decoratedName.substr(0, decoratedName.find_last_not_of("])") + 1);
-  return qualified.substr(qualified.find_last_of(" :&") + 1);
-}
-
-Status enqueueChecked(Queue& queue, const KernelCall& call, Range range) {
-  if (range.group == GroupShape{}) {
-    range.group = defaultGroup(call.kernel, range);
-  }
-  return queue.launch(call, range);
+Status enqueueChecked(Queue& queue, const KernelCall& call, const Range& range) {
+  FERRY_TRY_ASSIGN(const GroupShape group, bestGroup(queue, call, withGroup(call.kernel, range)));
+  return queue.launch(call, range.grouped(group));
 }
 
 Status launch(const KernelCall& call, const Range& range, Stream stream) {
+  const std::string_view name = nameIn(call.kernel.decoratedName);
+  const ProfilerRange profiled(name);
   const Status status = checkAndEnqueue(call, range, stream);
-  return status.ok() ? status : named(fmt::format("launch {}", nameIn(call.kernel.decoratedName)), status);
+  return status.ok() ? status : named(fmt::format("launch {}", name), status);
+}
+
+PotentialValue<TuningResult> tune(const KernelCall& call, const Range& range, Stream stream) {
+  const ProfilerRange profiled("tune");
+  return named(fmt::format("tune {}", nameIn(call.kernel.decoratedName)), checkAndTune(call, range, stream));
 }
 
 }  // namespace ferry::detail

@@ -83,9 +83,10 @@ PotentialValue<MemoryRef> allocate(const BlockSpec& request, std::string_view na
   FERRY_TRY_ASSIGN(const int index, device.index());
   BlockPool& pool = request.kind == MemoryKind::Pinned ? pinnedPool() : devicePool(index);
   const PotentialValue<Block> block = acquireBlock(pool, request, index);
-  if (!block.ok()) {
+  if (block.status().getType() == ErrType::OutOfResources) {
     return named(fmt::format("no room for {} bytes", request.bytes), block.status());
   }
+  FERRY_TRY(block);
 
   const std::lock_guard lock(table().mutex);
   const Id id = table().allocations.insert({std::string(name), request.bytes, block.value(), &pool});
@@ -101,7 +102,7 @@ Area adoptImage(Address image, const backend::ImageShape& shape, std::string_vie
   // An application that adopts every frame and never allocates must not pile up the earlier ones.
   static_cast<void>(pool.collect());
   const std::lock_guard lock(table().mutex);
-  const Block block{{.kind = MemoryKind::Image}, image, device};
+  const Block block{{.kind = MemoryKind::Image, .image = shape}, image, device};
   const Id id = table().allocations.insert({std::string(name), 0, block, &pool});
   const Layout2D layout{shape.rowBytes(), shape.rows()};
   return {{image, layout.widthBytes * layout.height, id, MemoryKind::Image, Claim::Allocation, device},
@@ -153,6 +154,12 @@ std::string nameOf(const MemoryRef& memory) {
   }
   const std::lock_guard lock(table().mutex);
   return quotedName(memory.id);
+}
+
+backend::ImageShape shapeOfImage(const MemoryRef& memory) {
+  const std::lock_guard lock(table().mutex);
+  const Allocation* allocation = table().allocations.find(memory.id);
+  return allocation != nullptr ? allocation->block.spec.image : backend::ImageShape{};
 }
 
 std::optional<MemoryRef> findHostBuffer(Address address) {

@@ -25,6 +25,9 @@ Status checkLive(const MemoryRef& memory, std::string_view role);
 /// For messages: the allocation's name in quotes, or what kind of foreign memory it is.
 std::string nameOf(const MemoryRef& memory);
 
+/// The whole of the image that the memory lies in; empty if it has been released.
+backend::ImageShape shapeOfImage(const MemoryRef& memory);
+
 /// The whole of the live HostBuffer that contains the address, if any.
 std::optional<MemoryRef> findHostBuffer(Address address);
 

@@ -1,21 +1,30 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
+#include "core/errors.hpp"
+#include "core/profiler_range.hpp"
 #include "memory/area.hpp"
 #include "stream/queues.hpp"
 
 namespace ferry::detail {
 
-/// Where an operation runs, and whether its caller waits: the one meaning of Async and Blocking.
+/// One public call that queues work: its name, where it runs, and whether its caller waits. This is the one meaning of
+/// Async and Blocking.
 class Submission {
  public:
-  static Submission async(Stream stream) { return {stream, false}; }
-  static Submission blocking(std::optional<Stream> stream = {}) { return {stream, true}; }
+  static Submission async(std::string_view name, Stream stream) { return {name, stream, false}; }
+  static Submission blocking(std::string_view name, std::optional<Stream> stream = {}) { return {name, stream, true}; }
 
-  /// Checks the stream. Without one, checks that there is a device.
-  Status open();
+  /// Checks the stream and calls `operation(*this, arguments...)`, under the name in profilers and in any failure.
+  template <typename Operation, typename... Arguments>
+  Status perform(const Operation& operation, const Arguments&... arguments) {
+    const ProfilerRange range(name_);
+    FERRY_TRY(named(name_, open()));
+    return named(name_, operation(*this, arguments...));
+  }
 
   /// Notes memory that the work will use, for an operation without a stream.
   void uses(const Area& area) {
@@ -35,9 +44,14 @@ class Submission {
   }
 
  private:
-  Submission(std::optional<Stream> stream, bool blocking) : stream_(stream), blocking_(blocking) {}
+  Submission(std::string_view name, std::optional<Stream> stream, bool blocking)
+      : name_(name), stream_(stream), blocking_(blocking) {}
+
+  /// Without a stream, checks that there is a device.
+  Status open();
   Status waitForDevices();
 
+  std::string_view name_;
   std::optional<Stream> stream_;
   bool blocking_;
   QueuePtr queue_;

@@ -45,9 +45,9 @@ TEST_CASE("threads share the staging ring") {
     FERRY_TRY(memcpyBlocking(result, buffer, stream));
     return result == original;
   };
-  std::vector<std::future<PotentialValue<bool>>> threads;
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    threads.push_back(std::async(std::launch::async, roundTrip, seed));
+  std::vector<std::future<PotentialValue<bool>>> threads(12);
+  for (std::uint64_t seed = 0; seed < threads.size(); ++seed) {
+    threads[seed] = std::async(std::launch::async, roundTrip, seed);
   }
   for (auto& thread : threads) {
     CHECK(take(thread.get()));

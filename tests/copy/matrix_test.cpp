@@ -69,7 +69,9 @@ TEST_CASE("the copy kernels are right at every alignment, whether or not the bac
   for (const Storage to : {Storage::Buffer, Storage::Surface}) {
     for (const Storage from : {Storage::Buffer, Storage::Surface}) {
       for (const TexelFormat format : texelFormats()) {
-        copyRandomRectangles(to, from, format, random, format == TexelFormat::R8 ? 300 : 20, byKernel);
+        if (backend::kernelsKeepBits(format)) {
+          copyRandomRectangles(to, from, format, random, format == TexelFormat::R8 ? 300 : 20, byKernel);
+        }
       }
     }
   }

@@ -9,7 +9,7 @@ namespace {
 
 /// Constructed before anything of Ferry's, and so destroyed after.
 struct Survivors {
-  Survivors() = default;
+  Survivors() noexcept = default;
   Survivors(const Survivors&) = delete;
   Survivors& operator=(const Survivors&) = delete;
   ~Survivors() {

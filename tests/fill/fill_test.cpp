@@ -53,7 +53,7 @@ TEST_CASE("values of any size fill rectangles at any byte offset") {
 }
 
 TEST_CASE("a texel fills rectangles of a surface of any format") {
-  Random random(51);
+  Random random(51);  // NOLINT(misc-const-correctness): changed through a function pointer.
   for (const TexelFormat format : texelFormats()) {
     const std::array fills{fillRandomRectangles<1>, fillRandomRectangles<2>, fillRandomRectangles<4>,
                            fillRandomRectangles<8>, fillRandomRectangles<16>};

@@ -161,9 +161,9 @@ TEST_CASE("threads that share a tight cap all succeed") {
     }
     return Status::OK();
   };
-  std::vector<std::future<Status>> threads;
-  for (std::uint64_t seed = 0; seed < 4; ++seed) {
-    threads.push_back(std::async(std::launch::async, work, seed));
+  std::vector<std::future<Status>> threads(4);
+  for (std::uint64_t seed = 0; seed < threads.size(); ++seed) {
+    threads[seed] = std::async(std::launch::async, work, seed);
   }
   for (auto& thread : threads) {
     REQUIRE_OK(thread.get());

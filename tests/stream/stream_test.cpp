@@ -162,7 +162,7 @@ TEST_CASE("a created event has passed, and a default one is refused") {
 TEST_CASE("a long wait sleeps") {
   const auto threadTime = [] {
     timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    REQUIRE(clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) == 0);
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
   };
   const UniqueStream stream = take(UniqueStream::create());

@@ -6,6 +6,7 @@
 
 #include <ferry/range.hpp>
 #include <ferry/stream.hpp>
+#include <ferry/tuning.hpp>
 
 namespace ferry::backend {
 /// What a backend needs to run one kernel. Its launcher makes it.
@@ -54,5 +55,6 @@ struct KernelCall {
 };
 
 FERRY_API Status launch(const KernelCall& call, const Range& range, Stream stream);
+FERRY_API PotentialValue<TuningResult> tune(const KernelCall& call, const Range& range, Stream stream);
 
 }  // namespace ferry::detail

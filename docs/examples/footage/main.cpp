@@ -31,7 +31,7 @@ ferry::Status film(const std::string& path, int camera, int frames) {
 }  // namespace
 }  // namespace examples
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   std::string output;
   int camera = 0;
   int frames = 100;
@@ -41,4 +41,6 @@ int main(int argc, char** argv) {
   app.add_option("--frames", frames, "The length")->check(CLI::PositiveNumber)->capture_default_str();
   CLI11_PARSE(app, argc, argv);
   return examples::exitCode("ferry-footage", examples::film(output, camera, frames));
+} catch (const std::exception& exception) {
+  return examples::exitCode("ferry-footage", exception);
 }

@@ -100,6 +100,9 @@ ferry::Status report(bool asJson, bool withBandwidths) {
     }
   }
   Json all{{"backend", ferry::kBackendName}, {"default_device", defaultIndex}};
+  for (const ferry::Status& problem : ferry::programCacheReport().problems) {
+    fmt::print(stderr, "ferry-info: warning: the program cache: {}\n", problem.toString());
+  }
   if (asJson) {
     all["devices"] = described;
     fmt::print("{}\n", all.dump(2));
@@ -116,7 +119,7 @@ ferry::Status report(bool asJson, bool withBandwidths) {
 }  // namespace
 }  // namespace examples
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   bool asJson = false;
   bool quick = false;
   CLI::App app("Lists the devices with their limits, capabilities and measured copy speeds.");
@@ -124,4 +127,6 @@ int main(int argc, char** argv) {
   app.add_flag("--quick", quick, "Measure nothing");
   CLI11_PARSE(app, argc, argv);
   return examples::exitCode("ferry-info", examples::report(asJson, !quick));
+} catch (const std::exception& exception) {
+  return examples::exitCode("ferry-info", exception);
 }

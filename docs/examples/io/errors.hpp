@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
+#include <exception>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -30,6 +32,12 @@ inline int exitCode(std::string_view program, const ferry::Status& status) {
     fmt::print(stderr, "{}: {}\n", program, status.toString());
   }
   return status.ok() ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+/// For what the standard library throws, such as running out of memory.
+inline int exitCode(const char* program, const std::exception& exception) noexcept {
+  static_cast<void>(std::fprintf(stderr, "%s: %s\n", program, exception.what()));
+  return EXIT_FAILURE;
 }
 
 }  // namespace examples

@@ -95,7 +95,7 @@ ferry::Status makeMosaic(const Options& options) {
 }  // namespace
 }  // namespace examples
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   examples::Options options;
   CLI::App app("Tiles Y4M videos of one size and format into a video wall. The shortest input ends it.");
   app.add_option("inputs", options.inputs, "Y4M videos, in reading order; - is standard input")->required();
@@ -105,4 +105,6 @@ int main(int argc, char** argv) {
   app.add_option("-o,--output", options.output, "The Y4M video to write; - is standard output")->required();
   CLI11_PARSE(app, argc, argv);
   return examples::exitCode(examples::kProgram, examples::makeMosaic(options));
+} catch (const std::exception& exception) {
+  return examples::exitCode("ferry-mosaic", exception);
 }

@@ -61,7 +61,7 @@ ferry::Status snapshot(const std::string& input, const std::string& path) {
 }  // namespace
 }  // namespace examples
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   std::string input;
   std::string output;
   CLI::App app("Writes the first frame of a Y4M video as a PNG.");
@@ -69,4 +69,6 @@ int main(int argc, char** argv) {
   app.add_option("-o,--output", output, "The picture")->required();
   CLI11_PARSE(app, argc, argv);
   return examples::exitCode("ferry-snapshot", examples::snapshot(input, output));
+} catch (const std::exception& exception) {
+  return examples::exitCode("ferry-snapshot", exception);
 }

@@ -1,3 +1,5 @@
 test_sources += files('../../memory/pointers_test.cpp', 'native_test.cpp')
 test_kernel_sources += files('native_launch_test.cu')
 test_dependencies += declare_dependency(link_args: '-lcublas')
+
+test('profiler', executable('profiler-test', 'profiler_test.cpp', dependencies: internals_dep, override_options: quick))

@@ -1,0 +1,85 @@
+#include "context.hpp"
+
+#include <atomic>
+#include <mutex>
+
+#include "core/errors.hpp"
+#include "device.hpp"
+#include "device/devices.hpp"
+
+namespace ferry::backend {
+namespace {
+
+class ContextSlot {
+ public:
+  explicit ContextSlot(int device) : id_(idOf(device)) {}
+
+  const Context* peek() const { return context_; }
+
+  /// The first call decides: it takes `wanted`, or if that is null makes a context.
+  PotentialValue<const Context*> open(cl_context wanted) {
+    const std::lock_guard lock(mutex_);
+    if (peek() == nullptr) {
+      auto context = std::make_unique<Context>();
+      FERRY_TRY_ASSIGN(context->native, wanted != nullptr ? retain(wanted) : make());
+      FERRY_TRY_ASSIGN(context->housekeeping, FERRY_CL_CREATE(clCreateCommandQueue, context->native.get(), id_, 0U));
+      context->imageFormats = imageFormatsIn(context->native.get());
+      context_ = context.release();
+    }
+    return peek();
+  }
+
+ private:
+  static PotentialValue<Owned<cl_context>> retain(cl_context context) {
+    FERRY_TRY(FERRY_CL(clRetainContext, context));
+    return Owned<cl_context>(context);
+  }
+
+  PotentialValue<Owned<cl_context>> make() const {
+    const auto platform = reinterpret_cast<cl_context_properties>(queryDevice<cl_platform_id>(id_, CL_DEVICE_PLATFORM));
+    const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM, platform, 0};
+    return FERRY_CL_CREATE(clCreateContext, properties.data(), 1U, &id_, nullptr, nullptr);
+  }
+
+  static std::vector<cl_image_format> imageFormatsIn(cl_context context) {
+    cl_uint count = 0;
+    clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &count);
+    std::vector<cl_image_format> formats(count);
+    clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, count, formats.data(), nullptr);
+    return formats;
+  }
+
+  cl_device_id id_;
+  std::mutex mutex_;
+  std::atomic<const Context*> context_ = nullptr;
+};
+
+ContextSlot& slotOf(int device) { return detail::perDevice<ContextSlot>(device); }
+
+}  // namespace
+
+PotentialValue<const Context*> contextOf(int device) {
+  const Context* context = slotOf(device).peek();
+  return context != nullptr ? context : slotOf(device).open(nullptr);
+}
+
+Status useContext(int device, cl_context context) {
+  FERRY_TRY_ASSIGN(const Context* const opened, slotOf(device).open(context));
+  if (opened->native.get() != context) {
+    return detail::invalid("device {} already has a context; adopt yours before anything else uses the device", device);
+  }
+  return Status::OK();
+}
+
+PotentialValue<int> deviceInContext(cl_context context, Device preferred) {
+  FERRY_TRY_ASSIGN(const int first, preferred.index());
+  for (int step = 0; step < detail::deviceCount(); ++step) {
+    const int device = (first + step) % detail::deviceCount();
+    if (const Context* known = slotOf(device).peek(); known != nullptr && known->native.get() == context) {
+      return device;
+    }
+  }
+  return detail::invalid("it belongs to a context that Ferry does not use; see adoptContext and nativeContext");
+}
+
+}  // namespace ferry::backend

@@ -1,0 +1,110 @@
+#include "device.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/immortal.hpp"
+#include "device/devices.hpp"
+
+namespace ferry::backend {
+namespace {
+
+/// From cl_khr_device_uuid.
+constexpr cl_device_info kDeviceUuid = 0x106A;
+
+struct Ids {
+  std::vector<cl_device_id> byIndex;
+};
+
+std::vector<cl_device_id>& ids() { return detail::immortal<Ids>().byIndex; }
+
+std::string textOf(cl_device_id id, cl_device_info name) { return queryText(clGetDeviceInfo, id, name); }
+
+bool isGpu(cl_device_id id) { return (queryDevice<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0; }
+
+bool isUsable(cl_device_id id) {
+  return textOf(id, CL_DEVICE_VERSION) >= "OpenCL 1.2" && queryDevice<cl_bool>(id, CL_DEVICE_AVAILABLE) != 0 &&
+         queryDevice<cl_bool>(id, CL_DEVICE_COMPILER_AVAILABLE) != 0 &&
+         queryDevice<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) != 0;
+}
+
+/// For the calls that list handles. One that fails lists none.
+template <typename Handle, typename Function, typename... Arguments>
+std::vector<Handle> listOf(Function function, Arguments... arguments) {
+  cl_uint count = 0;
+  std::vector<Handle> handles(function(arguments..., 0, nullptr, &count) == CL_SUCCESS ? count : 0);
+  if (!handles.empty() && function(arguments..., count, handles.data(), nullptr) != CL_SUCCESS) {
+    handles.clear();
+  }
+  return handles;
+}
+
+DeviceInfo describe(cl_device_id id, const std::vector<DeviceInfo>& earlier) {
+  const std::string name = textOf(id, CL_DEVICE_NAME);
+  auto uuid = queryDevice<detail::Uuid>(id, kDeviceUuid);
+  // Two drivers may offer the same hardware, and a UUID must still choose one.
+  if (uuid == detail::Uuid{} || std::ranges::count(earlier, detail::formatUuid(uuid), &DeviceInfo::uuid) > 0) {
+    uuid = detail::uuidFrom(fmt::format("{} {}", name, std::ranges::count(earlier, name, &DeviceInfo::name)));
+  }
+  const bool hasImages = queryDevice<cl_bool>(id, CL_DEVICE_IMAGE_SUPPORT) != 0;
+  const std::size_t width = hasImages ? queryDevice<std::size_t>(id, CL_DEVICE_IMAGE2D_MAX_WIDTH) : 0;
+  const std::size_t height = hasImages ? queryDevice<std::size_t>(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT) : 0;
+  const std::size_t alignment = queryDevice<cl_uint>(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+  return {.index = static_cast<int>(earlier.size()),
+          .name = name,
+          .uuid = detail::formatUuid(uuid),
+          .driverVersion = fmt::format("{}, {}", textOf(id, CL_DEVICE_VERSION), textOf(id, CL_DRIVER_VERSION)),
+          .totalMemoryBytes = queryDevice<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+          .limits = {.maxAllocationBytes = queryDevice<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                     .maxSurfaceWidth = width,
+                     .maxSurfaceHeight = height,
+                     .maxCubemapLength = std::min(width, height / kCubeFaces),
+                     .bufferAlignmentBytes = alignment,
+                     .pitchAlignmentBytes = alignment},
+          .capabilities = {.gpu = isGpu(id), .halfFloats = hasImages}};
+}
+
+}  // namespace
+
+cl_device_id idOf(int device) { return ids()[static_cast<std::size_t>(device)]; }
+
+PotentialValue<int> deviceWithId(cl_device_id id) {
+  for (int device = 0; device < detail::deviceCount(); ++device) {
+    if (idOf(device) == id) {
+      return device;
+    }
+  }
+  return detail::invalid("its device is none that Ferry lists");
+}
+
+PotentialValue<std::vector<DeviceInfo>> openDevices() {
+  const std::vector platforms = listOf<cl_platform_id>(clGetPlatformIDs);
+  for (cl_platform_id platform : platforms) {
+    std::ranges::copy_if(listOf<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL), std::back_inserter(ids()),
+                         isUsable);
+  }
+  if (ids().empty()) {
+    return detail::failure(ErrType::SetupFailure, "no OpenCL device: {}",
+                           platforms.empty() ? "no driver is registered with the loader; see OCL_ICD_VENDORS"
+                                             : "no driver offers one with OpenCL 1.2 and a compiler");
+  }
+  std::ranges::stable_partition(ids(), isGpu);
+  std::vector<DeviceInfo> devices;
+  for (cl_device_id id : ids()) {
+    devices.push_back(describe(id, devices));
+  }
+  return devices;
+}
+
+/// OpenCL cannot say, so this is what Ferry has not taken.
+PotentialValue<std::size_t> freeMemoryBytes(int device) {
+  const std::size_t total = detail::deviceInfo(device).totalMemoryBytes;
+  return total - std::min(total, MemoryPool::ofDevice(Device(device)).statistics().value().reservedBytes);
+}
+
+Status makeCurrent(int /*device*/) { return Status::OK(); }
+
+void beginRange(std::string_view /*name*/) {}
+void endRange() {}
+
+}  // namespace ferry::backend

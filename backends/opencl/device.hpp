@@ -1,0 +1,17 @@
+#pragma once
+
+#include "driver.hpp"
+
+namespace ferry::backend {
+
+cl_device_id idOf(int device);
+
+/// The inverse of `idOf`.
+PotentialValue<int> deviceWithId(cl_device_id id);
+
+template <typename T>
+T queryDevice(cl_device_id id, cl_device_info name) {
+  return query<T>(clGetDeviceInfo, id, name);
+}
+
+}  // namespace ferry::backend

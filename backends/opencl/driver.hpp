@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <ferry/backend/opencl.hpp>
+
+#include "backend.hpp"
+
+// OpenCL's C API with Statuses and owners.
+namespace ferry::backend {
+
+Status check(cl_int result, const char* call);
+
+struct Releaser {
+  void operator()(cl_context context) const { clReleaseContext(context); }
+  void operator()(cl_command_queue queue) const { clReleaseCommandQueue(queue); }
+  void operator()(cl_event event) const { clReleaseEvent(event); }
+  void operator()(cl_kernel kernel) const { clReleaseKernel(kernel); }
+  void operator()(cl_mem memory) const { clReleaseMemObject(memory); }
+  void operator()(cl_program program) const { clReleaseProgram(program); }
+};
+
+/// One reference to an OpenCL object.
+template <typename Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser>;
+
+/// For the calls that return an object, and report through their last parameter.
+template <typename Function, typename... Arguments>
+auto create(const char* call, Function function, Arguments... arguments)
+    -> PotentialValue<Owned<decltype(function(arguments..., nullptr))>> {
+  cl_int result = CL_SUCCESS;
+  auto* const object = function(arguments..., &result);
+  FERRY_TRY(check(result, call));
+  return Owned<decltype(function(arguments..., nullptr))>(object);
+}
+
+/// `query<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_...)` gives the value, or zero if the driver does not have it.
+template <typename T, typename Function, typename... Arguments>
+T query(Function function, Arguments... arguments) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression, bugprone-multi-level-implicit-pointer-conversion): T may be a handle.
+  return function(arguments..., sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
+}
+
+template <typename Function, typename... Arguments>
+std::string queryText(Function function, Arguments... arguments) {
+  std::size_t bytes = 0;
+  function(arguments..., 0, nullptr, &bytes);
+  std::string text(bytes, '\0');
+  function(arguments..., bytes, text.data(), nullptr);
+  return text.substr(0, text.find('\0'));
+}
+
+inline cl_mem memoryOf(Address address) { return static_cast<cl_mem>(address.object); }
+inline cl_mem memoryOf(const Area& area) { return memoryOf(area.memory.address); }
+
+}  // namespace ferry::backend
+
+/// `FERRY_CL(clFlush, queue)` makes the call and gives its Status.
+#define FERRY_CL(function, ...) ::ferry::backend::check(function(__VA_ARGS__), #function)
+/// `FERRY_CL_CREATE(clCreateKernel, program, name)` gives the new object's owner.
+#define FERRY_CL_CREATE(function, ...) ::ferry::backend::create(#function, function, __VA_ARGS__)

@@ -1,0 +1,64 @@
+// The kernel language in OpenCL C 1.2. It comes before every kernel; api/ferry/kernel/ says what each name means.
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#define FERRY_FUNCTION static inline __attribute__((always_inline))
+#define FERRY_KERNEL FERRY_FUNCTION
+#define FERRY_GLOBAL __global
+#define FERRY_UNROLL _Pragma("unroll")
+#define FERRY_OVERLOAD FERRY_FUNCTION __attribute__((overloadable))
+
+typedef struct {
+  int x, y, z;
+} Item;
+
+#define FERRY_PLANE(T) Plane_##T
+#define FERRY_CONST_PLANE(T) ConstPlane_##T
+#define FERRY_DECLARE_PLANE(Name, T) \
+  typedef struct {                   \
+    __global T* data;                \
+    long pitch;                      \
+    int width, height;               \
+  } Name;
+#define FERRY_DECLARE_PLANES(T)     \
+  FERRY_DECLARE_PLANE(Plane_##T, T) \
+  FERRY_DECLARE_PLANE(ConstPlane_##T, const T)
+#define FERRY_DECLARE_VECTORS(T)                                     \
+  FERRY_DECLARE_PLANES(T)                                            \
+  FERRY_DECLARE_PLANES(T##2)                                         \
+  FERRY_DECLARE_PLANES(T##4)                                         \
+  FERRY_FUNCTION T##2 make_##T##2(T x, T y) { return (T##2)(x, y); } \
+  FERRY_FUNCTION T##4 make_##T##4(T x, T y, T z, T w) { return (T##4)(x, y, z, w); }
+
+FERRY_DECLARE_VECTORS(uchar)
+FERRY_DECLARE_VECTORS(short)
+FERRY_DECLARE_VECTORS(ushort)
+FERRY_DECLARE_VECTORS(int)
+FERRY_DECLARE_VECTORS(uint)
+FERRY_DECLARE_VECTORS(float)
+FERRY_DECLARE_PLANES(char)
+FERRY_DECLARE_PLANES(long)
+FERRY_DECLARE_PLANES(ulong)
+typedef Plane_uchar Plane;
+typedef ConstPlane_uchar ConstPlane;
+
+FERRY_FUNCTION uint funnelShift(uint low, uint high, int bits) { return (uint)(upsample(high, low) >> bits); }
+
+FERRY_FUNCTION float halfToFloat(ushort bits) { return vload_half(0, (const __private half*)&bits); }
+
+FERRY_FUNCTION ushort floatToHalf(float value) {
+  ushort bits;
+  vstore_half_rte(value, 0, (__private half*)&bits);
+  return bits;
+}
+
+// OpenCL's own mix and dot may fuse or reorder.
+#undef mix
+#undef dot
+#define mix ferry_mix
+#define dot ferry_dot
+FERRY_OVERLOAD float mix(float a, float b, float weight) { return a + (b - a) * weight; }
+FERRY_OVERLOAD float2 mix(float2 a, float2 b, float weight) { return a + (b - a) * weight; }
+FERRY_OVERLOAD float4 mix(float4 a, float4 b, float weight) { return a + (b - a) * weight; }
+FERRY_OVERLOAD float dot(float2 a, float2 b) { return a.x * b.x + a.y * b.y; }
+FERRY_OVERLOAD float dot(float4 a, float4 b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }

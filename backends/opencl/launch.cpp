@@ -1,0 +1,90 @@
+#include <array>
+
+#include "core/arithmetic.hpp"
+#include "device/devices.hpp"
+#include "program.hpp"
+#include "stream.hpp"
+
+namespace ferry::backend {
+namespace {
+
+using detail::ParameterKind;
+using Triple = std::array<std::size_t, 3>;
+
+/// Sets a kernel's arguments in the order that `programText` declares them, and remembers the first failure.
+class ArgumentWriter {
+ public:
+  explicit ArgumentWriter(cl_kernel kernel) : kernel_(kernel) {}
+
+  template <typename... Values>
+  void write(const Values&... values) {
+    (writeBytes(static_cast<const void*>(&values), sizeof(Values)),
+     ...);  // NOLINT(bugprone-sizeof-expression): a cl_mem goes by value.
+  }
+
+  void writeArgument(const detail::Parameter& parameter, const detail::Argument& argument) {
+    const Area& area = argument.area;
+    const std::size_t element = parameter.type.element.bytes;
+    switch (parameter.kind) {
+      case ParameterKind::Constant:
+        break;
+      case ParameterKind::Value:
+        writeBytes(argument.value, element);
+        break;
+      case ParameterKind::Pointer:
+        write(memoryOf(area), cl_ulong{area.memory.address.offset});
+        break;
+      case ParameterKind::Plane:
+        write(memoryOf(area), cl_ulong{area.memory.address.offset},
+              static_cast<cl_long>(area.layout.pitchBytes / element),
+              static_cast<cl_int>(area.layout.widthBytes / element), static_cast<cl_int>(area.layout.height));
+        break;
+      default:
+        write(memoryOf(area));
+    }
+  }
+
+  Status status() const { return check(result_, "clSetKernelArg"); }
+
+ private:
+  void writeBytes(const void* value, std::size_t bytes) {
+    result_ = result_ != CL_SUCCESS ? result_ : clSetKernelArg(kernel_, next_++, bytes, value);
+  }
+
+  cl_kernel kernel_;
+  cl_uint next_ = 0;
+  cl_int result_ = CL_SUCCESS;
+};
+
+Triple groupFor(const Range& range, const Program& program, int device) {
+  // CPU drivers compile the kernel again for each shape, and vectorise along x only.
+  const GroupShape shape = detail::deviceInfo(device).capabilities.gpu ? range.group : GroupShape{64, 1};
+  Triple group{static_cast<std::size_t>(shape.x), static_cast<std::size_t>(shape.y), 1};
+  while (group[0] * group[1] > std::max<std::size_t>(program.maxGroupItems(), 1)) {
+    group[group[1] > 1 ? 1 : 0] /= 2;
+  }
+  return group;
+}
+
+}  // namespace
+
+Status launch(StreamObject* stream, const detail::KernelCall& call, const Range& range) {
+  FERRY_TRY_ASSIGN(Program* const program, Program::of(call.kernel, stream->device));
+  FERRY_TRY_ASSIGN(Owned<cl_kernel> kernel, program->borrow());
+  ArgumentWriter writer(kernel.get());
+  writer.write(static_cast<cl_uint>(range.x), static_cast<cl_uint>(range.y));
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    writer.writeArgument(call.kernel.parameters[index], call.arguments[index]);
+  }
+  FERRY_TRY(writer.status());
+
+  const Triple group = groupFor(range, *program, stream->device);
+  const Triple items{detail::roundUp(static_cast<std::size_t>(range.x), group[0]),
+                     detail::roundUp(static_cast<std::size_t>(range.y), group[1]), static_cast<std::size_t>(range.z)};
+  FERRY_TRY(FERRY_CL(clEnqueueNDRangeKernel, stream->native.get(), kernel.get(), 3, nullptr, items.data(), group.data(),
+                     0, nullptr, nullptr));
+  program->giveBack(std::move(kernel));
+  return Status::OK();
+}
+
+}  // namespace ferry::backend

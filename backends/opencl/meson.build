@@ -1,0 +1,12 @@
+opencl = dependency('OpenCL', include_type: 'system')
+
+prelude = configure_file(
+  input: 'prelude.cpp.in',
+  output: 'prelude.cpp',
+  configuration: {'LANGUAGE': fs.read('language.cl'), 'IMAGES': fs.read('images.cl')},
+)
+backend_sources = [prelude] + files(
+  'context.cpp', 'copy.cpp', 'device.cpp', 'driver.cpp', 'image.cpp', 'launch.cpp', 'memory.cpp', 'native.cpp',
+  'program.cpp', 'source.cpp', 'stream.cpp',
+)
+native_link_flags = ['-L' + opencl.get_variable('libdir'), '-lOpenCL']

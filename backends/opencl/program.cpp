@@ -1,0 +1,119 @@
+#include "program.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "cache/program_cache.hpp"
+#include "core/errors.hpp"
+#include "device.hpp"
+#include "device/devices.hpp"
+#include "image.hpp"
+#include "source.hpp"
+
+namespace ferry::backend {
+namespace {
+
+struct Programs {
+  std::mutex mutex;
+  std::map<std::pair<const detail::Kernel*, int>, Program> byKernelAndDevice;
+};
+
+std::string optionsFor(const Context& context, cl_device_id id) {
+  const bool roundsCorrectly =
+      (queryDevice<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  return fmt::format("-cl-std=CL1.2 -w -DFERRY_EMULATED_FORMATS={:d}{}", emulatesFormats(context),
+                     roundsCorrectly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+}
+
+Status buildFor(cl_device_id id, cl_program program, const std::string& options) {
+  const Status built = FERRY_CL(clBuildProgram, program, 1, &id, options.c_str(), nullptr, nullptr);
+  if (built.ok()) {
+    return built;
+  }
+  return detail::failure(built.getType(), "{}; the compiler says:\n{}", built.getErrorMessage(),
+                         queryText(clGetProgramBuildInfo, program, id, cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
+}
+
+PotentialValue<std::string> binaryFor(cl_device_id id, cl_program program) {
+  // An adopted context may have more devices, and the driver lists a binary for each.
+  const std::size_t count = query<cl_uint>(clGetProgramInfo, program, cl_program_info{CL_PROGRAM_NUM_DEVICES});
+  std::vector<cl_device_id> ids(count);
+  std::vector<std::size_t> sizes(count);
+  const auto fetch = [&](cl_program_info name, auto& list) {
+    return FERRY_CL(clGetProgramInfo, program, name, std::span(list).size_bytes(), static_cast<void*>(list.data()),
+                    nullptr);
+  };
+  FERRY_TRY(fetch(CL_PROGRAM_DEVICES, ids));
+  FERRY_TRY(fetch(CL_PROGRAM_BINARY_SIZES, sizes));
+  std::vector<std::string> binaries(count);
+  std::vector<char*> places(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    binaries[index].resize(sizes[index]);
+    places[index] = binaries[index].data();
+  }
+  FERRY_TRY(fetch(CL_PROGRAM_BINARIES, places));
+  const auto ours = static_cast<std::size_t>(std::ranges::find(ids, id) - ids.begin());
+  if (ours == count || binaries[ours].empty()) {
+    return detail::failure(ErrType::UnsupportedAction, "the driver gives no binary");
+  }
+  return binaries[ours];
+}
+
+}  // namespace
+
+PotentialValue<Program*> Program::of(const detail::Kernel& kernel, int device) {
+  auto& all = detail::immortal<Programs>();
+  std::unique_lock lock(all.mutex);
+  Program& program = all.byKernelAndDevice[{&kernel, device}];
+  lock.unlock();
+  std::call_once(program.built_, [&] { program.outcome_ = program.build(kernel, device); });
+  FERRY_TRY(program.outcome_);
+  return &program;
+}
+
+Status Program::build(const detail::Kernel& kernel, int device) {
+  FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
+  cl_device_id id = idOf(device);
+  const std::string text = programText(kernel);
+  const std::string options = optionsFor(*context, id);
+  entry_ = entryName(kernel);
+
+  const auto finish = [&](PotentialValue<Owned<cl_program>> created) {
+    FERRY_TRY(created);
+    program_ = created.releaseValue();
+    FERRY_TRY(buildFor(id, program_.get(), options));
+    FERRY_TRY_ASSIGN(Owned<cl_kernel> first, borrow());
+    maxGroupItems_ = query<std::size_t>(clGetKernelWorkGroupInfo, first.get(), id,
+                                        cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+    giveBack(std::move(first));
+    return Status::OK();
+  };
+  const auto load = [&](std::string_view binary) {
+    const std::size_t bytes = binary.size();
+    const auto* start = reinterpret_cast<const unsigned char*>(binary.data());
+    return finish(FERRY_CL_CREATE(clCreateProgramWithBinary, context->native.get(), 1U, &id, &bytes, &start, nullptr));
+  };
+  const auto compile = [&] {
+    const char* start = text.c_str();
+    return finish(FERRY_CL_CREATE(clCreateProgramWithSource, context->native.get(), 1U, &start, nullptr));
+  };
+  const DeviceInfo& info = detail::deviceInfo(device);
+  return detail::obtainProgram(fmt::format("{}\n{}\n{}\n{}", info.name, info.driverVersion, options, text),
+                               {load, compile, [&] { return binaryFor(id, program_.get()); }});
+}
+
+PotentialValue<Owned<cl_kernel>> Program::borrow() {
+  if (const std::lock_guard lock(mutex_); !spare_.empty()) {
+    Owned<cl_kernel> kernel = std::move(spare_.back());
+    spare_.pop_back();
+    return kernel;
+  }
+  return FERRY_CL_CREATE(clCreateKernel, program_.get(), entry_.c_str());
+}
+
+void Program::giveBack(Owned<cl_kernel> kernel) {
+  const std::lock_guard lock(mutex_);
+  spare_.push_back(std::move(kernel));
+}
+
+}  // namespace ferry::backend

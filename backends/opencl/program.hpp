@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mutex>
+
+#include "driver.hpp"
+
+namespace ferry::backend {
+
+/// One kernel, built for one device. It is never destroyed.
+class Program {
+ public:
+  /// Builds it on first use.
+  static PotentialValue<Program*> of(const detail::Kernel& kernel, int device);
+
+  /// Setting a kernel object's arguments is not thread-safe, so each launch borrows one of its own.
+  PotentialValue<Owned<cl_kernel>> borrow();
+  void giveBack(Owned<cl_kernel> kernel);
+
+  std::size_t maxGroupItems() const { return maxGroupItems_; }
+
+ private:
+  Status build(const detail::Kernel& kernel, int device);
+
+  std::once_flag built_;
+  Status outcome_;
+  Owned<cl_program> program_;
+  std::string entry_;
+  std::size_t maxGroupItems_ = 1;
+
+  std::mutex mutex_;
+  std::vector<Owned<cl_kernel>> spare_;
+};
+
+}  // namespace ferry::backend

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "memory/allocations.hpp"
+
+namespace ferry::detail {
+
+/// Calls `enqueue(const Area&)` with pooled memory for packed rows, which lasts until the work that it queues is done.
+template <typename Enqueue>
+Status withScratch(MemoryKind kind, const Layout2D& shape, std::string_view name, int device, const Enqueue& enqueue) {
+  const Layout2D packed{shape.widthBytes, shape.height};
+  FERRY_TRY_ASSIGN(const MemoryRef memory,
+                   allocate({.kind = kind, .bytes = packed.widthBytes * packed.height}, name, Device(device)));
+  const Status queued = enqueue(Area{memory, packed});
+  FERRY_TRY(release(memory));
+  return queued;
+}
+
+}  // namespace ferry::detail

@@ -1,0 +1,79 @@
+#include "tuning/tuning_format.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+
+namespace ferry::detail {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::string_view kOpening = "{\n  \"format\": \"ferry-tuning\",";
+constexpr std::string_view kFormat = "ferry-tuning";
+constexpr int kVersion = 1;
+
+/// One entry a line. The checksum is of this text, so it does not depend on how an editor has laid the file out.
+std::string linesOf(const TuningEntries& entries) {
+  std::string lines;
+  for (const auto& [key, group] : entries) {
+    const Json entry{{"backend", key.target.backend}, {"device", key.target.device}, {"driver", key.target.driver},
+                     {"kernel", key.kernel},          {"size_class", key.sizeClass}, {"group", {group.x, group.y}}};
+    lines += (lines.empty() ? "\n    " : ",\n    ") + entry.dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+  return lines;
+}
+
+std::string checksumOf(std::string_view lines) { return fmt::format("{:016x}", stableHash(lines)); }
+
+PotentialValue<TuningEntries> entriesOf(const Json& cache) {
+  if (!cache.contains("format") || cache["format"] != kFormat) {
+    return invalid("it is not a tuning cache");
+  }
+  if (const auto version = cache.at("version").get<std::int64_t>(); version != kVersion) {
+    return version > kVersion ? failure(ErrType::UnsupportedAction, "its version, {}, is newer than this Ferry's, {}",
+                                        version, kVersion)
+                              : invalid("it is corrupt: there is no version {}", version);
+  }
+  TuningEntries entries;
+  for (const Json& entry : cache.at("entries")) {
+    const GroupShape group{entry.at("group").at(0), entry.at("group").at(1)};
+    if (!isValid(group)) {
+      return invalid("it is corrupt: it has a group of {}x{}", group.x, group.y);
+    }
+    entries[{
+        {entry.at("backend"), entry.at("device"), entry.at("driver")}, entry.at("kernel"), entry.at("size_class")}] =
+        group;
+  }
+  if (cache.at("checksum") != checksumOf(linesOf(entries))) {
+    return invalid("it is corrupt: its checksum does not match");
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::string formatTuning(const TuningEntries& entries) {
+  const std::string lines = linesOf(entries);
+  return fmt::format("{}\n  \"version\": {},\n  \"checksum\": \"{}\",\n  \"entries\": [{}\n  ]\n}}\n", kOpening,
+                     kVersion, checksumOf(lines), lines);
+}
+
+PotentialValue<TuningEntries> parseTuning(std::string_view text) {
+  if (text.size() > kMaxTuningBytes) {
+    return invalid("it has {} bytes, and the limit is {}", text.size(), kMaxTuningBytes);
+  }
+  try {
+    return entriesOf(Json::parse(text));
+  } catch (const Json::exception& error) {
+    return isMeantAsTuning(text) ? invalid("it is truncated or corrupt: {:.200}", error.what())
+                                 : invalid("it is not a tuning cache in UTF-8");
+  }
+}
+
+bool isMeantAsTuning(std::string_view text) {
+  return kOpening.starts_with(text) || text.find(fmt::format("\"{}\"", kFormat)) != std::string_view::npos;
+}
+
+}  // namespace ferry::detail

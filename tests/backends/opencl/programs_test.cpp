@@ -1,0 +1,51 @@
+#include <deque>
+
+#include <ferry/launch.hpp>
+
+#include "support/folder.hpp"
+
+FERRY_KERNELS_BEGIN
+
+FERRY_KERNEL void writeSeven(Item item, FERRY_GLOBAL int* out) { out[item.x] = 7; }
+
+FERRY_KERNELS_END
+
+namespace ferry::test {
+namespace {
+
+/// Launches a kernel that this process has not built yet, as a new process would.
+Status launchAfresh(const UniqueBuffer<int>& out, const backend::KernelCode* code = nullptr) {
+  static std::deque<detail::Kernel> kernels;
+  detail::Kernel& kernel = kernels.emplace_back(detail::kernelOf<kernels::writeSeven, int*>());
+  kernel.code = code != nullptr ? code : kernel.code;
+  const std::array arguments{detail::Argument{detail::toOperand(out).area}};
+  return detail::launch({kernel, arguments}, 1, Stream::getDefault());
+}
+
+TEST_CASE("a program comes from the disk the second time, unless its file is damaged") {
+  const TemporaryProgramCache cache;
+  const auto runAndCountLoads = [] {
+    const auto out = upload(std::vector{0});
+    const std::size_t before = programCacheReport().loaded;
+    REQUIRE_OK(launchAfresh(out));
+    CHECK(download(out) == std::vector{7});
+    return programCacheReport().loaded - before;
+  };
+  CHECK(runAndCountLoads() == 0);
+  CHECK(runAndCountLoads() == 1);
+  const std::string path = cache.files().at(0);
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) - 9);
+  CHECK(runAndCountLoads() == 0);
+  CHECK_REFUSED(programCacheReport().problems.back(), path, "truncated");
+}
+
+TEST_CASE("a kernel that does not build gives the compiler's log") {
+  static constexpr backend::KernelCode kCpp{
+      "#line 12 \"mine.kernel.h\"\nvoid writeSeven(Item item, __global int* out) { *out = mystery; }"};
+  const auto out = upload(std::vector{0});
+  CHECK_FAILS(launchAfresh(out, &kCpp), RuntimeError, "launch writeSeven", "mine.kernel.h:12", "mystery");
+  REQUIRE_OK(launchAfresh(out));
+}
+
+}  // namespace
+}  // namespace ferry::test
