@@ -1,9 +1,9 @@
 project(
   'ferry',
   'cpp',
-  version: '0.0.1',
+  version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'],
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3', 'pkgconfig.relocatable=true'],
 )
 
 fs = import('fs')
@@ -24,6 +24,7 @@ cpp.has_header('nlohmann/json.hpp', required: true)
 # A backend sets backend_sources, and changes any of these.
 native_compile_flags = []  # what <ferry/native.hpp> needs
 native_link_flags = []
+native_rpath = ''
 kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array())})
 kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_option('werror') ? ['-Werror'] : [])
 if get_option('b_sanitize') != 'none'

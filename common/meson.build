@@ -1,9 +1,8 @@
 # Files that launch kernels are compiled by kernelc, here as in applications.
 root = meson.project_source_root()
 kernelc_settings.set('FOLDERS', 'api="@0@" backend="@1@"'.format(root / 'api', root / 'backends' / backend))
-kernelc = find_program(
-  configure_file(input: root / 'backends' / backend / 'kernelc.in', output: package + '-kernelc', configuration: kernelc_settings),
-)
+kernelc_template = root / 'backends' / backend / 'kernelc.in'
+kernelc = find_program(configure_file(input: kernelc_template, output: package + '-kernelc', configuration: kernelc_settings))
 kernelc_arguments = kernelc_flags + ['-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@', '-I' + root / 'common']
 kernel_compiler = generator(kernelc, arguments: kernelc_arguments + ['@EXTRA_ARGS@'], output: '@BASENAME@.o', depfile: '@BASENAME@.d')
 

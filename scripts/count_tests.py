@@ -16,13 +16,21 @@ def counts_of(test):
     return [passed, max(failed, int(broken)), skipped]
 
 
+def tests_in(folder):
+    """A folder is a Meson build, or else holds the log of one test program."""
+    if (folder / "test.log").exists():
+        output = (folder / "test.log").read_text()
+        return [{"name": folder.name, "stdout": output, "result": "OK" if "\nOK" in output else "FAIL"}]
+    return [json.loads(line) for line in (folder / "meson-logs/testlog.json").read_text().splitlines()]
+
+
 def add(rows):
     return [sum(column) for column in zip([0, 0, 0], *rows)]
 
 
 totals = []
 for folder in map(Path, sys.argv[1:]):
-    tests = [json.loads(line) for line in (folder / "meson-logs/testlog.json").read_text().splitlines()]
+    tests = tests_in(folder)
     totals.append(add(map(counts_of, tests)))
     print(f"{folder.name}: passed {totals[-1][0]}, failed {totals[-1][1]}, skipped {totals[-1][2]}")
     for test in tests:

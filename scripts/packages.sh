@@ -20,6 +20,8 @@ package_table=(
   "libbenchmark-dev    bench,lint  has_header benchmark/benchmark.h"
   "ocl-icd-opencl-dev  opencl      has_header CL/cl.h"
   "pocl-opencl-icd     opencl      has_opencl_driver -"
+  "cmake               packaging   has_command cmake"
+  "git                 packaging   has_command git"
   "clang-format-19     lint        has_command clang-format-19"
   "clang-tidy-19       lint        has_command clang-tidy-19"
 )

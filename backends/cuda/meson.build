@@ -25,3 +25,4 @@ kernelc_flags = ['-Xcompiler=-fvisibility=hidden,-Wall,-Wextra'] + (get_option('
 backend_sources = files('copy.cpp', 'device.cpp', 'driver.cpp', 'image.cpp', 'launch.cpp', 'memory.cpp', 'native.cpp', 'profiler.cpp', 'stream.cpp')
 native_compile_flags = cuda_compile_flags
 native_link_flags = cuda_link_flags
+native_rpath = cuda_libraries

@@ -1,5 +1,6 @@
 #include "context.hpp"
 
+#include <array>
 #include <atomic>
 #include <mutex>
 
@@ -30,22 +31,30 @@ class ContextSlot {
   }
 
  private:
+  cl_platform_id platform() const { return queryDevice<cl_platform_id>(id_, CL_DEVICE_PLATFORM); }
+
   static PotentialValue<Owned<cl_context>> retain(cl_context context) {
     FERRY_TRY(FERRY_CL(clRetainContext, context));
     return Owned<cl_context>(context);
   }
 
   PotentialValue<Owned<cl_context>> make() const {
-    const auto platform = reinterpret_cast<cl_context_properties>(queryDevice<cl_platform_id>(id_, CL_DEVICE_PLATFORM));
-    const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM, platform, 0};
+    const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
+                                                          reinterpret_cast<cl_context_properties>(platform()), 0};
     return FERRY_CL_CREATE(clCreateContext, properties.data(), 1U, &id_, nullptr, nullptr);
   }
 
-  static std::vector<cl_image_format> imageFormatsIn(cl_context context) {
+  std::vector<cl_image_format> imageFormatsIn(cl_context context) const {
     cl_uint count = 0;
     clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &count);
     std::vector<cl_image_format> formats(count);
     clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, count, formats.data(), nullptr);
+    // PoCL lists single halves, but its kernels read and write them wrongly (seen in versions 3 and 5).
+    if (queryText(clGetPlatformInfo, platform(), cl_platform_info{CL_PLATFORM_NAME}) == "Portable Computing Language") {
+      std::erase_if(formats, [](cl_image_format format) {
+        return format.image_channel_order == CL_R && format.image_channel_data_type == CL_HALF_FLOAT;
+      });
+    }
     return formats;
   }
 

@@ -32,7 +32,8 @@ bool offers(const Context& context, cl_image_format wanted) {
 }  // namespace
 
 bool emulatesFormats(const Context& context) {
-  return !std::ranges::all_of(kTypes, [&](ChannelType type) { return offers(context, nativeFormat({type, 2})); });
+  return !offers(context, nativeFormat(TexelFormat::R16F)) ||
+         !std::ranges::all_of(kTypes, [&](ChannelType type) { return offers(context, nativeFormat({type, 2})); });
 }
 
 PotentialValue<Address> allocateImage(int device, const ImageShape& shape) {
@@ -40,8 +41,7 @@ PotentialValue<Address> allocateImage(int device, const ImageShape& shape) {
   cl_image_format format = nativeFormat(shape.format);
   if (shape.format.channels == 2 && !offers(*context, format)) {
     format = kEmulatedPairs[static_cast<std::size_t>(shape.format.type)];
-  } else if (shape.format == TexelFormat::R16F && emulatesFormats(*context)) {
-    // PoCL lists single halves before it has pairs, but its kernels read and write them wrongly.
+  } else if (shape.format == TexelFormat::R16F && !offers(*context, format)) {
     format = {CL_R, CL_SIGNED_INT16};
   }
   if (!offers(*context, format)) {

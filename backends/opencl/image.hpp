@@ -4,7 +4,7 @@
 
 namespace ferry::backend {
 
-/// Whether some formats are kept in integer formats, because the device's own are missing or wrong; see images.cl.
+/// Whether some formats are kept in integer formats, because the device's own are missing; see images.cl.
 bool emulatesFormats(const Context& context);
 
 /// Checks that Ferry can use the application's image.

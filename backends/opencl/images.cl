@@ -120,54 +120,26 @@ FERRY_FUNCTION void writeFace(CubemapOut cubemap, int face, int x, int y, float4
   }
 }
 
-FERRY_FUNCTION bool ferry_isFourRgba8(TexelRun run) {
-  return run.bytes == 16 && run.texelBytes == 4 && run.channelBytes == 1;
-}
-
-FERRY_FUNCTION uint ferry_bytesOf(float4 texel) { return as_uint(convert_uchar4(convert_uint4_rte(texel * 255.0f))); }
-
-FERRY_FUNCTION float4 ferry_texelOf(uint bytes) { return convert_float4(as_uchar4(bytes)) * (1.0f / 255.0f); }
+FERRY_FUNCTION int ferry_columnOf(TexelRun run) { return run.xBytes >> (31 - clz(run.texelBytes)); }
 
 /// Only U8 and U16 come back exactly from floats, so only those are read.
 FERRY_FUNCTION uint4 readBits(SurfaceIn surface, TexelRun run) {
-  const int first = run.xBytes >> (31 - clz(run.texelBytes));
-  if (ferry_isFourRgba8(run)) {
-    return (uint4)(ferry_bytesOf(read_imagef(surface, ferry_nearest, (int2)(first, run.y))),
-                   ferry_bytesOf(read_imagef(surface, ferry_nearest, (int2)(first + 1, run.y))),
-                   ferry_bytesOf(read_imagef(surface, ferry_nearest, (int2)(first + 2, run.y))),
-                   ferry_bytesOf(read_imagef(surface, ferry_nearest, (int2)(first + 3, run.y))));
+  const float4 texel = readTexel(surface, ferry_columnOf(run), run.y);
+  if (run.channelBytes == 1) {
+    return (uint4)(as_uint(convert_uchar4(convert_uint4_rte(texel * 255.0f))), 0, 0, 0);
   }
-  ulong2 bits = 0;
-  for (int at = 0, x = first; at < run.bytes; at += run.texelBytes, ++x) {
-    const float4 texel = readTexel(surface, x, run.y);
-    ulong one =
-        run.channelBytes == 1 ? ferry_bytesOf(texel) : as_ulong(convert_ushort4(convert_uint4_rte(texel * 65535.0f)));
-    one = (one & ~0UL >> (64 - 8 * run.texelBytes)) << (at % 8 * 8);
-    bits |= at < 8 ? (ulong2)(one, 0) : (ulong2)(0, one);
-  }
-  return as_uint4(bits);
+  return (uint4)(as_uint2(convert_ushort4(convert_uint4_rte(texel * 65535.0f))), 0, 0);
 }
 
 FERRY_FUNCTION void writeBits(SurfaceOut surface, TexelRun run, uint4 bits) {
-  const int first = run.xBytes >> (31 - clz(run.texelBytes));
-  if (ferry_isFourRgba8(run)) {
-    write_imagef(surface, (int2)(first, run.y), ferry_texelOf(bits.x));
-    write_imagef(surface, (int2)(first + 1, run.y), ferry_texelOf(bits.y));
-    write_imagef(surface, (int2)(first + 2, run.y), ferry_texelOf(bits.z));
-    write_imagef(surface, (int2)(first + 3, run.y), ferry_texelOf(bits.w));
-    return;
+  float4 texel = as_float4(bits);
+  if (run.channelBytes == 1) {
+    texel = convert_float4(as_uchar4(bits.x)) * (1.0f / 255.0f);
+  } else if (run.channelBytes == 2) {
+    const int type = get_image_channel_data_type(surface);
+    texel = type == CLK_UNORM_INT16 || type == CLK_UNSIGNED_INT32
+                ? convert_float4(as_ushort4(bits.xy)) * (1.0f / 65535.0f)
+                : ferry_floats(as_ushort4(bits.xy));
   }
-  const int type = get_image_channel_data_type(surface);
-  for (int at = 0, x = first; at < run.bytes; at += run.texelBytes, ++x) {
-    const ulong one = as_ulong(at < 8 ? bits.xy : bits.zw) >> (at % 8 * 8);
-    float4 texel = as_float4((uint4)(as_uint2(one), bits.zw));
-    if (run.channelBytes == 1) {
-      texel = ferry_texelOf((uint)one);
-    } else if (run.channelBytes == 2 && type != CLK_UNORM_INT16 && type != CLK_UNSIGNED_INT32) {
-      texel = ferry_floats(as_ushort4(one));
-    } else if (run.channelBytes == 2) {
-      texel = convert_float4(as_ushort4(one)) * (1.0f / 65535.0f);
-    }
-    ferry_store(surface, (int2)(x, run.y), texel);
-  }
+  ferry_store(surface, (int2)(ferry_columnOf(run), run.y), texel);
 }

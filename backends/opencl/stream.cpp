@@ -80,7 +80,7 @@ PotentialValue<StreamObject*> createStream(int device, StreamPriority /*priority
   FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
   FERRY_TRY_ASSIGN(Owned<cl_command_queue> queue,
                    FERRY_CL_CREATE(clCreateCommandQueue, context->native.get(), idOf(device),
-                                   cl_command_queue_properties{getenv("NOPROF") ? 0U : CL_QUEUE_PROFILING_ENABLE}));
+                                   cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE}));
   return new StreamObject{std::move(queue), context->native.get(), device};
 }
 

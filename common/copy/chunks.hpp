@@ -3,9 +3,10 @@
 #include <ferry/range.hpp>
 
 #include "copy/chunks.kernel.h"
+#include "copy/texels.kernel.h"
 #include "memory/area.hpp"
 
-// The host's side of chunks.kernel.h.
+// The host's side of chunks.kernel.h and texels.kernel.h.
 namespace ferry::detail {
 
 enum class Rows : bool { Unaligned, Aligned };
@@ -22,6 +23,12 @@ inline Range chunkRange(const Layout2D& layout, Rows rows) {
 
 /// An image is stored in tiles 64 bytes wide. Wider groups touch many tiles partly, and take up to twice as long.
 inline Range imageChunkRange(const Layout2D& layout, Rows rows) { return chunkRange(layout, rows).grouped({8, 32}); }
+
+inline Range texelRange(const Area& image) {
+  const Range range(image.layout.widthBytes / image.format.bytes(),
+                    divideRoundingUp<std::size_t>(image.layout.height, kernels::TexelsPerItem));
+  return range.grouped({getenv("GX") ? atoi(getenv("GX")) : 32, getenv("GY") ? atoi(getenv("GY")) : 8});
+}
 
 inline kernels::TexelRun originOf(const Area& image) {
   const ByteRect place = placeInImage(image);

@@ -66,6 +66,16 @@ FERRY_FUNCTION uint4 loadChunk(FERRY_GLOBAL const uchar* from, int shift) {
 
 FERRY_FUNCTION void storeChunk(FERRY_GLOBAL uchar* to, uint4 chunk) { *(FERRY_GLOBAL uint4*)to = chunk; }
 
+/// One texel from any address.
+FERRY_FUNCTION uint4 loadTexel(FERRY_GLOBAL const uchar* from, int texelBytes) {
+  uint words[4] = {0U, 0U, 0U, 0U};
+  FERRY_UNROLL
+  for (int byte = 0; byte < ChunkBytes; ++byte) {
+    words[byte / 4] |= byte < texelBytes ? (uint)from[byte] << (byte % 4 * 8) : 0U;
+  }
+  return make_uint4(words[0], words[1], words[2], words[3]);
+}
+
 /// A run in a view of a surface, given the view's first texel.
 FERRY_FUNCTION TexelRun runAt(TexelRun origin, int at, int row, int bytes) {
   origin.xBytes += at;

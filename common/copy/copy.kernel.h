@@ -26,16 +26,6 @@ FERRY_KERNEL void copyRows(Item item, int aligned, Plane dst, ConstPlane src) {
   }
 }
 
-/// One texel from any address.
-FERRY_FUNCTION uint4 loadTexel(FERRY_GLOBAL const uchar* from, int texelBytes) {
-  uint words[4] = {0U, 0U, 0U, 0U};
-  FERRY_UNROLL
-  for (int byte = 0; byte < ChunkBytes; ++byte) {
-    words[byte / 4] |= byte < texelBytes ? (uint)from[byte] << (byte % 4 * 8) : 0U;
-  }
-  return make_uint4(words[0], words[1], words[2], words[3]);
-}
-
 FERRY_FUNCTION uint4 readChunk(SurfaceIn src, TexelRun origin, int at, int row, int shift) {
   const uint4 low = readBits(src, runAt(origin, at - shift, row, ChunkBytes));
   if (shift == 0) {

@@ -1,5 +1,8 @@
 #include "copy/copy_kernels.hpp"
 
+#include <array>
+#include <bit>
+
 #include "copy/chunks.hpp"
 #include "copy/copy.kernel.h"
 #include "launch/enqueue.hpp"
@@ -7,21 +10,45 @@
 namespace ferry::detail {
 namespace {
 
+template <int Unit>
+Status copyTexels(Queue& queue, const Area& dst, const Area& src) {
+  if (isImage(dst)) {
+    return enqueue<kernels::texelsToSurface>(queue, texelRange(dst), constant<Unit>, dst, originOf(dst), src);
+  }
+  return enqueue<kernels::texelsFromSurface>(queue, texelRange(src), constant<Unit>, dst, src, originOf(src));
+}
+
+template <Rows Alignment>
+Status copyWithImage(Queue& queue, const Area& dst, const Area& src) {
+  if constexpr (backend::kMovesTexelRuns) {
+    constexpr auto kAligned = constant<Alignment>;
+    const Range range = imageChunkRange(dst.layout, Alignment);
+    if (!isImage(src)) {
+      return enqueue<kernels::copyToSurface>(queue, range, kAligned, dst, originOf(dst), src);
+    }
+    if (!isImage(dst)) {
+      return enqueue<kernels::copyFromSurface>(queue, range, kAligned, dst, src, originOf(src));
+    }
+    return enqueue<kernels::copySurface>(queue, range, kAligned, dst, originOf(dst), src, originOf(src),
+                                         static_cast<int>(dst.layout.widthBytes));
+  } else if (isImage(dst) && isImage(src)) {
+    return enqueue<kernels::texelsBetweenSurfaces>(queue, texelRange(dst), dst, originOf(dst), src, originOf(src),
+                                                   static_cast<int>(dst.layout.height));
+  } else {
+    const std::size_t texelBytes = (isImage(dst) ? dst : src).format.bytes();
+    constexpr std::array kByUnit{copyTexels<1>, copyTexels<2>, copyTexels<4>, copyTexels<8>};
+    const bool aligned = rowsAreAligned(dst, texelBytes) && rowsAreAligned(src, texelBytes);
+    return (aligned ? kByUnit.at(static_cast<std::size_t>(std::countr_zero(texelBytes))) : copyTexels<0>)(queue, dst,
+                                                                                                          src);
+  }
+}
+
 template <Rows Alignment>
 Status copyTile(Queue& queue, const Area& dst, const Area& src) {
-  constexpr auto kAligned = constant<Alignment>;
-  if (!isImage(dst) && !isImage(src)) {
-    return enqueue<kernels::copyRows>(queue, chunkRange(dst.layout, Alignment), kAligned, dst, src);
+  if (isImage(dst) || isImage(src)) {
+    return copyWithImage<Alignment>(queue, dst, src);
   }
-  const Range range = imageChunkRange(dst.layout, Alignment);
-  if (!isImage(src)) {
-    return enqueue<kernels::copyToSurface>(queue, range, kAligned, dst, originOf(dst), src);
-  }
-  if (!isImage(dst)) {
-    return enqueue<kernels::copyFromSurface>(queue, range, kAligned, dst, src, originOf(src));
-  }
-  return enqueue<kernels::copySurface>(queue, range, kAligned, dst, originOf(dst), src, originOf(src),
-                                       static_cast<int>(dst.layout.widthBytes));
+  return enqueue<kernels::copyRows>(queue, chunkRange(dst.layout, Alignment), constant<Alignment>, dst, src);
 }
 
 #include "copy/copy_kernels.inst"

@@ -3,6 +3,7 @@
 #include <ferry/kernel.hpp>
 
 #include "copy/chunks.kernel.h"
+#include "copy/texels.kernel.h"
 
 // With the constant `aligned`, every row starts and ends on a chunk, and all chunks are equal.
 
@@ -51,6 +52,12 @@ FERRY_KERNEL void fillSurface(Item item, int aligned, SurfaceOut dst, TexelRun o
   const int edge = aligned ? -1 : edgeOf(item, body, origin.texelBytes, width);
   if (edge >= 0) {
     writeBits(dst, runAt(origin, edge, item.y, origin.texelBytes), texels);
+  }
+}
+
+FERRY_KERNEL void fillTexels(Item item, SurfaceOut dst, TexelRun origin, int height, uint4 texel) {
+  for (int step = 0; step < TexelsPerItem; ++step) {
+    writeBits(dst, texelAt(origin, 0, item.x, rowOf(item, step, height)), texel);
   }
 }
 

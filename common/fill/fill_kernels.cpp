@@ -12,11 +12,16 @@ namespace {
 
 template <Rows Alignment>
 Status fillTile(Queue& queue, const Area& area, const kernels::Pattern& pattern) {
-  if (isImage(area)) {
+  if (!isImage(area)) {
+    return enqueue<kernels::fillRows>(queue, chunkRange(area.layout, Alignment), constant<Alignment>, area, pattern);
+  }
+  if constexpr (backend::kMovesTexelRuns) {
     return enqueue<kernels::fillSurface>(queue, imageChunkRange(area.layout, Alignment), constant<Alignment>, area,
                                          originOf(area), static_cast<int>(area.layout.widthBytes), pattern.a);
+  } else {
+    return enqueue<kernels::fillTexels>(queue, texelRange(area), area, originOf(area),
+                                        static_cast<int>(area.layout.height), pattern.a);
   }
-  return enqueue<kernels::fillRows>(queue, chunkRange(area.layout, Alignment), constant<Alignment>, area, pattern);
 }
 
 #include "fill/fill_kernels.inst"

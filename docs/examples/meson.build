@@ -20,12 +20,19 @@ foreach name, sources : {
   'snapshot': files('snapshot/main.cpp'),
   'footage': [files('footage/main.cpp'), kernel_compiler.process('footage/paint.cpp', extra_args: '-I' + meson.current_source_dir())],
 }
+  installed = name not in ['snapshot', 'footage']
   program = executable(
     'ferry-' + name,
     sources,
     link_with: example_io,
     dependencies: [ferry_dep, fmt, libpng],
     override_options: quick,
+    install: installed,
+    install_dir: get_option('libexecdir') / package,
+    install_rpath: ':'.join(['$ORIGIN' / relative['lib_from_programs']] + (native_rpath != '' ? [native_rpath] : [])),
   )
+  if installed
+    install_symlink(f'ferry-@name@-@backend@', pointing_to: relative['programs_from_bin'] / 'ferry-' + name, install_dir: get_option('bindir'))
+  endif
   programs += {name: program}
 endforeach

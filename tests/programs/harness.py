@@ -63,6 +63,10 @@ def main():
     if device.stderr.startswith("ferry-info: no ") and "FERRY_REQUIRE_DEVICE" not in os.environ:
         print(f"SKIPPED all: {device.stderr}0 passed, 0 failed, {suite.countTestCases()} skipped")
         sys.exit(SKIPPED_EXIT_CODE)
+    run_and_count(suite)
+
+
+def run_and_count(suite):
     result = unittest.TextTestRunner(stream=sys.stdout).run(suite)
     for test, reason in result.skipped:
         print(f"SKIPPED '{test.id()}': {reason}")

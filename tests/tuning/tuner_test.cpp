@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Advancing, "Ferry's own kernels are tuned too") {
   const std::vector results =
       take(tuneDuring([&] { return memsetAsync(marks.view({1, 0, kWidth - 1, kHeight}), 9, stream); }));
   REQUIRE(results.size() == 1);
-  CHECK(results.front().kernel == "fillSurface<0>");
+  CHECK(results.front().kernel.starts_with("fill"));
   REQUIRE_BYTES(download(marks.view({0, kHeight - 1, 3, 1}), 3), Bytes{0, 9, 9});
 }
 

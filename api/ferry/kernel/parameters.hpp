@@ -46,7 +46,8 @@ FERRY_DEVICE void writeTexel(const SurfaceOut& surface, int x, int y, float4 val
 FERRY_DEVICE void writeFace(const CubemapOut& cubemap, int face, int x, int y, float4 value);
 
 /// The stored bits of a run of texels, for Ferry's own copies and fills. The run lies inside the image, is one texel or
-/// 16 bytes long, and starts at a multiple of its length. A cubemap's rows are counted face after face.
+/// (with kMovesTexelRuns) 16 bytes long, and starts at a multiple of its length. A cubemap's rows are counted face
+/// after face. Bits past the run's length are ignored, and read as anything.
 struct TexelRun {
   int xBytes, y;
   int bytes;

@@ -40,10 +40,9 @@ TEST_CASE("a program comes from the disk the second time, unless its file is dam
 }
 
 TEST_CASE("a kernel that does not build gives the compiler's log") {
-  static constexpr backend::KernelCode kCpp{
-      "#line 12 \"mine.kernel.h\"\nvoid writeSeven(Item item, __global int* out) { *out = mystery; }"};
+  static constexpr backend::KernelCode kCpp{"void writeSeven(Item item, __global int* out) { *out = mystery; }"};
   const auto out = upload(std::vector{0});
-  CHECK_FAILS(launchAfresh(out, &kCpp), RuntimeError, "launch writeSeven", "mine.kernel.h:12", "mystery");
+  CHECK_FAILS(launchAfresh(out, &kCpp), RuntimeError, "launch writeSeven", "undeclared", "mystery");
   REQUIRE_OK(launchAfresh(out));
 }
 

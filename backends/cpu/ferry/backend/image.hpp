@@ -12,4 +12,7 @@ struct Image {
   TexelFormat format;
 };
 
+/// Whether a kernel can move 16 bytes of an image at once; see TexelRun.
+inline constexpr bool kMovesTexelRuns = true;
+
 }  // namespace ferry::backend

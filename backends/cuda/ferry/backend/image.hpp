@@ -17,4 +17,7 @@ struct Image {
   bool ownsArray;
 };
 
+/// Whether a kernel can move 16 bytes of an image at once; see TexelRun.
+inline constexpr bool kMovesTexelRuns = true;
+
 }  // namespace ferry::backend

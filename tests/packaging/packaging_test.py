@@ -1,0 +1,125 @@
+"""Builds the stand-alone application outside the checkout, in every way that a user can get Ferry.
+
+Arguments: the backends to install, whose builds must be in build/. The subproject and the source package are made
+from the last commit.
+"""
+
+import math
+import os
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "tests/programs"))
+import harness  # noqa: E402
+
+BACKENDS = sys.argv[1:]
+
+
+def run(*command, **environment):
+    result = subprocess.run(list(map(str, command)), capture_output=True, env={**os.environ, **environment})
+    if result.returncode != 0:
+        raise AssertionError(f"{command}:\n{(result.stdout + result.stderr).decode(errors='replace')[-4000:]}")
+    return result.stdout
+
+
+def single(value):
+    return struct.unpack("f", struct.pack("f", value))[0]
+
+
+def expected_pixels():
+    """The kernel's formula, with each step rounded to a float."""
+    pixels = bytearray()
+    for y in range(180):
+        colour = (0x40, 0xB0, 0xF0) if y < 90 else (0x70, 0xC0, 0x30)
+        for x in range(320):
+            gain = max(single(1 - single(single(math.hypot(x - 160, y - 90)) / 200)), 0)
+            pixels += bytes([*(int(single(single(level * gain) + 0.5)) for level in colour), 255])
+    return bytes(pixels)
+
+
+class Packaging(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.folder = Path(folder.name)
+        cls.expected = expected_pixels()
+        cls.prefix = cls.folder / "prefix"
+        run(ROOT / "run", "install", cls.prefix, *BACKENDS)
+
+    def application(self):
+        return shutil.copytree(ROOT / "docs/examples/standalone", Path(tempfile.mkdtemp(dir=self.folder)) / "vignette")
+
+    def build_and_run(self, build):
+        run("ninja", "-C", build)
+        self.assertIn(b"no work to do", run("ninja", "-C", build))
+        environment = {**os.environ, "FERRY_CACHE_DIR": str(self.folder / "programs")}
+        result = subprocess.run([build / "vignette"], capture_output=True, env=environment)
+        if result.stderr.startswith(b"vignette: Stream::create: no ") and "FERRY_REQUIRE_DEVICE" not in os.environ:
+            self.skipTest(f"it builds, but did not run: {result.stderr.decode().strip()}")
+        self.assertEqual(result.returncode, 0, result.stderr.decode())
+        self.assertTrue(result.stdout.split(b"ENDHDR\n", 1)[1] == self.expected, "the pixels differ")
+
+    def with_meson(self, backend, prefix):
+        source = self.application()
+        run("meson", "setup", source / "build", source, f"-Dgpu_backend={backend}", PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
+        self.build_and_run(source / "build")
+
+    def with_cmake(self, backend, prefix):
+        if not shutil.which("cmake"):
+            self.skipTest("cmake is not installed")
+        source = self.application()
+        run("cmake", "-GNinja", "-S", source, "-B", source / "build", f"-DGPU_BACKEND={backend}", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.build_and_run(source / "build")
+
+    def need_git(self):
+        if not (ROOT / ".git").exists():
+            self.skipTest("this is not a git checkout")
+
+    def test_libraries_export_only_public_symbols(self):
+        for backend in BACKENDS:
+            listed = run("nm", "-DCj", "--defined-only", self.prefix / f"lib/libferry-{backend}.so").decode().splitlines()
+            headers = "".join(path.read_text() for path in (self.prefix / f"include/ferry-{backend}").rglob("*.hpp"))
+            self.assertIn(f"ferry::on_{backend}::useDefaultBackendDevice()", listed)
+            for symbol in listed:
+                self.assertRegex(symbol, rf"^ferry::on_{backend}::(?!backend::)")
+                self.assertIn(re.findall(r"\w+", re.sub(r"\[abi:\w+\]|<.*>", "", symbol.split("(")[0]))[-1], headers, symbol)
+
+    def test_programs_are_installed(self):
+        for backend in BACKENDS:
+            self.assertIn(b"--json", run(self.prefix / f"bin/ferry-info-{backend}", "--help"))
+
+    def test_a_subproject_from_a_git_url(self):
+        self.need_git()
+        source = self.application()
+        (source / "subprojects").mkdir()
+        wrap = f"[wrap-git]\nurl = {ROOT.as_uri()}\nrevision = HEAD\n\n[provide]\ndependency_names = ferry\n"
+        (source / "subprojects/ferry.wrap").write_text(wrap)
+        run("meson", "setup", source / "build", source, "-Dgpu_backend=cpu", "--optimization=0", PKG_CONFIG_PATH="")
+        self.build_and_run(source / "build")
+
+    def test_the_source_package_builds_a_static_library(self):
+        self.need_git()
+        backend, build, prefix = BACKENDS[0], self.folder / "static-build", self.folder / "static"
+        run("meson", "dist", "-C", ROOT / "build" / backend, "--no-tests", "--allow-dirty", "--formats=gztar")
+        shutil.unpack_archive(max((ROOT / "build" / backend / "meson-dist").glob("*.tar.gz")), self.folder / "source")
+        options = [f"-Dgpu_backend={backend}", "--default-library=static", "--auto-features=disabled", "--optimization=0"]
+        run("meson", "setup", build, next((self.folder / "source").iterdir()), f"--prefix={prefix}", "--libdir=lib", *options)
+        run("meson", "install", "-C", build)
+        self.assertEqual([path.name for path in prefix.glob("lib/libferry*")], [f"libferry-{backend}.a"])
+        self.with_meson(backend, prefix)
+        self.with_cmake(backend, prefix)
+
+
+for name in BACKENDS:
+    setattr(Packaging, f"test_pkg_config_finds_{name}", lambda self, name=name: self.with_meson(name, self.prefix))
+    setattr(Packaging, f"test_cmake_finds_{name}", lambda self, name=name: self.with_cmake(name, self.prefix))
+
+harness.run_and_count(unittest.defaultTestLoader.loadTestsFromTestCase(Packaging))
