@@ -125,10 +125,10 @@ FERRY_FUNCTION int ferry_columnOf(TexelRun run) { return run.xBytes >> (31 - clz
 /// Only U8 and U16 come back exactly from floats, so only those are read.
 FERRY_FUNCTION uint4 readBits(SurfaceIn surface, TexelRun run) {
   const float4 texel = readTexel(surface, ferry_columnOf(run), run.y);
-  if (run.channelBytes == 1) {
-    return (uint4)(as_uint(convert_uchar4(convert_uint4_rte(texel * 255.0f))), 0, 0, 0);
-  }
-  return (uint4)(as_uint2(convert_ushort4(convert_uint4_rte(texel * 65535.0f))), 0, 0);
+  // Adding 2^23 leaves the rounded level in the low bits, and is faster than a conversion.
+  const uint4 levels = as_uint4(fma(texel, (float4)(run.channelBytes == 1 ? 255.0f : 65535.0f), (float4)(0x1p23f)));
+  return run.channelBytes == 1 ? (uint4)(as_uint(convert_uchar4(levels)), 0, 0, 0)
+                               : (uint4)(as_uint2(convert_ushort4(levels)), 0, 0);
 }
 
 FERRY_FUNCTION void writeBits(SurfaceOut surface, TexelRun run, uint4 bits) {

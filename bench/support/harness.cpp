@@ -87,6 +87,7 @@ void addCase(const std::string& name, std::function<void(Workload&)> setUp) {
   const auto run = [name, setUp = std::move(setUp)](benchmark::State& state) {
     try {
       measure(state, name, setUp);
+      TuningCache::clear();
       require(MemoryPool::ofDevice().trim());
       require(MemoryPool::pinned().trim());
     } catch (const std::exception& failure) {

@@ -79,5 +79,6 @@ void addCase(const std::string& name, std::function<void(Workload&)> setUp);
 bool reportResults(const std::string& tsvPath);
 
 void addCopyCases();
+void addTuningCases();
 
 }  // namespace ferry::bench

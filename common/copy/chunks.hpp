@@ -25,9 +25,8 @@ inline Range chunkRange(const Layout2D& layout, Rows rows) {
 inline Range imageChunkRange(const Layout2D& layout, Rows rows) { return chunkRange(layout, rows).grouped({8, 32}); }
 
 inline Range texelRange(const Area& image) {
-  const Range range(image.layout.widthBytes / image.format.bytes(),
-                    divideRoundingUp<std::size_t>(image.layout.height, kernels::TexelsPerItem));
-  return range.grouped({getenv("GX") ? atoi(getenv("GX")) : 32, getenv("GY") ? atoi(getenv("GY")) : 8});
+  const std::size_t pairs = divideRoundingUp<std::size_t>(image.layout.height, 2 * kernels::TexelsPerItem);
+  return Range(image.layout.widthBytes / image.format.bytes(), 2 * pairs).grouped({16, 8});
 }
 
 inline kernels::TexelRun originOf(const Area& image) {

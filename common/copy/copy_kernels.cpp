@@ -1,7 +1,6 @@
 #include "copy/copy_kernels.hpp"
 
 #include <array>
-#include <bit>
 
 #include "copy/chunks.hpp"
 #include "copy/copy.kernel.h"
@@ -10,12 +9,14 @@
 namespace ferry::detail {
 namespace {
 
-template <int Unit>
-Status copyTexels(Queue& queue, const Area& dst, const Area& src) {
+template <int Unit, int Channel>
+[[maybe_unused]] Status copyTexels(Queue& queue, const Area& dst, const Area& src) {
   if (isImage(dst)) {
-    return enqueue<kernels::texelsToSurface>(queue, texelRange(dst), constant<Unit>, dst, originOf(dst), src);
+    return enqueue<kernels::texelsToSurface>(queue, texelRange(dst), constant<Unit>, constant<Channel>, dst,
+                                             originOf(dst), src);
   }
-  return enqueue<kernels::texelsFromSurface>(queue, texelRange(src), constant<Unit>, dst, src, originOf(src));
+  return enqueue<kernels::texelsFromSurface>(queue, texelRange(src), constant<Unit>, constant<Channel>, dst, src,
+                                             originOf(src));
 }
 
 template <Rows Alignment>
@@ -35,18 +36,14 @@ Status copyWithImage(Queue& queue, const Area& dst, const Area& src) {
     return enqueue<kernels::texelsBetweenSurfaces>(queue, texelRange(dst), dst, originOf(dst), src, originOf(src),
                                                    static_cast<int>(dst.layout.height));
   } else {
-    const std::size_t texelBytes = (isImage(dst) ? dst : src).format.bytes();
-    constexpr std::array kByUnit{copyTexels<1>, copyTexels<2>, copyTexels<4>, copyTexels<8>};
-    const bool aligned = rowsAreAligned(dst, texelBytes) && rowsAreAligned(src, texelBytes);
-    return (aligned ? kByUnit.at(static_cast<std::size_t>(std::countr_zero(texelBytes))) : copyTexels<0>)(queue, dst,
-                                                                                                          src);
-  }
-}
-
-template <Rows Alignment>
-Status copyTile(Queue& queue, const Area& dst, const Area& src) {
-  if (isImage(dst) || isImage(src)) {
-    return copyWithImage<Alignment>(queue, dst, src);
+    // By channel type, U8 or U16, and then by 1, 2 or 4 channels.
+    constexpr std::array kAligned{std::array{copyTexels<1, 1>, copyTexels<2, 1>, copyTexels<4, 1>},
+                                  std::array{copyTexels<2, 2>, copyTexels<4, 2>, copyTexels<8, 2>}};
+    const TexelFormat format = (isImage(dst) ? dst : src).format;
+    if (rowsAreAligned(dst, format.bytes()) && rowsAreAligned(src, format.bytes())) {
+      return kAligned[format.channelBytes() - 1][static_cast<std::size_t>(format.channels / 2)](queue, dst, src);
+    }
+    return copyTexels<0, 0>(queue, dst, src);
   }
   return enqueue<kernels::copyRows>(queue, chunkRange(dst.layout, Alignment), constant<Alignment>, dst, src);
 }

@@ -57,7 +57,7 @@ FERRY_KERNEL void fillSurface(Item item, int aligned, SurfaceOut dst, TexelRun o
 
 FERRY_KERNEL void fillTexels(Item item, SurfaceOut dst, TexelRun origin, int height, uint4 texel) {
   for (int step = 0; step < TexelsPerItem; ++step) {
-    writeBits(dst, texelAt(origin, 0, item.x, rowOf(item, step, height)), texel);
+    writeBits(dst, texelAt(origin, item.x, rowOf(item, step, height)), texel);
   }
 }
 

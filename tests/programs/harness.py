@@ -71,5 +71,5 @@ def run_and_count(suite):
     for test, reason in result.skipped:
         print(f"SKIPPED '{test.id()}': {reason}")
     failed = len({getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors})
-    print(f"{result.testsRun - failed - len(result.skipped)} passed, {failed} failed, {len(result.skipped)} skipped")
+    print(f"{max(result.testsRun - failed - len(result.skipped), 0)} passed, {failed} failed, {len(result.skipped)} skipped")
     sys.exit(0 if result.wasSuccessful() else 1)
