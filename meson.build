@@ -40,4 +40,5 @@ if not meson.is_subproject()
   foreach folder : ['docs/examples', 'tests', 'bench']
     subdir(folder)
   endforeach
+  alias_target('installed', installed_targets)
 endif

@@ -11,6 +11,8 @@ library = library(
   install_rpath: native_rpath,
 )
 
+installed_targets = [library]
+
 ferry_dep = declare_dependency(
   link_with: library,
   include_directories: public_includes,

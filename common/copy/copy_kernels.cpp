@@ -45,6 +45,13 @@ Status copyWithImage(Queue& queue, const Area& dst, const Area& src) {
     }
     return copyTexels<0, 0>(queue, dst, src);
   }
+}
+
+template <Rows Alignment>
+Status copyTile(Queue& queue, const Area& dst, const Area& src) {
+  if (isImage(dst) || isImage(src)) {
+    return copyWithImage<Alignment>(queue, dst, src);
+  }
   return enqueue<kernels::copyRows>(queue, chunkRange(dst.layout, Alignment), constant<Alignment>, dst, src);
 }
 

@@ -32,6 +32,7 @@ foreach name, sources : {
     install_rpath: ':'.join(['$ORIGIN' / relative['lib_from_programs']] + (native_rpath != '' ? [native_rpath] : [])),
   )
   if installed
+    installed_targets += program
     install_symlink(f'ferry-@name@-@backend@', pointing_to: relative['programs_from_bin'] / 'ferry-' + name, install_dir: get_option('bindir'))
   endif
   programs += {name: program}
