@@ -25,6 +25,7 @@ cpp.has_header('nlohmann/json.hpp', required: true)
 native_compile_flags = []  # what <ferry/native.hpp> needs
 native_link_flags = []
 native_rpath = ''
+native_conversions = files('common/convert/no_native_conversions.cpp')
 kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array())})
 kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_option('werror') ? ['-Werror'] : [])
 if get_option('b_sanitize') != 'none'

@@ -3,10 +3,25 @@ if not google_benchmark.found()
   subdir_done()
 endif
 
+# A backend replaces these where it finds its peer's library.
+optional_peers = files('support/no_conversion_peers.cpp')
+peer_links = []
+subdir('backends' / backend)
+
 executable(
   'ferry-bench',
-  files('backends' / backend / 'peers.cpp', 'copies.cpp', 'main.cpp', 'support/harness.cpp', 'support/workload.cpp'),
+  files(
+    '../tests/support/picture.cpp',
+    'backends' / backend / 'peers.cpp',
+    'conversions.cpp',
+    'copies.cpp',
+    'main.cpp',
+    'support/harness.cpp',
+    'support/python_peer.cpp',
+    'support/workload.cpp',
+  ) + optional_peers,
   kernel_compiler.process('tuning.cpp', extra_args: '-I' + meson.current_source_dir()),
   dependencies: [ferry_dep, fmt, google_benchmark],
+  link_args: peer_links,
   override_options: ['optimization=2'],
 )

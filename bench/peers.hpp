@@ -10,6 +10,12 @@ void addPeerCopy(Workload& workload, const detail::Area& dst, const detail::Area
 void addPeerMemset(Workload& workload, const detail::Area& dst);
 void addPeerAllocation(Workload& workload, detail::MemoryKind kind, std::size_t bytes);
 
+/// The frames are pitched.
+void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src);
+
+/// Times the case in python_peers.py, if that has its libraries.
+void addPythonPeer(Workload& workload, const std::string& name);
+
 /// Takes the stream's native handle, after which Ferry must allow for work that it cannot see.
 void useNatively(Stream stream);
 

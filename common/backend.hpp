@@ -49,6 +49,9 @@ void freePinned(int device, Address address);
 PotentialValue<Address> allocateImage(int device, const ImageShape& shape);
 void freeImage(int device, Address address);
 
+/// The same texels as Device memory, where the backend keeps images as plain rows. Anything else comes back unchanged.
+Area asRowsIfLinear(Area area);
+
 /// What the driver knows of an address that the application gave.
 struct PointerInfo {
   bool hostAccess = true;

@@ -9,6 +9,9 @@ kernel_compiler = generator(kernelc, arguments: kernelc_arguments + ['@EXTRA_ARG
 common_sources = files(
   'cache/files.cpp',
   'cache/program_cache.cpp',
+  'convert/colour_maths.cpp',
+  'convert/convert.cpp',
+  'convert/plan_conversion.cpp',
   'copy/check_transfer.cpp',
   'copy/copy.cpp',
   'copy/host_copy.cpp',
@@ -20,6 +23,10 @@ common_sources = files(
   'device/devices.cpp',
   'fill/fill.cpp',
   'fill/route_fill.cpp',
+  'frame/check_frame.cpp',
+  'frame/frame_copy.cpp',
+  'frame/frame_memory.cpp',
+  'frame/pixel_formats.cpp',
   'launch/launch.cpp',
   'memory/allocations.cpp',
   'memory/area.cpp',
@@ -30,6 +37,9 @@ common_sources = files(
   'memory/pool.cpp',
   'memory/surfaces.cpp',
   'memory/views.cpp',
+  'resize/resampling.cpp',
+  'resize/resize.cpp',
+  'resize/to_tensor.cpp',
   'stream/event.cpp',
   'stream/fence.cpp',
   'stream/marker.cpp',
@@ -45,7 +55,7 @@ common_sources = files(
 )
 
 kernel_objects = []
-foreach source : ['copy/copy_kernels.cpp', 'fill/fill_kernels.cpp']
+foreach source : ['convert/convert_kernels.cpp', 'copy/copy_kernels.cpp', 'fill/fill_kernels.cpp', 'resize/resize_kernels.cpp', native_conversions]
   kernel_objects += custom_target(
     input: source,
     output: '@BASENAME@.o',

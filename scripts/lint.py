@@ -14,6 +14,9 @@ SCRATCH = ROOT / "build/lint"
 FOLDERS = ["api", "backends", "bench", "common", "docs", "tests"]
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsign-conversion", "-Wshadow", "-Werror"]
 
+# What kernelc would define.
+KERNELC_DEFINITIONS = ["-DFERRY_KERNELC", "-DFERRY_HAS_KERNEL_TEXT", '-DferryKernelText=""']
+
 
 def backend_of(path):
     """The backend that a file belongs to, or None if all share it."""
@@ -21,12 +24,15 @@ def backend_of(path):
     return parts[parts.index("backends") + 1] if "backends" in parts else None
 
 
+def toolkit():
+    return Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parent.parent
+
+
 def flags(backend):
     folders = ["api", f"backends/{backend}", "common", "tests", "bench", "docs/examples"]
-    result = ["-std=c++20", *WARNINGS, *(f"-I{ROOT / folder}" for folder in folders)]
+    result = ["-std=c++20", *WARNINGS, *KERNELC_DEFINITIONS, *(f"-I{ROOT / folder}" for folder in folders)]
     if backend == "cuda":
-        toolkit = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parent.parent
-        result.append(f"-isystem{toolkit / 'include'}")
+        result.append(f"-isystem{toolkit() / 'include'}")
     return result
 
 
@@ -67,6 +73,11 @@ def header_commands(files, backends):
             yield [os.environ.get("CXX", "c++"), "-fsyntax-only", *flags(backend), source]
 
 
+def has_its_headers(source):
+    """NPP is optional, and not every CUDA toolkit has it."""
+    return "<nppi.h>" not in source.read_text() or (toolkit() / "include/nppi.h").exists()
+
+
 def passes(command):
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if result.returncode != 0:
@@ -80,7 +91,7 @@ def main(backends):
     files = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.suffix in suffixes)
     commands = [
         ["clang-format-19", "--dry-run", "--Werror", *files],
-        *tidy_commands([file for file in files if file.suffix == ".cpp"], backends),
+        *tidy_commands([file for file in files if file.suffix == ".cpp" and has_its_headers(file)], backends),
         *header_commands(files, backends),
     ]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

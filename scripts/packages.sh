@@ -20,6 +20,7 @@ package_table=(
   "libbenchmark-dev    bench,lint  has_header benchmark/benchmark.h"
   "ocl-icd-opencl-dev  opencl      has_header CL/cl.h"
   "pocl-opencl-icd     opencl      has_opencl_driver -"
+  "libyuv-dev          lint        has_header libyuv.h"
   "cmake               packaging   has_command cmake"
   "git                 packaging   has_command git"
   "clang-format-19     lint        has_command clang-format-19"

@@ -4,6 +4,7 @@ endif
 
 test_sources = files(
   'cache/program_cache_test.cpp',
+  'convert/convert_test.cpp',
   'copy/large_test.cpp',
   'copy/matrix_test.cpp',
   'copy/ordering_test.cpp',
@@ -12,11 +13,15 @@ test_sources = files(
   'device/device_test.cpp',
   'device/several_test.cpp',
   'fill/fill_test.cpp',
+  'frame/frame_test.cpp',
   'memory/handles_test.cpp',
   'memory/overlap_test.cpp',
   'memory/pool_test.cpp',
+  'resize/resize_test.cpp',
   'stream/stream_test.cpp',
   'support/canvas.cpp',
+  'support/frames.cpp',
+  'support/picture.cpp',
   'support/test.cpp',
   'tuning/tuning_cache_test.cpp',
 )
@@ -49,7 +54,7 @@ python = find_program('python3')
 if not sanitized
   test('misuses', python, args: [files('launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
 endif
-foreach name : programs.has_key('info') ? ['mosaic', 'info'] : []
+foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'info'] : []
   test(
     name,
     python,

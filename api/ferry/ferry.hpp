@@ -5,10 +5,12 @@
 
 #include <ferry/buffer.hpp>
 #include <ferry/buffer2d.hpp>
+#include <ferry/convert.hpp>
 #include <ferry/copy.hpp>
 #include <ferry/device.hpp>
 #include <ferry/event.hpp>
 #include <ferry/fill.hpp>
+#include <ferry/frame.hpp>
 #include <ferry/host2d.hpp>
 #include <ferry/host_buffer.hpp>
 #include <ferry/owners.hpp>
@@ -18,4 +20,5 @@
 #include <ferry/status.hpp>
 #include <ferry/stream.hpp>
 #include <ferry/surface.hpp>
+#include <ferry/to_tensor.hpp>
 #include <ferry/tuning.hpp>

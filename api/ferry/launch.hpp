@@ -14,6 +14,7 @@ namespace ferry::inline FERRY_ABI {
 
 /// Given for an int parameter, builds the kernel for that value, as a template argument would.
 template <auto Value>
+  requires(std::is_integral_v<decltype(Value)> || std::is_enum_v<decltype(Value)>)
 inline constexpr detail::Constant<static_cast<int>(Value)> constant{};  // NOLINT(readability-redundant-casting)
 
 namespace detail {

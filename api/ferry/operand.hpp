@@ -69,8 +69,12 @@ auto toOperand(Range& range) {
   const std::span elements(range);
   return linearOperand<typename decltype(elements)::element_type>(hostMemory(elements.data(), elements.size_bytes()));
 }
+/// A PotentialValue has `borrow` too, which aborts on a failure, so it must not be called unseen.
+template <typename T>
+concept IsOutcome = requires(const T& outcome) { outcome.status(); };
+
 template <typename Owner>
-  requires requires(const Owner& owner) { toOperand(owner.borrow()); }
+  requires(!IsOutcome<Owner>) && requires(const Owner& owner) { toOperand(owner.borrow()); }
 auto toOperand(const Owner& owner) {
   return toOperand(owner.borrow());
 }

@@ -55,7 +55,8 @@ class Owner {
 
 }  // namespace detail
 
-/// The sole owner of a Buffer, a HostBuffer or a Buffer2D. `alloc` and `recreate` take what `Handle::allocate` takes.
+/// The sole owner of a Buffer, a HostBuffer, a Buffer2D or a Frame. `alloc` and `recreate` take what `Handle::allocate`
+/// takes.
 template <typename Handle>
 class Unique : public detail::Owner<Handle> {
  public:

@@ -29,7 +29,11 @@ class [[nodiscard]] FERRY_API Status {
   Status(Origin origin, ErrType type, std::string message, Status cause);
   static Status OK() { return {}; }
 
-  Status(const Status& other) noexcept;
+  Status(const Status& other) noexcept : failure_(other.failure_) {
+    if (failure_ != nullptr) {
+      retain();
+    }
+  }
   Status(Status&& other) noexcept : failure_(std::exchange(other.failure_, nullptr)) {}
   Status& operator=(Status other) noexcept {
     std::swap(failure_, other.failure_);
@@ -58,6 +62,7 @@ class [[nodiscard]] FERRY_API Status {
 
  private:
   struct Failure;
+  void retain() noexcept;
   void drop() noexcept;
 
   Failure* failure_ = nullptr;
@@ -74,9 +79,9 @@ auto statusOf(const Result& result) -> decltype(result.status()) {
 }  // namespace ferry::inline FERRY_ABI
 
 /// Evaluates a Status or a PotentialValue, and returns from the calling function if it is a failure.
-#define FERRY_TRY(...)                                                  \
-  do {                                                                  \
-    if (const auto& ferryOutcome = (__VA_ARGS__); !ferryOutcome.ok()) { \
-      return ::ferry::detail::statusOf(ferryOutcome);                   \
-    }                                                                   \
+#define FERRY_TRY(...)                                                                               \
+  do {                                                                                               \
+    if (::ferry::Status ferryOutcome = ::ferry::detail::statusOf(__VA_ARGS__); !ferryOutcome.ok()) { \
+      return ferryOutcome;                                                                           \
+    }                                                                                                \
   } while (false)

@@ -28,6 +28,8 @@ struct TuningResult {
   TimedShape untuned;
   /// The same as `untuned`, unless another shape is clearly faster.
   TimedShape best;
+  /// From `tuneDuring` only: why the kernel could not be tuned. It ran all the same.
+  Status failure{};
 };
 
 /// Runs `work` once. Each kernel that it launches from this thread, Ferry's own included, is tuned first unless the

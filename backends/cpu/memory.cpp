@@ -44,6 +44,15 @@ void freeImage(int device, Address address) {
   delete image;
 }
 
+Area asRowsIfLinear(Area area) {
+  if (area.memory.kind == detail::MemoryKind::Image) {
+    const Address address = area.memory.address;
+    area.memory.address = Address::of(static_cast<const Image*>(address.object)->texels + address.offset);
+    area.memory.kind = detail::MemoryKind::Device;
+  }
+  return area;
+}
+
 /// All memory is one here, and a stream can use any of it later without staging.
 PointerInfo inspectPointer(const void* /*pointer*/) { return {.deviceAccess = true, .pinned = true}; }
 

@@ -1,4 +1,3 @@
-#include <ferry/backend/image.hpp>
 #include <ferry/backend/kernel_code.hpp>
 
 #include "copy/host_copy.hpp"
@@ -9,23 +8,14 @@
 namespace ferry::backend {
 namespace {
 
-Area inAddressSpace(Area area) {
-  if (detail::isImage(area)) {
-    const Address address = area.memory.address;
-    area.memory.address = Address::of(static_cast<const Image*>(address.object)->texels + address.offset);
-    area.memory.kind = detail::MemoryKind::Device;
-  }
-  return area;
-}
-
-/// Enough to outweigh handing them to another thread, and few enough to balance the threads.
-constexpr std::size_t kItemsPerBlock = 8192;
+/// A block of this many groups outweighs handing it to another thread, and is wide enough for vectors and prefetching.
+constexpr std::size_t kGroupsPerBlock = 32;
 
 void runKernel(const BoundKernel& kernel, const Range& range) {
   const auto size = [](std::int64_t extent) { return static_cast<std::size_t>(extent); };
-  // A block is a GPU's group, made wide enough for vectors and prefetching.
-  const std::size_t blockWidth = std::min(size(range.x), size(range.group.x) * 32);
-  const detail::Tiling blocks({size(range.x), size(range.y)}, blockWidth, kItemsPerBlock / blockWidth);
+  const std::size_t blockWidth = std::min(size(range.x), size(range.group.x) * kGroupsPerBlock);
+  const std::size_t blockItems = size(range.group.x) * size(range.group.y) * kGroupsPerBlock;
+  const detail::Tiling blocks({size(range.x), size(range.y)}, blockWidth, blockItems / blockWidth);
   detail::parallelFor(blocks.count() * size(range.z), [&](std::size_t index) {
     const auto [x, y, width, height] = blocks[index % blocks.count()];
     kernel({static_cast<int>(x), static_cast<int>(x + width), static_cast<int>(y), static_cast<int>(y + height),
@@ -36,7 +26,7 @@ void runKernel(const BoundKernel& kernel, const Range& range) {
 }  // namespace
 
 Status copy(StreamObject* stream, const Area& dst, const Area& src) {
-  stream->enqueue([to = inAddressSpace(dst), from = inAddressSpace(src)] { detail::copyOnHost(to, from); });
+  stream->enqueue([to = asRowsIfLinear(dst), from = asRowsIfLinear(src)] { detail::copyOnHost(to, from); });
   return Status::OK();
 }
 

@@ -61,6 +61,8 @@ PotentialValue<Address> borrowArray(int device, cudaArray_t array, const ImageSh
   return imageOver(device, array, shape, false);
 }
 
+Area asRowsIfLinear(Area area) { return area; }
+
 void freeImage(int device, Address address) {
   const DeviceScope scope(device);
   const auto* image = static_cast<const Image*>(address.object);

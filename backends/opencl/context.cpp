@@ -25,6 +25,8 @@ class ContextSlot {
       FERRY_TRY_ASSIGN(context->native, wanted != nullptr ? retain(wanted) : make());
       FERRY_TRY_ASSIGN(context->housekeeping, FERRY_CL_CREATE(clCreateCommandQueue, context->native.get(), id_, 0U));
       context->imageFormats = imageFormatsIn(context->native.get());
+      context->unreadImage = placeholderIn(context->native.get());
+      context->unwrittenImage = placeholderIn(context->native.get());
       context_ = context.release();
     }
     return peek();
@@ -42,6 +44,13 @@ class ContextSlot {
     const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                           reinterpret_cast<cl_context_properties>(platform()), 0};
     return FERRY_CL_CREATE(clCreateContext, properties.data(), 1U, &id_, nullptr, nullptr);
+  }
+
+  /// Null on a device without images.
+  static Owned<cl_mem> placeholderIn(cl_context context) {
+    const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
+    const cl_image_desc description = describeImage(1, 1);
+    return Owned<cl_mem>(clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr));
   }
 
   std::vector<cl_image_format> imageFormatsIn(cl_context context) const {

@@ -10,6 +10,9 @@ struct Context {
   /// For the commands of allocation, which must not wait behind a stream's work.
   Owned<cl_command_queue> housekeeping;
   std::vector<cl_image_format> imageFormats;
+  /// For the image arguments that Ferry's own kernels leave out, since OpenCL takes no null there.
+  Owned<cl_mem> unreadImage;
+  Owned<cl_mem> unwrittenImage;
 };
 
 /// Made on first use, unless one was adopted before.

@@ -54,6 +54,14 @@ std::string queryText(Function function, Arguments... arguments) {
   return text.substr(0, text.find('\0'));
 }
 
+inline cl_image_desc describeImage(std::size_t width, std::size_t height) {
+  cl_image_desc description{};
+  description.image_type = CL_MEM_OBJECT_IMAGE2D;
+  description.image_width = width;
+  description.image_height = height;
+  return description;
+}
+
 inline cl_mem memoryOf(Address address) { return static_cast<cl_mem>(address.object); }
 inline cl_mem memoryOf(const Area& area) { return memoryOf(area.memory.address); }
 

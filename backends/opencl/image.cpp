@@ -48,13 +48,12 @@ PotentialValue<Address> allocateImage(int device, const ImageShape& shape) {
     return detail::failure(ErrType::UnsupportedAction, "{} has no {} surfaces", detail::deviceInfo(device).name,
                            shape.format.name());
   }
-  cl_image_desc description{};
-  description.image_type = CL_MEM_OBJECT_IMAGE2D;
-  description.image_width = shape.width;
-  description.image_height = shape.rows();
+  const cl_image_desc description = describeImage(shape.width, shape.rows());
   return placeOnDevice(*context, FERRY_CL_CREATE(clCreateImage, context->native.get(), cl_mem_flags{CL_MEM_READ_WRITE},
                                                  &format, &description, nullptr));
 }
+
+Area asRowsIfLinear(Area area) { return area; }
 
 void freeImage(int device, Address address) { freeDevice(device, address); }
 

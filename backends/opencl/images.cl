@@ -15,6 +15,7 @@ typedef struct {
   int xBytes, y;
   int bytes;
   int texelBytes, channelBytes;
+  int face;
 } TexelRun;
 
 __constant sampler_t ferry_nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
@@ -122,9 +123,12 @@ FERRY_FUNCTION void writeFace(CubemapOut cubemap, int face, int x, int y, float4
 
 FERRY_FUNCTION int ferry_columnOf(TexelRun run) { return run.xBytes >> (31 - clz(run.texelBytes)); }
 
-/// Only U8 and U16 come back exactly from floats, so only those are read.
+/// Halves are never read.
 FERRY_FUNCTION uint4 readBits(SurfaceIn surface, TexelRun run) {
   const float4 texel = readTexel(surface, ferry_columnOf(run), run.y);
+  if (run.channelBytes == 4) {
+    return as_uint4(texel);
+  }
   // Adding 2^23 leaves the rounded level in the low bits, and is faster than a conversion.
   const uint4 levels = as_uint4(fma(texel, (float4)(run.channelBytes == 1 ? 255.0f : 65535.0f), (float4)(0x1p23f)));
   return run.channelBytes == 1 ? (uint4)(as_uint(convert_uchar4(levels)), 0, 0, 0)

@@ -4,8 +4,10 @@
 
 #define FERRY_FUNCTION static inline __attribute__((always_inline))
 #define FERRY_KERNEL FERRY_FUNCTION
+#define FERRY_TABLE __constant
 #define FERRY_GLOBAL __global
 #define FERRY_UNROLL _Pragma("unroll")
+#define FERRY_VECTORISE FERRY_UNROLL
 #define FERRY_OVERLOAD FERRY_FUNCTION __attribute__((overloadable))
 
 typedef struct {
@@ -41,6 +43,26 @@ FERRY_DECLARE_PLANES(long)
 FERRY_DECLARE_PLANES(ulong)
 typedef Plane_uchar Plane;
 typedef ConstPlane_uchar ConstPlane;
+
+#ifdef cl_nv_pragma_unroll
+// NVIDIA's compiler has one instruction for each of these, but does not find it.
+FERRY_FUNCTION float saturate(float value) {
+  asm("cvt.sat.f32.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
+FERRY_FUNCTION uint pickBytes(uint low, uint high, uint selector) {
+  asm("prmt.b32 %0, %0, %1, %2;" : "+r"(low) : "r"(high), "r"(selector));
+  return low;
+}
+#else
+FERRY_FUNCTION float saturate(float value) { return as_float(min(max(as_int(value), 0), 0x3F800000)); }
+
+FERRY_FUNCTION uint pickBytes(uint low, uint high, uint selector) {
+  const ulong4 shifts = convert_ulong4((uint4)(selector) >> (uint4)(0, 4, 8, 12) & 7U) * 8UL;
+  return as_uint(convert_uchar4((ulong4)(upsample(high, low)) >> shifts));
+}
+#endif
 
 FERRY_FUNCTION uint funnelShift(uint low, uint high, int bits) { return (uint)(upsample(high, low) >> bits); }
 

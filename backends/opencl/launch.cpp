@@ -1,5 +1,6 @@
 #include <array>
 
+#include "context.hpp"
 #include "core/arithmetic.hpp"
 #include "device/devices.hpp"
 #include "program.hpp"
@@ -14,7 +15,7 @@ using Triple = std::array<std::size_t, 3>;
 /// Sets a kernel's arguments in the order that `programText` declares them, and remembers the first failure.
 class ArgumentWriter {
  public:
-  explicit ArgumentWriter(cl_kernel kernel) : kernel_(kernel) {}
+  ArgumentWriter(cl_kernel kernel, const Context& context) : kernel_(kernel), context_(context) {}
 
   template <typename... Values>
   void write(const Values&... values) {
@@ -34,13 +35,19 @@ class ArgumentWriter {
       case ParameterKind::Pointer:
         write(memoryOf(area), cl_ulong{area.memory.address.offset});
         break;
+      case ParameterKind::BufferList:
+        for (const Address& address : *static_cast<const detail::BufferList*>(argument.value)) {
+          write(memoryOf(address), cl_ulong{address.offset});
+        }
+        break;
       case ParameterKind::Plane:
         write(memoryOf(area), cl_ulong{area.memory.address.offset},
               static_cast<cl_long>(area.layout.pitchBytes / element),
               static_cast<cl_int>(area.layout.widthBytes / element), static_cast<cl_int>(area.layout.height));
         break;
       default:
-        write(memoryOf(area));
+        write(memoryOf(area) != nullptr ? memoryOf(area)
+                                        : (parameter.written ? context_.unwrittenImage : context_.unreadImage).get());
     }
   }
 
@@ -52,6 +59,7 @@ class ArgumentWriter {
   }
 
   cl_kernel kernel_;
+  const Context& context_;
   cl_uint next_ = 0;
   cl_int result_ = CL_SUCCESS;
 };
@@ -71,7 +79,8 @@ Triple groupFor(const Range& range, const Program& program, int device) {
 Status launch(StreamObject* stream, const detail::KernelCall& call, const Range& range) {
   FERRY_TRY_ASSIGN(Program* const program, Program::of(call.kernel, stream->device));
   FERRY_TRY_ASSIGN(Owned<cl_kernel> kernel, program->borrow());
-  ArgumentWriter writer(kernel.get());
+  FERRY_TRY_ASSIGN(const Context* const context, contextOf(stream->device));
+  ArgumentWriter writer(kernel.get(), *context);
   writer.write(static_cast<cl_uint>(range.x), static_cast<cl_uint>(range.y));
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     writer.writeArgument(call.kernel.parameters[index], call.arguments[index]);

@@ -27,8 +27,12 @@ T queryMemory(cl_mem memory, cl_mem_info name) {
   return query<T>(clGetMemObjectInfo, memory, name);
 }
 
-PotentialValue<int> deviceOf(cl_mem memory, Device preferred) {
+PotentialValue<int> deviceOf(cl_mem memory, detail::Use use, Device preferred) {
   FERRY_TRY(checkAdoptable(memory));
+  const cl_mem_flags barred = CL_MEM_WRITE_ONLY | (use == detail::Use::ReadAndWrite ? CL_MEM_READ_ONLY : 0);
+  if ((queryMemory<cl_mem_flags>(memory, CL_MEM_FLAGS) & barred) != 0) {
+    return invalid("it is write-only, or read-only and not adopted as const");
+  }
   return backend::deviceInContext(queryMemory<cl_context>(memory, CL_MEM_CONTEXT), preferred);
 }
 
@@ -76,20 +80,24 @@ PotentialValue<Event> eventOver(cl_event event, Device preferred) {
 }
 
 PotentialValue<Surface> surfaceOver(cl_mem image, std::string_view name, Device preferred) {
-  FERRY_TRY_ASSIGN(const int device, deviceOf(image, preferred));
+  FERRY_TRY_ASSIGN(const int device, deviceOf(image, detail::Use::ReadAndWrite, preferred));
   FERRY_TRY_ASSIGN(const backend::ImageShape shape, backend::shapeOf(image));
   FERRY_TRY(FERRY_CL(clRetainMemObject, image));
   return Access::make<Surface>(detail::adoptImage({image}, shape, name, device));
 }
 
 PotentialValue<detail::MemoryRef> viewOver(cl_mem buffer, std::size_t offsetBytes, std::optional<std::size_t> count,
-                                           detail::ElementType element, Device preferred) {
-  FERRY_TRY_ASSIGN(const int device, deviceOf(buffer, preferred));
+                                           detail::ElementType element, detail::Use use, Device preferred) {
+  FERRY_TRY_ASSIGN(const int device, deviceOf(buffer, use, preferred));
   if (queryMemory<cl_mem_object_type>(buffer, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
     return invalid("it is not a buffer");
   }
   // A sub-buffer is named through its parent, so that overlaps between the two are found.
   auto* const parent = queryMemory<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
+  // Ferry's kernels tell alignment from the offset, which holds for all memory that a driver allocates.
+  if (detail::Address::of(queryMemory<void*>(parent != nullptr ? parent : buffer, CL_MEM_HOST_PTR)).offset % 16 != 0) {
+    return invalid("its host pointer is not aligned to 16 bytes; make it from one that is, and give an offset");
+  }
   const detail::MemoryRef whole{
       .address = {parent != nullptr ? parent : buffer, queryMemory<std::size_t>(buffer, CL_MEM_OFFSET)},
       .bytes = queryMemory<std::size_t>(buffer, CL_MEM_SIZE),
@@ -138,8 +146,8 @@ PotentialValue<Surface> adoptImage(cl_mem image, std::string_view name, Device d
 
 PotentialValue<detail::MemoryRef> detail::adoptBuffer(cl_mem buffer, std::size_t offsetBytes,
                                                       std::optional<std::size_t> count, ElementType element,
-                                                      Device device) {
-  return named("adoptBuffer", viewOver(buffer, offsetBytes, count, element, device));
+                                                      detail::Use use, Device device) {
+  return named("adoptBuffer", viewOver(buffer, offsetBytes, count, element, use, device));
 }
 
 }  // namespace ferry::inline FERRY_ABI

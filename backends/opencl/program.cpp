@@ -1,7 +1,8 @@
 #include "program.hpp"
 
 #include <algorithm>
-#include <map>
+
+#include <ferry/backend/kernel_code.hpp>
 
 #include "cache/program_cache.hpp"
 #include "core/errors.hpp"
@@ -12,11 +13,6 @@
 
 namespace ferry::backend {
 namespace {
-
-struct Programs {
-  std::mutex mutex;
-  std::map<std::pair<const detail::Kernel*, int>, Program> byKernelAndDevice;
-};
 
 std::string optionsFor(const Context& context, cl_device_id id) {
   const bool roundsCorrectly =
@@ -61,11 +57,17 @@ PotentialValue<std::string> binaryFor(cl_device_id id, cl_program program) {
 
 }  // namespace
 
+struct Programs {
+  std::vector<Program> byDevice = std::vector<Program>(static_cast<std::size_t>(detail::deviceCount()));
+};
+
 PotentialValue<Program*> Program::of(const detail::Kernel& kernel, int device) {
-  auto& all = detail::immortal<Programs>();
-  std::unique_lock lock(all.mutex);
-  Program& program = all.byKernelAndDevice[{&kernel, device}];
-  lock.unlock();
+  Programs* programs = kernel.code->programs;
+  if (programs == nullptr) {
+    auto made = std::make_unique<Programs>();
+    programs = kernel.code->programs.compare_exchange_strong(programs, made.get()) ? made.release() : programs;
+  }
+  Program& program = programs->byDevice[static_cast<std::size_t>(device)];
   std::call_once(program.built_, [&] { program.outcome_ = program.build(kernel, device); });
   FERRY_TRY(program.outcome_);
   return &program;

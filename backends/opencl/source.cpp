@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include <ferry/backend/kernel_code.hpp>
 
 #include "launch/kernel_names.hpp"
@@ -11,9 +13,20 @@ namespace {
 
 using detail::ParameterKind;
 
-std::string typeName(const detail::ValueType& type) {
+/// C++ knows `typedef struct Tag {...} Name;` by its tag, which in C needs the keyword.
+std::string structName(std::string_view name, std::string_view source) {
+  std::istringstream words{std::string(source)};
+  for (std::string previous, word; words >> word; previous = word) {
+    if (previous == "struct" && word.substr(0, word.find('{')) == name) {
+      return "struct " + std::string(name);
+    }
+  }
+  return std::string(name);
+}
+
+std::string typeName(const detail::ValueType& type, std::string_view source = {}) {
   if (type.scalar == nullptr) {
-    return std::string(detail::nameIn(type.decoratedName));
+    return structName(detail::nameIn(type.decoratedName), source);
   }
   return type.lanes == 1 ? type.scalar : fmt::format("{}{}", type.scalar, type.lanes);
 }
@@ -24,7 +37,28 @@ struct Binding {
   std::string passed;
 };
 
-Binding bindingOf(const detail::Parameter& parameter, std::string_view name) {
+/// The pattern once for each buffer of a list, with {0} as its index.
+std::string forEachBuffer(const std::string& pattern, std::string_view separator = ", ") {
+  std::string text;
+  for (std::size_t index = 0; index < detail::kMaxListedBuffers; ++index) {
+    text += fmt::format("{}{}", index > 0 ? separator : "", fmt::format(fmt::runtime(pattern), index));
+  }
+  return text;
+}
+
+/// A kernel can be given a buffer only as a parameter of its own, so a list is that many parameters.
+std::string bufferListLanguage() {
+  return fmt::format(R"(#define FERRY_BUFFERS(name) {}
+#define bufferAt(name, index) ferry_bufferAt(index, {})
+FERRY_FUNCTION __global const uchar* ferry_bufferAt(int index, FERRY_BUFFERS(list)) {{
+  switch (index) {{ default: {} }}
+}})",
+                     forEachBuffer("__global const uchar* name##_{0}, ulong name##_{0}_offset"),
+                     forEachBuffer("name##_{0}, name##_{0}_offset"),
+                     forEachBuffer("case {0}: return list_{0} + list_{0}_offset;", " "));
+}
+
+Binding bindingOf(const detail::Parameter& parameter, std::string_view name, std::string_view source) {
   const char* const constness = parameter.written ? "" : "const ";
   const std::string buffer = fmt::format(", __global {0}uchar* {1}, ulong {1}_offset", constness, name);
   const std::string pointer = fmt::format("(__global {0}void*)({1} + {1}_offset)", constness, name);
@@ -32,9 +66,12 @@ Binding bindingOf(const detail::Parameter& parameter, std::string_view name) {
     case ParameterKind::Constant:
       return {"", std::to_string(parameter.constant)};
     case ParameterKind::Value:
-      return {fmt::format(", {} {}", typeName(parameter.type), name), std::string(name)};
+      return {fmt::format(", {} {}", typeName(parameter.type, source), name), std::string(name)};
     case ParameterKind::Pointer:
       return {buffer, pointer};
+    case ParameterKind::BufferList:
+      return {fmt::format(", FERRY_BUFFERS({})", name),
+              forEachBuffer(fmt::format("{0}_{{0}}, {0}_{{0}}_offset", name))};
     case ParameterKind::Plane:
       return {fmt::format("{0}, long {1}_pitch, int {1}_width, int {1}_height", buffer, name),
               fmt::format("({0}Plane_{1}){{{2}, {3}_pitch, {3}_width, {3}_height}}", parameter.written ? "" : "Const",
@@ -53,11 +90,12 @@ std::string entryName(const detail::Kernel& kernel) {
 std::string programText(const detail::Kernel& kernel) {
   Binding all;
   for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
-    const Binding binding = bindingOf(kernel.parameters[index], fmt::format("ferry_{}", index));
+    const Binding binding = bindingOf(kernel.parameters[index], fmt::format("ferry_{}", index), kernel.code->source);
     all.declared += binding.declared;
     all.passed += ", " + binding.passed;
   }
   return fmt::format(R"(#line 1 "language.cl"
+{}
 {}
 #line 1 "images.cl"
 {}
@@ -70,7 +108,7 @@ __kernel void {}(uint ferry_width, uint ferry_height{}) {{
   }}
 }}
 )",
-                     kLanguage, kImages, kernel.code->source, entryName(kernel), all.declared,
+                     kLanguage, bufferListLanguage(), kImages, kernel.code->source, entryName(kernel), all.declared,
                      detail::nameIn(kernel.decoratedName), all.passed);
 }
 

@@ -11,8 +11,6 @@
 namespace ferry::bench {
 namespace {
 
-using Microseconds = std::chrono::duration<double, std::micro>;
-
 constexpr int kBatches = 15;
 
 struct Result {
@@ -32,7 +30,9 @@ class Stopwatch {
   Stopwatch(const Contender& contender, Stream stream) : calls_(contender.calls), stream_(stream) {
     constexpr Microseconds kBatchTime{20'000};
     constexpr double kMostCalls = 5000;
-    if (!calls_.empty()) {
+    if (contender.time) {
+      times_.push_back(*contender.time);
+    } else if (!calls_.empty()) {
       timeCalls(std::min<std::size_t>(calls_.size(), 64));
       batchCalls_ = static_cast<std::size_t>(std::clamp(kBatchTime / timeCalls(8), 4.0, kMostCalls));
     }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -39,6 +40,8 @@ T take(PotentialValue<T> result) {
 struct Contender {
   std::string name{};
   std::vector<std::function<void()>> calls{};
+  /// In place of calls, for one that another process has timed.
+  std::optional<Microseconds> time{};
 };
 
 /// What a case sets up. All its work goes to `stream`, which the harness drains after each batch.
@@ -79,6 +82,7 @@ void addCase(const std::string& name, std::function<void(Workload&)> setUp);
 bool reportResults(const std::string& tsvPath);
 
 void addCopyCases();
+void addConversionCases();
 void addTuningCases();
 
 }  // namespace ferry::bench

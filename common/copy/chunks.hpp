@@ -31,8 +31,12 @@ inline Range texelRange(const Area& image) {
 
 inline kernels::TexelRun originOf(const Area& image) {
   const ByteRect place = placeInImage(image);
-  return {static_cast<int>(place.xBytes), static_cast<int>(place.y), 0, static_cast<int>(image.format.bytes()),
-          static_cast<int>(image.format.channelBytes())};
+  return {static_cast<int>(place.xBytes),
+          static_cast<int>(place.y),
+          0,
+          static_cast<int>(image.format.bytes()),
+          static_cast<int>(image.format.channelBytes()),
+          static_cast<int>(place.y / (image.layout.pitchBytes / image.format.bytes()))};
 }
 
 }  // namespace ferry::detail

@@ -8,10 +8,17 @@
 namespace ferry::detail {
 namespace {
 
+/// In pieces, which take turns in one bounded relay.
 Status copyThrough(MemoryKind kind, Queue& queue, const Transfer& transfer) {
-  return withScratch(kind, transfer.dst.layout, "copy in two steps", queue.device(), [&](const Area& relay) {
-    FERRY_TRY(enqueueTransfer(queue, {relay, transfer.src}));
-    return enqueueTransfer(queue, {transfer.dst, relay});
+  const Tiling pieces = Tiling::bySize(transfer.dst.layout, 32 * kMiB);
+  const Layout2D largest{pieces[0].widthBytes, pieces[0].height};
+  return withScratch(kind, largest, "copy in two steps", queue.device(), [&](const Area& memory) {
+    for (std::size_t index = 0; index < pieces.count(); ++index) {
+      const Area relay = withLayout(memory, {pieces[index].widthBytes, pieces[index].height});
+      FERRY_TRY(enqueueTransfer(queue, {relay, partOf(transfer.src, pieces[index])}));
+      FERRY_TRY(enqueueTransfer(queue, {partOf(transfer.dst, pieces[index]), relay}));
+    }
+    return Status::OK();
   });
 }
 

@@ -3,6 +3,7 @@
 #include <ferry/kernel.hpp>
 
 #include "copy/chunks.kernel.h"
+#include "copy/units.kernel.h"
 
 // For backends whose kernels reach an image one texel at a time. Neighbouring items then have to take neighbouring
 // texels, so an item takes a short column, to keep as many bytes in flight as a chunk would.
@@ -23,31 +24,17 @@ FERRY_FUNCTION TexelRun texelAt(TexelRun origin, int x, int y) {
   return runAt(origin, x * origin.texelBytes, y, origin.texelBytes);
 }
 
-FERRY_FUNCTION uint4 loadUnit(FERRY_GLOBAL const uchar* row, int x, int unit, int texelBytes) {
-  if (unit == 8) {
-    const uint2 bits = ((FERRY_GLOBAL const uint2*)row)[x];
-    return make_uint4(bits.x, bits.y, 0U, 0U);
-  }
-  if (unit == 4) {
-    return make_uint4(((FERRY_GLOBAL const uint*)row)[x], 0U, 0U, 0U);
-  }
-  if (unit == 2) {
-    return make_uint4(((FERRY_GLOBAL const ushort*)row)[x], 0U, 0U, 0U);
-  }
-  return loadTexel(row + x * texelBytes, texelBytes);
+FERRY_FUNCTION uint4 loadFromRow(FERRY_GLOBAL const uchar* row, int x, int unit, int texelBytes) {
+  return unit != 0 ? loadUnit(row, x, unit) : loadTexel(row + x * texelBytes, texelBytes);
 }
 
-FERRY_FUNCTION void storeUnit(FERRY_GLOBAL uchar* row, int x, int unit, int texelBytes, uint4 bits) {
-  if (unit == 8) {
-    ((FERRY_GLOBAL uint2*)row)[x] = make_uint2(bits.x, bits.y);
-  } else if (unit == 4) {
-    ((FERRY_GLOBAL uint*)row)[x] = bits.x;
-  } else if (unit == 2) {
-    ((FERRY_GLOBAL ushort*)row)[x] = (ushort)bits.x;
-  } else {
-    for (int byte = 0; byte < texelBytes; ++byte) {
-      row[x * texelBytes + byte] = (uchar)shiftChunks(bits, bits, byte).x;
-    }
+FERRY_FUNCTION void storeInRow(FERRY_GLOBAL uchar* row, int x, int unit, int texelBytes, uint4 bits) {
+  if (unit != 0) {
+    storeUnit(row, x, unit, bits);
+    return;
+  }
+  for (int byte = 0; byte < texelBytes; ++byte) {
+    row[x * texelBytes + byte] = (uchar)shiftChunks(bits, bits, byte).x;
   }
 }
 
@@ -62,7 +49,7 @@ FERRY_KERNEL void texelsToSurface(Item item, int unit, int channel, SurfaceOut d
   uint4 texels[TexelsPerItem];
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    texels[step] = loadUnit(src.data + rowOf(item, step, src.height) * src.pitch, item.x, unit, origin.texelBytes);
+    texels[step] = loadFromRow(src.data + rowOf(item, step, src.height) * src.pitch, item.x, unit, origin.texelBytes);
   }
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
@@ -79,7 +66,7 @@ FERRY_KERNEL void texelsFromSurface(Item item, int unit, int channel, Plane dst,
   }
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    storeUnit(dst.data + rowOf(item, step, dst.height) * dst.pitch, item.x, unit, origin.texelBytes, texels[step]);
+    storeInRow(dst.data + rowOf(item, step, dst.height) * dst.pitch, item.x, unit, origin.texelBytes, texels[step]);
   }
 }
 

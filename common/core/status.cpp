@@ -19,11 +19,7 @@ Status::Status(Origin origin, ErrType type, std::string message) : Status(origin
 Status::Status(Origin origin, ErrType type, std::string message, Status cause)
     : failure_(new Failure{origin, type, std::move(message), std::move(cause)}) {}
 
-Status::Status(const Status& other) noexcept : failure_(other.failure_) {
-  if (failure_ != nullptr) {
-    failure_->references.fetch_add(1, std::memory_order_relaxed);
-  }
-}
+void Status::retain() noexcept { failure_->references.fetch_add(1, std::memory_order_relaxed); }
 
 void Status::drop() noexcept {
   if (failure_->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {

@@ -66,6 +66,12 @@ Status checkArgument(const KernelCall& call, std::size_t index, int device) {
   if (parameter.kind == ParameterKind::Plane) {
     return checkPlane(area, parameter.type.element);
   }
+  if (parameter.kind == ParameterKind::Surface) {
+    const backend::ImageShape whole = shapeOfImage(area.memory);
+    if (whole.cubemap || area.layout.widthBytes != whole.rowBytes() || area.layout.height != whole.rows()) {
+      return invalid("a kernel takes a whole Surface, and this view is a part of {}", nameOf(area.memory));
+    }
+  }
   for (std::size_t other = 0; isImage(area) && other < index; ++other) {
     if (call.arguments[other].area.memory.id == area.memory.id &&
         call.kernel.parameters[other].written != parameter.written) {
@@ -114,8 +120,7 @@ PotentialValue<TuningResult> checkAndTune(const KernelCall& call, const Range& r
 }  // namespace
 
 Status enqueueChecked(Queue& queue, const KernelCall& call, const Range& range) {
-  FERRY_TRY_ASSIGN(const GroupShape group, bestGroup(queue, call, withGroup(call.kernel, range)));
-  return queue.launch(call, range.grouped(group));
+  return queue.launch(call, range.grouped(bestGroup(queue, call, withGroup(call.kernel, range))));
 }
 
 Status launch(const KernelCall& call, const Range& range, Stream stream) {

@@ -68,7 +68,7 @@ Status checkLiveLocked(const MemoryRef& memory, std::string_view role) {
 PotentialValue<Block> acquireBlock(BlockPool& pool, const BlockSpec& request, int device) {
   FERRY_TRY(checkOutsideCallback());
   if (request.bytes == 0) {
-    return Block{};
+    return Block{request};
   }
   const std::size_t limit = deviceInfo(device).limits.maxAllocationBytes;
   if (request.kind == MemoryKind::Device && request.bytes > limit) {

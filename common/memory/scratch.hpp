@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "core/errors.hpp"
 #include "memory/allocations.hpp"
 
 namespace ferry::detail {
@@ -11,7 +12,8 @@ template <typename Enqueue>
 Status withScratch(MemoryKind kind, const Layout2D& shape, std::string_view name, int device, const Enqueue& enqueue) {
   const Layout2D packed{shape.widthBytes, shape.height};
   FERRY_TRY_ASSIGN(const MemoryRef memory,
-                   allocate({.kind = kind, .bytes = packed.widthBytes * packed.height}, name, Device(device)));
+                   named(kind == MemoryKind::Pinned ? "pinned memory for a" : "device memory for a", name,
+                         allocate({.kind = kind, .bytes = packed.widthBytes * packed.height}, name, Device(device))));
   const Status queued = enqueue(Area{memory, packed});
   FERRY_TRY(release(memory));
   return queued;

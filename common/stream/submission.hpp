@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include <ferry/owners.hpp>
+
 #include "core/errors.hpp"
 #include "core/profiler_range.hpp"
 #include "memory/area.hpp"
@@ -64,7 +66,9 @@ Status onDeviceOf(const Area& area, Queue& queue, const Enqueue& enqueue) {
   if (area.memory.device == queue.device()) {
     return enqueue(queue);
   }
-  FERRY_TRY_ASSIGN(const QueuePtr other, findQueue(defaultStream(Device(area.memory.device))));
+  // A stream of its own, so that it neither waits for nor holds up any other work there.
+  FERRY_TRY_ASSIGN(const UniqueStream visitor, UniqueStream::create({.device = Device(area.memory.device)}));
+  FERRY_TRY_ASSIGN(const QueuePtr other, findQueue(visitor));
   FERRY_TRY(other->waitOn(queue));
   FERRY_TRY(enqueue(*other));
   return queue.waitOn(*other);

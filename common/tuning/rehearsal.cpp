@@ -25,7 +25,12 @@ PotentialValue<Area> Rehearsal::standInFor(Area output) {
   FERRY_TRY_ASSIGN(const MemoryRef memory, allocate(spec, "tuning", Device(queue_.device())));
   allocations_.push_back(memory);
   const Area copy{subRange(memory, lead, output.memory.bytes, {}), output.layout, output.format};
-  resets_.push_back({copy, output});
+  // A copy stays within one face of a cubemap.
+  const Tiling faces(output.layout, output.layout.widthBytes,
+                     isImage(output) ? spec.image.height : output.layout.height);
+  for (std::size_t face = 0; face < faces.count(); ++face) {
+    resets_.push_back({partOf(copy, faces[face]), partOf(output, faces[face])});
+  }
   return copy;
 }
 

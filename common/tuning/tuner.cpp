@@ -72,14 +72,16 @@ PotentialValue<TuningResult> tuneNow(Queue& queue, const KernelCall& call, const
   return TuningResult{variantName(call.kernel), timed.front(), best};
 }
 
-PotentialValue<GroupShape> bestGroup(Queue& queue, const KernelCall& call, const Range& range) {
+GroupShape bestGroup(Queue& queue, const KernelCall& call, const Range& range) {
   const std::optional<GroupShape> tuned = findTunedGroup(queue.device(), call.kernel, range);
   if (tuned || session == nullptr) {
     return tuned.value_or(range.group);
   }
-  FERRY_TRY_ASSIGN(const TuningResult result, named("tuning", tuneNow(queue, call, range)));
-  session->push_back(result);
-  return result.best.group;
+  const PotentialValue<TuningResult> result = tuneNow(queue, call, range);
+  session->push_back(result.ok()
+                         ? result.value()
+                         : TuningResult{variantName(call.kernel), {range.group}, {range.group}, result.status()});
+  return session->back().best.group;
 }
 
 }  // namespace ferry::detail

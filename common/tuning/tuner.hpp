@@ -11,6 +11,6 @@ class Queue;
 PotentialValue<TuningResult> tuneNow(Queue& queue, const KernelCall& call, const Range& range);
 
 /// The tuned group if there is one, or else the range's own. Inside `tuneDuring` it tunes first.
-PotentialValue<GroupShape> bestGroup(Queue& queue, const KernelCall& call, const Range& range);
+GroupShape bestGroup(Queue& queue, const KernelCall& call, const Range& range);
 
 }  // namespace ferry::detail

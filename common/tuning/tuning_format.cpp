@@ -73,7 +73,17 @@ PotentialValue<TuningEntries> parseTuning(std::string_view text) {
 }
 
 bool isMeantAsTuning(std::string_view text) {
-  return kOpening.starts_with(text) || text.find(fmt::format("\"{}\"", kFormat)) != std::string_view::npos;
+  // Editors add byte order marks and space, and a crash may leave zeros.
+  const auto compact = [](std::string_view part) {
+    std::string kept(part.substr(0, 4 * kKiB));
+    std::erase_if(kept, [](char byte) {
+      return byte == '\0' || std::string_view(" \t\r\n\xEF\xBB\xBF").find(byte) != std::string_view::npos;
+    });
+    return kept;
+  };
+  const std::string start = compact(text);
+  const bool endsThere = text.find_first_not_of('\0', 4 * kKiB) == std::string_view::npos;
+  return start.starts_with(compact(kOpening)) || (endsThere && compact(kOpening).starts_with(start));
 }
 
 }  // namespace ferry::detail

@@ -1,7 +1,7 @@
 programs = {}
 wanted = get_option('examples')
 libpng = dependency('libpng', required: wanted, include_type: 'system')
-if not (libpng.found() and cpp.has_header('CLI/CLI.hpp', required: wanted) and cpp.has_header('nlohmann/json.hpp', required: wanted))
+if not (libpng.found() and cpp.has_header('CLI/CLI.hpp', required: wanted))
   subdir_done()
 endif
 
@@ -9,18 +9,18 @@ endif
 quick = ['optimization=0']
 example_io = static_library(
   'example-io',
-  files('io/input_file.cpp', 'io/output_file.cpp', 'io/y4m.cpp'),
-  dependencies: [ferry_dep, fmt],
+  files('io/input_file.cpp', 'io/output_file.cpp', 'io/png.cpp', 'io/video_reader.cpp', 'io/video_writer.cpp', 'io/y4m.cpp'),
+  dependencies: [ferry_dep, fmt, libpng],
   override_options: quick,
 )
 
 foreach name, sources : {
   'mosaic': files('mosaic/main.cpp', 'mosaic/wall.cpp'),
   'info': files('info/main.cpp'),
-  'snapshot': files('snapshot/main.cpp'),
+  'convert': files('convert/main.cpp'),
   'footage': [files('footage/main.cpp'), kernel_compiler.process('footage/paint.cpp', extra_args: '-I' + meson.current_source_dir())],
 }
-  installed = name not in ['snapshot', 'footage']
+  installed = name != 'footage'
   program = executable(
     'ferry-' + name,
     sources,

@@ -45,6 +45,17 @@ TEST_CASE("FERRY_TRY returns the first failure") {
   CHECK_REFUSED(quarter(5), "odd");
 }
 
+TEST_CASE("FERRY_TRY takes a part of a temporary") {
+  const auto own = []() -> Status {
+    FERRY_TRY(PotentialValue<int>(
+                  Status(Origin::GPU, ErrType::RuntimeError, "outer", {Origin::GPU, ErrType::SetupFailure, "inner"}))
+                  .status()
+                  .getCause());
+    return Status::OK();
+  };
+  CHECK_FAILS(own(), SetupFailure, "inner");
+}
+
 TEST_CASE("a PotentialValue holds move-only values, and never success without a value") {
   PotentialValue<std::unique_ptr<int>> result = std::make_unique<int>(4);
   *result.ref() += 1;

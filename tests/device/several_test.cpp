@@ -44,6 +44,17 @@ TEST_CASE("every storage copies and fills between two devices, on a stream of ei
   }
 }
 
+TEST_CASE("work on another device's memory does not wait for that device's streams") {
+  if (!hasTwoDevices()) {
+    return;
+  }
+  const auto here = take(uniqueBuffer<int>(9, "here", Device(0)));
+  const auto there = take(uniqueBuffer<int>(9, "there", Device(1)));
+  const Gate gate(Stream::getDefault(Device(1)));
+  REQUIRE_OK(memcpyBlocking(there, here, Stream::getDefault(Device(0))));
+  CHECK(gate.isHolding());
+}
+
 TEST_CASE("a stream waits for another device's without the host waiting") {
   if (!hasTwoDevices()) {
     return;

@@ -56,6 +56,13 @@ TEST_CASE("scalars, vectors and structs reach the kernel, as they were at the ca
   CHECK(download(out) == std::vector{kBase + 100, kBase + 200, kBase + 300, kBase + 400, kBase + 500});
 }
 
+TEST_CASE("tables, tagged structs and abs of every width mean the same everywhere") {
+  const auto out = take(uniqueBuffer<std::uint64_t>(3, "out"));
+  REQUIRE_OK(
+      launch<kernels::useTheRest>(3, Stream::getDefault(), out, kernels::Tagged{-5'000'000'000}, 4'000'000'000U));
+  CHECK(download(out) == std::vector<std::uint64_t>{9'000'000'002, 9'000'000'003, 9'000'000'005});
+}
+
 TEST_CASE("a constant selects a variant, and the same parameter takes a run-time value") {
   const Stream stream = Stream::getDefault();
   const auto values = upload(std::vector{9, 1, 2, 9});

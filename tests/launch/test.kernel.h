@@ -20,6 +20,16 @@ FERRY_KERNEL void useValues(Item item, FERRY_GLOBAL long* out, uchar small, Sett
   out[item.x] = small + settings.tag + (long)settings.scale.w + settings.table[item.x] + settings.offset + pair.y + big;
 }
 
+typedef struct TaggedName {
+  long value;
+} Tagged;
+
+FERRY_TABLE int kPrimes[] = {2, 3, 5};
+
+FERRY_KERNEL void useTheRest(Item item, FERRY_GLOBAL ulong* out, Tagged tagged, uint large) {
+  out[item.x] = abs(tagged.value) + abs(large) + (ulong)kPrimes[item.x];
+}
+
 enum { Add, Multiply };
 
 FERRY_KERNEL void combine(Item item, int operation, FERRY_GLOBAL int* out, FERRY_GLOBAL const int* in, int operand) {

@@ -72,6 +72,21 @@ class Mosaic(harness.ProgramTest):
         result = self.succeed("mosaic", "-", "--columns", 1, "-o", "-", stdin=video)
         self.assertEqual(result.stdout, encode(f"W{WIDTH} H{HEIGHT} F25:1 C420jpeg XFOO={{}}", frames))
 
+    def test_damage_after_the_shortest_input_has_ended_does_not_matter(self):
+        self.write("short.y4m", frames=2)
+        (self.folder / "cut.y4m").write_bytes(self.write("cut.y4m", frames=3)[:-1])
+        self.succeed("mosaic", "cut.y4m", "short.y4m", "--columns", 2, "-o", "wall.y4m")
+
+    def test_an_older_output_keeps_its_permissions_and_standard_input_is_not_replaced(self):
+        self.write("in.y4m")
+        wall = self.folder / "wall.y4m"
+        wall.touch(mode=0o600)
+        self.succeed("mosaic", "in.y4m", "--columns", 1, "-o", wall)
+        self.assertEqual(wall.stat().st_mode & 0o777, 0o600)
+        with wall.open() as stdin:
+            result = subprocess.run([harness.program("mosaic"), "-", "--columns", "2", "-o", wall], stdin=stdin, capture_output=True)
+        self.assertIn(b"also the output", result.stderr)
+
     def test_a_damaged_input_is_named_with_the_cause(self):
         good = self.write("good.y4m", frames=6)
         for content, words in [

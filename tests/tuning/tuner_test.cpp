@@ -68,6 +68,23 @@ TEST_CASE_FIXTURE(Advancing, "Ferry's own kernels are tuned too") {
   REQUIRE_BYTES(download(marks.view({0, kHeight - 1, 3, 1}), 3), Bytes{0, 9, 9});
 }
 
+TEST_CASE_FIXTURE(Advancing, "work still runs when there is no room to tune it") {
+  const MemoryPool pool = MemoryPool::ofDevice();
+  REQUIRE_OK(pool.trim());
+  REQUIRE_OK(pool.setCap(take(pool.statistics()).reservedBytes));
+  const PotentialValue results = tuneDuring([&] { return run({kWidth, kHeight}); });
+  REQUIRE_OK(pool.resetCap());
+  CHECK_FAILS(take(results).at(0).failure, OutOfResources, "cap");
+  checkHolds(kFarOutside, 255);
+}
+
+TEST_CASE_FIXTURE(Advancing, "a kernel takes a view of a whole surface, and a struct named like another file's") {
+  REQUIRE_OK(launch<kernels::writeSetting>(1, stream, marks.view(), kernels::Settings{42}));
+  REQUIRE_BYTES(download(marks.view({0, 0, 2, 1}), 2), Bytes{42, 0});
+  CHECK_REFUSED(launch<kernels::writeSetting>(1, stream, marks.view({0, 0, 2, 1}), kernels::Settings{}),
+                "whole Surface", "'marks'");
+}
+
 TEST_CASE_FIXTURE(Advancing, "tuning checks what a launch checks") {
   table.reset();
   CHECK_REFUSED(tune<kernels::advance>(1, stream, 2, counters, table, marks), "tune advance", "argument 3");

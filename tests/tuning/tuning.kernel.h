@@ -12,4 +12,13 @@ FERRY_KERNEL void advance(Item item, int stride, FERRY_PLANE(int) counters, FERR
   writeTexel(marks, item.x, item.y, make_float4(1.0f, 1.0f, 1.0f, 1.0f));
 }
 
+/// test.kernel.h has another struct of this name.
+typedef struct {
+  int value;
+} Settings;
+
+FERRY_KERNEL void writeSetting(Item item, SurfaceOut out, Settings settings) {
+  writeTexel(out, item.x, 0, make_float4((float)settings.value / 255.0f, 0.0f, 0.0f, 0.0f));
+}
+
 FERRY_KERNELS_END

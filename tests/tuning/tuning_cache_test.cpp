@@ -96,11 +96,14 @@ TEST_CASE("saving keeps what others stored, and replaces only a damaged cache") 
   REQUIRE_OK(TuningCache::save(folder / "link"));
   CHECK((take(detail::parseTuning(contentsOf(path))) == TuningEntries{{theirs, {8, 8}}, {keyHere("a"), {16, 4}}}));
 
-  writeFile(path, stored.substr(0, 90));
-  REQUIRE_OK(TuningCache::save(path));
-  CHECK(take(TuningCache::load(path)) == 1);
+  for (const std::string& damaged : {stored.substr(0, 90), std::string(9000, '\0')}) {
+    writeFile(path, damaged);
+    REQUIRE_OK(TuningCache::save(path));
+    CHECK(take(TuningCache::load(path)) == 1);
+  }
 
-  for (const std::string& precious : {replaced(stored, "\"version\": 1", "\"version\": 2"), std::string("my thesis")}) {
+  for (const std::string& precious : {replaced(stored, "\"version\": 1", "\"version\": 2"), std::string("my thesis"),
+                                      std::string(R"({"cache": "ferry-tuning"})")}) {
     writeFile(path, precious);
     CHECK(TuningCache::save(path).toString().find("left alone") != std::string::npos);
     CHECK(contentsOf(path) == precious);

@@ -10,7 +10,7 @@
 namespace ferry::detail {
 
 template <typename T>
-T unpackArgument(const Argument& argument) {
+static T unpackArgument(const Argument& argument) {
   constexpr Parameter kParameter = ParameterTraits<T>::kParameter;
   const Area& area = argument.area;
   if constexpr (kParameter.kind == ParameterKind::Constant) {
@@ -19,12 +19,20 @@ T unpackArgument(const Argument& argument) {
     return *static_cast<const T*>(argument.value);
   } else if constexpr (kParameter.kind == ParameterKind::Pointer) {
     return area.memory.address.pointer<std::remove_pointer_t<T>>();
+  } else if constexpr (kParameter.kind == ParameterKind::BufferList) {
+    T buffers{};
+    for (std::size_t index = 0; index < kMaxListedBuffers; ++index) {
+      buffers.starts[index] = (*static_cast<const BufferList*>(argument.value))[index].pointer<unsigned char>();
+    }
+    return buffers;
   } else if constexpr (kParameter.kind == ParameterKind::Plane) {
     constexpr std::size_t kBytes = kParameter.type.element.bytes;
     return {unpackArgument<decltype(T::data)>(argument), static_cast<long>(area.layout.pitchBytes / kBytes),
             static_cast<int>(area.layout.widthBytes / kBytes), static_cast<int>(area.layout.height)};
   } else {
-    return {*static_cast<const backend::Image*>(area.memory.address.object)};
+    // Ferry's own kernels may leave an image out.
+    const auto* image = static_cast<const backend::Image*>(area.memory.address.object);
+    return {image != nullptr ? *image : backend::Image{}};
   }
 }
 
@@ -33,22 +41,22 @@ struct PackedArgument {
   T value;
 };
 
-template <typename Indices, typename... Types>
+/// With the kernel among its arguments, each file has its own, whatever its structs are named.
+template <auto Function, typename Indices, typename... Types>
 struct IndexedPack;
 
-template <std::size_t... Indices, typename... Types>
-struct IndexedPack<std::index_sequence<Indices...>, Types...> : PackedArgument<Indices, Types>... {
+template <auto Function, std::size_t... Indices, typename... Types>
+struct IndexedPack<Function, std::index_sequence<Indices...>, Types...> : PackedArgument<Indices, Types>... {
   static IndexedPack from([[maybe_unused]] std::span<const Argument> arguments) {
     return {PackedArgument<Indices, Types>{unpackArgument<Types>(arguments[Indices])}...};
   }
 
-  template <auto Function>
   FERRY_DEVICE FERRY_INLINE void call(kernels::Item item) const {
     Function(item, static_cast<const PackedArgument<Indices, Types>&>(*this).value...);
   }
 };
 
-template <typename... Types>
-struct ArgumentPack : IndexedPack<std::index_sequence_for<Types...>, Types...> {};
+template <auto Function, typename... Types>
+struct ArgumentPack : IndexedPack<Function, std::index_sequence_for<Types...>, Types...> {};
 
 }  // namespace ferry::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -16,7 +17,7 @@ struct KernelCode;
 // A launch with its types erased.
 namespace ferry::detail {
 
-enum class ParameterKind : std::uint8_t { Value, Constant, Pointer, Plane, Surface, Cubemap };
+enum class ParameterKind : std::uint8_t { Value, Constant, Pointer, Plane, Surface, Cubemap, BufferList };
 
 /// The type of a value, or of what a pointer or plane holds.
 struct ValueType {
@@ -43,6 +44,12 @@ struct Kernel {
   std::span<const Parameter> parameters;
   const backend::KernelCode* code;
 };
+
+/// What fits, with their offsets, in the 1 KiB of arguments that every OpenCL device takes.
+inline constexpr std::size_t kMaxListedBuffers = 48;
+
+/// The argument for FERRY_BUFFERS.
+using BufferList = std::array<Address, kMaxListedBuffers>;
 
 struct Argument {
   Area area{};

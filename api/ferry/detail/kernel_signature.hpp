@@ -66,6 +66,7 @@ struct ParameterTraits<Constant<Value>> {
 
 template <typename Given, typename Handle>
 concept HandleOrOwner = std::convertible_to<Given&, Handle> || requires(Given& owner) {
+  requires !IsOutcome<Given>;
   { owner.borrow() } -> std::convertible_to<Handle>;
 };
 
@@ -85,11 +86,25 @@ struct ParameterTraits<kernels::PlaneOf<T>> {
   static constexpr bool kAccepts = HandleOrOwner<Given, BasicBuffer2D<ConstLike<T, std::byte>>>;
 };
 
+/// The storage behind `kernels::Buffers`. The kernel indexes it where it lies, since a copy would not stay in
+/// registers.
+struct BufferStarts {
+  const unsigned char* starts[kMaxListedBuffers];
+  FERRY_ANYWHERE operator kernels::Buffers() const { return {starts}; }
+};
+
+template <>
+struct ParameterTraits<BufferStarts> {
+  static constexpr Parameter kParameter{ParameterKind::BufferList};
+};
+
 template <ParameterKind Kind, typename Owner>
 struct ImageParameter {
   static constexpr Parameter kParameter{Kind, !std::is_const_v<Owner>};
   template <typename Given>
-  static constexpr bool kAccepts = std::convertible_to<Given*, Owner*>;
+  static constexpr bool kAccepts =
+      std::convertible_to<Given*, Owner*> ||
+      (Kind == ParameterKind::Surface && std::convertible_to<Given&, BasicSurfaceView<ConstLike<Owner, std::byte>>>);
 };
 
 template <>
@@ -103,15 +118,19 @@ struct ParameterTraits<kernels::CubemapOut> : ImageParameter<ParameterKind::Cube
 
 /// What travels to the kernel: the parameter itself, or nothing but a type for a compile-time constant.
 template <typename Declared, typename Given>
-using Passed = std::conditional_t<IsConstant<Given>, std::remove_cvref_t<Given>, Declared>;
+using Passed = std::conditional_t<IsConstant<Given>, std::remove_cvref_t<Given>,
+                                  std::conditional_t<std::same_as<Declared, kernels::Buffers>, BufferStarts, Declared>>;
+
+// What takes a kernel's types is static, because two files may each have a struct of the same name.
 
 /// Checks an argument against its parameter, and gives its value or the Area of its memory.
 template <typename Declared, typename Given>
-auto bindArgument(Given& given) {
+static auto bindArgument(Given& given) {
   if constexpr (IsConstant<Given>) {
     static_assert(std::same_as<Declared, int>, "a compile-time constant needs an int parameter");
     return given;
-  } else if constexpr (std::same_as<std::remove_cv_t<Given>, Area>) {
+  } else if constexpr (std::same_as<std::remove_cv_t<Given>, Area> ||
+                       std::same_as<std::remove_cv_t<Given>, BufferList>) {
     return given;  // Ferry's own operations, which have checked it
   } else if constexpr (!ParameterTraits<Declared>::template kAccepts<Given>) {
     static_assert(sizeof(Given) == 0, "this argument's type or constness does not suit the kernel's parameter");
@@ -127,7 +146,7 @@ auto bindArgument(Given& given) {
 
 inline Argument eraseArgument(const Area& area) { return {area}; }
 template <typename T>
-Argument eraseArgument(const T& value) {
+static Argument eraseArgument(const T& value) {
   return {{}, &value};
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include <ferry/device.hpp>
 #include <ferry/geometry.hpp>
@@ -103,6 +104,12 @@ struct Access {
   static const auto& ref(const Handle& handle) {
     return handle.ref_;
   }
+  /// Leaves an owner empty, without releasing.
+  template <typename Handle>
+  static auto take(Handle& handle) {
+    return std::exchange(handle.ref_, {});
+  }
+
   template <typename Handle, typename Ref>
   static Handle make(Ref ref) {
     Handle handle;

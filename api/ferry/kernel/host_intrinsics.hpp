@@ -10,6 +10,7 @@
 #define FERRY_DEVICE
 #define FERRY_ANYWHERE
 #define FERRY_INLINE inline __attribute__((always_inline))
+#define FERRY_VECTORISE
 #define FERRY_UNROLL _Pragma("GCC unroll 64")
 
 namespace ferry::kernels {
@@ -20,6 +21,25 @@ FERRY_INLINE unsigned as_uint(float value) { return std::bit_cast<unsigned>(valu
 /// With one NaN, these give the other argument.
 FERRY_INLINE float fmin(float a, float b) { return a < b || __builtin_isnan(b) != 0 ? a : b; }
 FERRY_INLINE float fmax(float a, float b) { return a > b || __builtin_isnan(b) != 0 ? a : b; }
+
+/// Clamps a number that is no NaN to 0 to 1. Comparing the bits as integers vectorises to one instruction a side.
+FERRY_INLINE float saturate(float value) {
+  const int bits = std::bit_cast<int>(value);
+  const int positive = bits < 0 ? 0 : bits;
+  return std::bit_cast<float>(positive < 0x3F800000 ? positive : 0x3F800000);
+}
+
+/// Four of the eight bytes of high:low. Each of the selector's low four hex digits, from 0 to 7, picks one.
+FERRY_INLINE unsigned pickBytes(unsigned low, unsigned high, unsigned selector) {
+  const auto pick = [&](unsigned place) {
+    return static_cast<unsigned>((std::uint64_t{high} << 32U | low) >> (8 * (selector >> (4 * place) & 7U)) & 0xFFU)
+           << (8 * place);
+  };
+  return pick(0) | pick(1) | pick(2) | pick(3);
+}
+
+/// A hint that the bytes will be used soon.
+FERRY_INLINE void prefetch(const unsigned char* address, int /*bytes*/) { __builtin_prefetch(address); }
 
 /// The low word of the 64-bit value high:low, shifted right by 0 to 31 bits.
 FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {

@@ -22,7 +22,11 @@ FERRY_DEVICE FERRY_INLINE T clamp(T value, T low, T high) {
 }
 /// A NaN gives `low`.
 FERRY_DEVICE FERRY_INLINE float clamp(float value, float low, float high) { return fmin(fmax(value, low), high); }
-FERRY_DEVICE FERRY_INLINE uint abs(int value) { return value < 0 ? 0U - uint(value) : uint(value); }
+template <std::integral T>
+FERRY_DEVICE FERRY_INLINE std::make_unsigned_t<T> abs(T value) {
+  using Unsigned = std::make_unsigned_t<T>;
+  return value > 0 ? Unsigned(value) : Unsigned(Unsigned(0) - Unsigned(value));
+}
 
 FERRY_DEVICE FERRY_INLINE float fabs(float x) { return ::fabsf(x); }
 FERRY_DEVICE FERRY_INLINE float floor(float x) { return ::floorf(x); }

@@ -24,6 +24,13 @@ struct PlaneOf {
 using Plane = PlaneOf<uchar>;
 using ConstPlane = PlaneOf<const uchar>;
 
+/// For Ferry's own kernels: several buffers to read, of which `bufferAt` picks one. Only the kernel itself can use it.
+struct Buffers {
+  const uchar* const* starts;
+};
+
+FERRY_DEVICE FERRY_INLINE const uchar* bufferAt(Buffers buffers, int index) { return buffers.starts[index]; }
+
 // A kernel either reads or writes an image, and cannot keep one in a variable or a struct.
 struct SurfaceIn : backend::Image {};
 struct SurfaceOut : backend::Image {};
@@ -52,6 +59,8 @@ struct TexelRun {
   int xBytes, y;
   int bytes;
   int texelBytes, channelBytes;
+  /// For a cubemap, the one that `y` lies in.
+  int face;
 };
 
 FERRY_DEVICE uint4 readBits(const SurfaceIn& surface, TexelRun run);

@@ -43,8 +43,11 @@ class NativeHandle {
   Handle handle_;
 };
 
+enum class Use : bool { Read, ReadAndWrite };
+
 FERRY_API PotentialValue<MemoryRef> adoptBuffer(cl_mem buffer, std::size_t offsetBytes,
-                                                std::optional<std::size_t> count, ElementType element, Device device);
+                                                std::optional<std::size_t> count, ElementType element, Use use,
+                                                Device device);
 
 }  // namespace detail
 
@@ -84,7 +87,8 @@ template <typename T>
 PotentialValue<Buffer<T>> adoptBuffer(cl_mem buffer, std::size_t offsetBytes = 0,
                                       std::optional<std::size_t> numElements = {}, Device device = {}) {
   return detail::Access::make<Buffer<T>>(
-      detail::adoptBuffer(buffer, offsetBytes, numElements, detail::kElementType<T>, device));
+      detail::adoptBuffer(buffer, offsetBytes, numElements, detail::kElementType<T>,
+                          std::is_const_v<T> ? detail::Use::Read : detail::Use::ReadAndWrite, device));
 }
 
 }  // namespace ferry::inline FERRY_ABI

@@ -100,20 +100,18 @@ ferry::Status report(bool asJson, bool withBandwidths) {
     }
   }
   Json all{{"backend", ferry::kBackendName}, {"default_device", defaultIndex}};
-  for (const ferry::Status& problem : ferry::programCacheReport().problems) {
-    fmt::print(stderr, "ferry-info: warning: the program cache: {}\n", problem.toString());
-  }
   if (asJson) {
     all["devices"] = described;
     fmt::print("{}\n", all.dump(2));
-    return ferry::Status::OK();
+  } else {
+    printRows(all, 0);
+    for (const Json& device : described) {
+      fmt::print("\n");
+      printRows(device, 0);
+    }
   }
-  printRows(all, 0);
-  for (const Json& device : described) {
-    fmt::print("\n");
-    printRows(device, 0);
-  }
-  return ferry::Status::OK();
+  return std::fflush(stdout) == 0 ? ferry::Status::OK()
+                                  : systemError(ferry::Origin::Output, "standard output", "write");
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ ferry::PotentialValue<OutputFile> OutputFile::create(const std::string& path, st
   }
   std::error_code unknown;
   for (const std::string& input : inputs) {
-    if (fs::equivalent(input, path, unknown)) {
+    if (fs::is_regular_file(path, unknown) && fs::equivalent(input == "-" ? "/dev/stdin" : input, path, unknown)) {
       return inputError(input, "it is also the output, and would be lost");
     }
   }
@@ -60,6 +60,9 @@ ferry::PotentialValue<OutputFile> OutputFile::create(const std::string& path, st
   std::FILE* const file = target.empty() ? std::fopen(path.c_str(), "wb") : std::fopen(draftPath.data(), "wbx");
   if (file == nullptr) {
     return outputError(path, "create");
+  }
+  if (!target.empty() && fs::exists(target, unknown)) {
+    fs::permissions(draftPath.data(), fs::status(target, unknown).permissions(), unknown);
   }
   return OutputFile(file, path, target);
 }

@@ -1,6 +1,8 @@
 #include "io/y4m.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <sstream>
 
@@ -11,6 +13,7 @@ namespace {
 
 constexpr std::string_view kSignature = "YUV4MPEG2";
 constexpr std::string_view kFrameMark = "FRAME";
+constexpr std::string_view kOldFormatTag = "XYSCSS=";
 constexpr std::size_t kMaxLineBytes = 65536;
 
 /// Zero unless all of the text is a number.
@@ -50,6 +53,13 @@ ferry::PotentialValue<Y4mHeader> parseTags(const std::string& tags, std::string_
         return inputError(file, "the header's size {:.40} is not from 1 to {}", tag, kMaxVideoSide);
       }
       (tag[0] == 'W' ? header.width : header.height) = side;
+    } else if (tag.starts_with(kOldFormatTag)) {
+      // It repeats the C tag, or in old files stands for it.
+      if (tags.find(" C") == std::string::npos) {
+        header.colourSpace = tag.substr(kOldFormatTag.size());
+        std::ranges::transform(header.colourSpace, header.colourSpace.begin(),
+                               [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+      }
     } else if (tag[0] == 'C') {
       header.colourSpace = value;
     } else if (tag[0] == 'F') {
@@ -63,6 +73,7 @@ ferry::PotentialValue<Y4mHeader> parseTags(const std::string& tags, std::string_
   if (header.width == 0 || header.height == 0) {
     return inputError(file, "the header has no {}", header.width == 0 ? "width (W)" : "height (H)");
   }
+  FERRY_TRY(checkVideoSize(file, header.width, header.height));
   const std::optional<Y4mSampling> sampling = samplingOf(header.colourSpace);
   if (!sampling) {
     return inputError(file, "the format C{:.40} is not 420, 422, 444 or mono at 8 to 16 bits", header.colourSpace);

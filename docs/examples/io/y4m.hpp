@@ -9,12 +9,11 @@
 #include <ferry/buffer2d.hpp>
 
 #include "io/input_file.hpp"
+#include "io/limits.hpp"
 #include "io/output_file.hpp"
 
 // YUV4MPEG2: a line of tags, then for each frame a FRAME line and the planes, packed.
 namespace examples {
-
-inline constexpr std::size_t kMaxVideoSide = 65536;
 
 /// What the C tag says.
 struct Y4mSampling {

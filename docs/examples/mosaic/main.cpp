@@ -61,12 +61,16 @@ ferry::PotentialValue<std::vector<Y4mReader>> openInputs(const std::vector<std::
 
 /// False once any input has ended.
 ferry::PotentialValue<bool> readFrame(std::vector<Y4mReader>& inputs, Wall& wall, std::size_t frame) {
-  bool complete = true;
+  ferry::Status damage;
   for (std::size_t camera = 0; camera < inputs.size(); ++camera) {
-    FERRY_TRY_ASSIGN(const bool read, inputs[camera].readFrame(wall.input(frame, camera)));
-    complete = complete && read;
+    const ferry::PotentialValue<bool> read = inputs[camera].readFrame(wall.input(frame, camera));
+    if (read.ok() && !read.value()) {
+      return false;  // what the others have from here on is never used
+    }
+    damage = damage.ok() ? read.status() : damage;
   }
-  return complete;
+  FERRY_TRY(damage);
+  return true;
 }
 
 ferry::Status makeMosaic(const Options& options) {

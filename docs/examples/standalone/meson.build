@@ -8,7 +8,7 @@ if not ferry.found()
 endif
 
 kernelc = generator(
-  find_program(ferry.get_variable('kernelc')),
+  find_program(ferry.get_variable('kernelc').replace('\\ ', ' ')),  # pkg-config escapes spaces
   arguments: ['-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@'],
   output: '@BASENAME@.o',
   depfile: '@BASENAME@.d',

@@ -28,10 +28,7 @@ TEST_CASE("an application's queue, event and image are adopted and left alive") 
   const auto queue = take(FERRY_CL_CREATE(clCreateCommandQueue, context, take(nativeDevice()), 0U));
   const auto event = take(FERRY_CL_CREATE(clCreateUserEvent, context));
   const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
-  cl_image_desc description{};
-  description.image_type = CL_MEM_OBJECT_IMAGE2D;
-  description.image_width = 5;
-  description.image_height = 2;
+  const cl_image_desc description = backend::describeImage(5, 2);
   const auto image = take(FERRY_CL_CREATE(clCreateImage, context, 0U, &format, &description, nullptr));
   {
     const UniqueStream stream(take(adoptStream(queue.get())));
@@ -67,6 +64,14 @@ TEST_CASE("an adopted buffer is checked like any other") {
   CHECK_REFUSED(memcpyBlocking(tail, whole.createSubBuffer(half + 2, 2)), "overlap");
   CHECK_REFUSED(adoptBuffer<int>(part.get(), 0, half), "do not fit");
   CHECK_REFUSED(adoptBuffer<int>(part.get(), 2), "alignment");
+  alignas(16) std::array<int, 4> host{};
+  const auto askew =
+      take(FERRY_CL_CREATE(clCreateBuffer, take(nativeContext()), cl_mem_flags{CL_MEM_USE_HOST_PTR}, 8U, &host[1]));
+  CHECK_REFUSED(adoptBuffer<int>(askew.get()), "host pointer");
+  const auto readOnly =
+      take(FERRY_CL_CREATE(clCreateBuffer, take(nativeContext()), cl_mem_flags{CL_MEM_READ_ONLY}, 8U, nullptr));
+  CHECK_REFUSED(adoptBuffer<int>(readOnly.get()), "read-only");
+  REQUIRE_OK(adoptBuffer<const int>(readOnly.get()));
   CHECK_REFUSED(adoptBuffer<int>(nullptr), "null");
   CHECK_REFUSED(adoptImage(memory.get(), "flat"), "not a 2D image");
   CHECK_REFUSED(whole.release(), "belongs to whoever allocated it");

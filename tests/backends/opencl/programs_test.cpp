@@ -1,5 +1,3 @@
-#include <deque>
-
 #include <ferry/launch.hpp>
 
 #include "support/folder.hpp"
@@ -14,10 +12,10 @@ namespace ferry::test {
 namespace {
 
 /// Launches a kernel that this process has not built yet, as a new process would.
-Status launchAfresh(const UniqueBuffer<int>& out, const backend::KernelCode* code = nullptr) {
-  static std::deque<detail::Kernel> kernels;
-  detail::Kernel& kernel = kernels.emplace_back(detail::kernelOf<kernels::writeSeven, int*>());
-  kernel.code = code != nullptr ? code : kernel.code;
+Status launchAfresh(const UniqueBuffer<int>& out, std::string_view source = {}) {
+  detail::Kernel kernel = detail::kernelOf<kernels::writeSeven, int*>();
+  const backend::KernelCode code{source.empty() ? kernel.code->source : source};
+  kernel.code = &code;
   const std::array arguments{detail::Argument{detail::toOperand(out).area}};
   return detail::launch({kernel, arguments}, 1, Stream::getDefault());
 }
@@ -40,9 +38,9 @@ TEST_CASE("a program comes from the disk the second time, unless its file is dam
 }
 
 TEST_CASE("a kernel that does not build gives the compiler's log") {
-  static constexpr backend::KernelCode kCpp{"void writeSeven(Item item, __global int* out) { *out = mystery; }"};
+  constexpr std::string_view kBroken{"void writeSeven(Item item, __global int* out) { *out = mystery; }"};
   const auto out = upload(std::vector{0});
-  CHECK_FAILS(launchAfresh(out, &kCpp), RuntimeError, "launch writeSeven", "undeclared", "mystery");
+  CHECK_FAILS(launchAfresh(out, kBroken), RuntimeError, "launch writeSeven", "undeclared", "mystery");
   REQUIRE_OK(launchAfresh(out));
 }
 

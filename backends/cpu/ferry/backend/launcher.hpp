@@ -1,5 +1,10 @@
 #pragma once
 
+// Other flags would change how floats round.
+#ifndef FERRY_KERNELC
+#error "A file that launches kernels must be compiled with ferry-cpu-kernelc"
+#endif
+
 #include <ferry/backend/kernel_code.hpp>
 #include <ferry/detail/argument_pack.hpp>
 
@@ -7,7 +12,7 @@
 namespace ferry::backend {
 
 /// The pack is a copy, so that the compiler knows that the kernel's stores cannot change it.
-template <auto Function, typename Pack>
+template <typename Pack>
 FERRY_INLINE void runItems(const Pack pack, const ItemBlock block) {
   for (int y = block.firstY; y < block.endY; ++y) {
     // Items do not depend on each other.
@@ -17,30 +22,37 @@ FERRY_INLINE void runItems(const Pack pack, const ItemBlock block) {
 #pragma GCC ivdep
 #endif
     for (int x = block.firstX; x < block.endX; ++x) {
-      pack.template call<Function>({x, y, block.z});
+      pack.call({x, y, block.z});
     }
   }
 }
 
-template <auto Function, typename Pack>
+template <typename Pack>
 __attribute__((flatten)) void runBaseline(const Pack& pack, const ItemBlock& block) {
-  runItems<Function>(pack, block);
+  runItems(pack, block);
 }
 
 #ifdef __x86_64__
-template <auto Function, typename Pack>
+template <typename Pack>
 __attribute__((flatten, target("avx2,fma,bmi2"))) void runWithAvx2(const Pack& pack, const ItemBlock& block) {
-  runItems<Function>(pack, block);
+  runItems(pack, block);
+}
+
+template <typename Pack>
+__attribute__((flatten, target("avx2,fma,bmi2,avx512f,avx512vl,avx512bw,avx512dq,avx512vbmi"))) void runWithAvx512(
+    const Pack& pack, const ItemBlock& block) {
+  runItems(pack, block);
 }
 #endif
 
 template <auto Function, typename... Types>
 BoundKernel bindKernel(std::span<const detail::Argument> arguments) {
-  using Pack = detail::ArgumentPack<Types...>;
-  auto* run = &runBaseline<Function, Pack>;
+  using Pack = detail::ArgumentPack<Function, Types...>;
+  auto* run = &runBaseline<Pack>;
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
-    run = &runWithAvx2<Function, Pack>;
+    // The processors that lack VBMI slow down for AVX-512.
+    run = __builtin_cpu_supports("avx512vbmi") ? &runWithAvx512<Pack> : &runWithAvx2<Pack>;
   }
 #endif
   return [run, pack = Pack{Pack::from(arguments)}](const ItemBlock& block) { run(pack, block); };

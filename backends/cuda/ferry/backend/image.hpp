@@ -20,4 +20,7 @@ struct Image {
 /// Whether a kernel can move 16 bytes of an image at once; see TexelRun.
 inline constexpr bool kMovesTexelRuns = true;
 
+/// Whether a kernel's items are steps of a loop on the host, so that a wide item vectorises best.
+inline constexpr bool kRunsOnHost = false;
+
 }  // namespace ferry::backend

@@ -7,62 +7,66 @@
 
 namespace ferry::backend {
 
-// Surface instructions move as many bytes as they are given, whatever the array's format. Rows count face after face.
+// Surface instructions move as many bytes as they are given, whatever the array's format.
 
 template <typename Bits>
-__device__ FERRY_INLINE Bits readRaw(const Image& image, int xBytes, int row) {
+__device__ FERRY_INLINE Bits readRaw(const Image& image, int xBytes, int y, int face) {
   if (image.cubemap) {
-    return surfCubemapread<Bits>(image.surface, xBytes, row % image.height, row / image.height);
+    return surfCubemapread<Bits>(image.surface, xBytes, y, face);
   }
-  return surf2Dread<Bits>(image.surface, xBytes, row);
+  return surf2Dread<Bits>(image.surface, xBytes, y);
 }
 
 template <typename Bits>
-__device__ FERRY_INLINE void writeRaw(const Image& image, int xBytes, int row, Bits bits) {
+__device__ FERRY_INLINE void writeRaw(const Image& image, int xBytes, int y, int face, Bits bits) {
   if (image.cubemap) {
-    surfCubemapwrite(bits, image.surface, xBytes, row % image.height, row / image.height);
+    surfCubemapwrite(bits, image.surface, xBytes, y, face);
   } else {
-    surf2Dwrite(bits, image.surface, xBytes, row);
+    surf2Dwrite(bits, image.surface, xBytes, y);
   }
 }
 
-__device__ FERRY_INLINE kernels::uint4 readRun(const Image& image, int xBytes, int row, int bytes) {
+__device__ FERRY_INLINE kernels::uint4 readRun(const Image& image, int xBytes, int y, int face, int bytes) {
   if (bytes == 16) {
-    const auto bits = readRaw<::uint4>(image, xBytes, row);
+    const auto bits = readRaw<::uint4>(image, xBytes, y, face);
     return {bits.x, bits.y, bits.z, bits.w};
   }
   if (bytes == 8) {
-    const auto bits = readRaw<::uint2>(image, xBytes, row);
+    const auto bits = readRaw<::uint2>(image, xBytes, y, face);
     return {bits.x, bits.y, 0, 0};
   }
   if (bytes == 4) {
-    return {readRaw<unsigned>(image, xBytes, row), 0, 0, 0};
+    return {readRaw<unsigned>(image, xBytes, y, face), 0, 0, 0};
   }
   if (bytes == 2) {
-    return {readRaw<unsigned short>(image, xBytes, row), 0, 0, 0};
+    return {readRaw<unsigned short>(image, xBytes, y, face), 0, 0, 0};
   }
-  return {readRaw<unsigned char>(image, xBytes, row), 0, 0, 0};
+  return {readRaw<unsigned char>(image, xBytes, y, face), 0, 0, 0};
 }
 
-__device__ FERRY_INLINE void writeRun(const Image& image, int xBytes, int row, int bytes, kernels::uint4 bits) {
+__device__ FERRY_INLINE void writeRun(const Image& image, int xBytes, int y, int face, int bytes, kernels::uint4 bits) {
   if (bytes == 16) {
-    writeRaw(image, xBytes, row, ::uint4{bits.x, bits.y, bits.z, bits.w});
+    writeRaw(image, xBytes, y, face, ::uint4{bits.x, bits.y, bits.z, bits.w});
   } else if (bytes == 8) {
-    writeRaw(image, xBytes, row, ::uint2{bits.x, bits.y});
+    writeRaw(image, xBytes, y, face, ::uint2{bits.x, bits.y});
   } else if (bytes == 4) {
-    writeRaw(image, xBytes, row, bits.x);
+    writeRaw(image, xBytes, y, face, bits.x);
   } else if (bytes == 2) {
-    writeRaw(image, xBytes, row, static_cast<unsigned short>(bits.x));
+    writeRaw(image, xBytes, y, face, static_cast<unsigned short>(bits.x));
   } else {
-    writeRaw(image, xBytes, row, static_cast<unsigned char>(bits.x));
+    writeRaw(image, xBytes, y, face, static_cast<unsigned char>(bits.x));
   }
 }
 
 __device__ FERRY_INLINE void writeInside(const Image& image, int face, int x, int y, kernels::float4 value) {
   if (x >= 0 && x < image.width && y >= 0 && y < image.height) {
     const int bytes = static_cast<int>(image.format.bytes());
-    writeRun(image, x * bytes, face * image.height + y, bytes, encodeTexel(value, image.format.type));
+    writeRun(image, x * bytes, y, face, bytes, encodeTexel(value, image.format.type));
   }
+}
+
+__device__ FERRY_INLINE int rowInFace(const Image& image, const kernels::TexelRun& run) {
+  return image.cubemap ? run.y - run.face * image.height : run.y;
 }
 
 __device__ FERRY_INLINE kernels::float4 fetch(const Image& image, cudaTextureObject_t texture, float x, float y) {
@@ -84,8 +88,9 @@ __device__ inline float4 readTexel(const SurfaceIn& surface, int x, int y) {
 __device__ inline float4 readFace(const CubemapIn& cubemap, int face, int x, int y) {
   const int bytes = static_cast<int>(cubemap.format.bytes());
   const int last = cubemap.width - 1;
-  const int row = clamp(face, 0, 5) * cubemap.height + clamp(y, 0, last);
-  return backend::decodeTexel(backend::readRun(cubemap, clamp(x, 0, last) * bytes, row, bytes), cubemap.format);
+  return backend::decodeTexel(
+      backend::readRun(cubemap, clamp(x, 0, last) * bytes, clamp(y, 0, last), clamp(face, 0, 5), bytes),
+      cubemap.format);
 }
 
 __device__ inline float4 filterTexels(const SurfaceIn& surface, float x, float y) {
@@ -103,11 +108,11 @@ __device__ inline void writeFace(const CubemapOut& cubemap, int face, int x, int
 }
 
 __device__ inline uint4 readBits(const SurfaceIn& surface, TexelRun run) {
-  return backend::readRun(surface, run.xBytes, run.y, run.bytes);
+  return backend::readRun(surface, run.xBytes, backend::rowInFace(surface, run), run.face, run.bytes);
 }
 
 __device__ inline void writeBits(const SurfaceOut& surface, TexelRun run, uint4 bits) {
-  backend::writeRun(surface, run.xBytes, run.y, run.bytes, bits);
+  backend::writeRun(surface, run.xBytes, backend::rowInFace(surface, run), run.face, run.bytes, bits);
 }
 
 }  // namespace ferry::kernels

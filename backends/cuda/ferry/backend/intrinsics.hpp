@@ -11,6 +11,7 @@
 #define FERRY_ANYWHERE __host__ __device__
 #define FERRY_INLINE __forceinline__
 #define FERRY_UNROLL _Pragma("unroll")
+#define FERRY_VECTORISE FERRY_UNROLL
 
 // See host_intrinsics.hpp for what these mean.
 namespace ferry::kernels {
@@ -19,6 +20,14 @@ FERRY_DEVICE FERRY_INLINE float as_float(unsigned bits) { return __uint_as_float
 FERRY_DEVICE FERRY_INLINE unsigned as_uint(float value) { return __float_as_uint(value); }
 FERRY_DEVICE FERRY_INLINE float fmin(float a, float b) { return ::fminf(a, b); }
 FERRY_DEVICE FERRY_INLINE float fmax(float a, float b) { return ::fmaxf(a, b); }
+
+FERRY_DEVICE FERRY_INLINE float saturate(float value) { return __saturatef(value); }
+
+FERRY_DEVICE FERRY_INLINE unsigned pickBytes(unsigned low, unsigned high, unsigned selector) {
+  return __byte_perm(low, high, selector);
+}
+
+FERRY_DEVICE FERRY_INLINE void prefetch(const unsigned char* /*address*/, int /*bytes*/) {}
 
 FERRY_DEVICE FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {
   return __funnelshift_r(low, high, static_cast<unsigned>(bits));

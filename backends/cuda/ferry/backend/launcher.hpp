@@ -18,14 +18,13 @@ __device__ FERRY_INLINE void waitForPreviousKernel() {
 #endif
 }
 
-template <auto Function, typename Pack>
+template <typename Pack>
 __global__ void entry(const GridWindow window, const __grid_constant__ Pack pack) {
   waitForPreviousKernel();
   const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned y = window.firstY + blockIdx.y * blockDim.y + threadIdx.y;
   if (x < window.endX && y < window.endY) {
-    pack.template call<Function>(
-        {static_cast<int>(x), static_cast<int>(y), static_cast<int>(window.firstZ + blockIdx.z)});
+    pack.call({static_cast<int>(x), static_cast<int>(y), static_cast<int>(window.firstZ + blockIdx.z)});
   }
 }
 
@@ -37,23 +36,23 @@ inline cudaError_t handled(cudaError_t error) {
   return error;
 }
 
-template <auto Function, typename Pack>
+template <typename Pack>
 cudaError_t launchEntry(const cudaLaunchConfig_t& config, GridWindow window,
                         std::span<const detail::Argument> arguments) {
   Pack pack{Pack::from(arguments)};
   void* parameters[] = {&window, &pack};
-  return handled(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(entry<Function, Pack>), parameters));
+  return handled(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(entry<Pack>), parameters));
 }
 
-template <auto Function, typename Pack>
+template <typename Pack>
 cudaError_t getEntryAttributes(cudaFuncAttributes& attributes) {
-  return handled(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(entry<Function, Pack>)));
+  return handled(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(entry<Pack>)));
 }
 
 template <auto Function, typename... Types>
 const KernelCode& codeOf() {
-  using Pack = detail::ArgumentPack<Types...>;
-  static const KernelCode kCode{&launchEntry<Function, Pack>, &getEntryAttributes<Function, Pack>};
+  using Pack = detail::ArgumentPack<Function, Types...>;
+  static const KernelCode kCode{&launchEntry<Pack>, &getEntryAttributes<Pack>};
   return kCode;
 }
 

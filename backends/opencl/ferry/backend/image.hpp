@@ -10,4 +10,7 @@ struct Image {};
 /// Whether a kernel can move 16 bytes of an image at once; see TexelRun.
 inline constexpr bool kMovesTexelRuns = false;
 
+/// Whether a kernel's items are steps of a loop on the host, so that a wide item vectorises best.
+inline constexpr bool kRunsOnHost = false;
+
 }  // namespace ferry::backend

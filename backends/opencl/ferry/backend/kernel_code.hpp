@@ -1,14 +1,19 @@
 #pragma once
 
+#include <atomic>
 #include <string_view>
 
 #include <ferry/detail/kernel_call.hpp>
 
 namespace ferry::backend {
 
+struct Programs;
+
 struct KernelCode {
   /// The text of all the kernels in the file that launches this one.
   std::string_view source;
+  /// Set by the first launch. It lives here, so that a plugin that is unloaded leaves nothing for the next to find.
+  mutable std::atomic<Programs*> programs = nullptr;
 };
 
 }  // namespace ferry::backend

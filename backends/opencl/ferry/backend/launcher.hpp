@@ -12,7 +12,7 @@ namespace ferry::backend {
 
 template <auto Function, typename... Types>
 const KernelCode& codeOf() {
-  static constexpr KernelCode kCode{{ferryKernelText, sizeof ferryKernelText - 1}};
+  static constinit const KernelCode kCode{{ferryKernelText, sizeof ferryKernelText - 1}};
   return kCode;
 }
 

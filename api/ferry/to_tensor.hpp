@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <ferry/frame.hpp>
+
+namespace ferry::inline FERRY_ABI {
+
+/// An IEEE half float, as a tensor's element.
+struct Half {
+  std::uint16_t bits;
+};
+
+enum class ResizeFilter : std::uint8_t {
+  /// Output pixel i is sampled at (i + 0.5) * source / output - 0.5, clamped: PyTorch's align_corners=False.
+  Bilinear,
+  /// Each source pixel counts by how much of it the output pixel covers. It does not alias when shrinking.
+  Area,
+};
+
+enum class Fit : std::uint8_t {
+  Stretch,
+  /// Keeps the aspect ratio, centres the picture, and pads.
+  Letterbox,
+};
+
+struct ResizeOptions {
+  ResizeFilter filter = ResizeFilter::Bilinear;
+  Fit fit = Fit::Stretch;
+  Rgba padding{};
+};
+
+enum class TensorLayout : std::uint8_t { NCHW, NHWC };
+enum class TensorChannels : std::uint8_t { RGB, BGR, RGBA, BGRA, Gray };
+
+/// One picture of a packed batch. An element is (value * scale - mean) / deviation, where a value runs from 0 to 255 at
+/// any depth of the source. Padding is normalised like any other pixel.
+struct TensorSpec {
+  std::size_t width = 0;
+  std::size_t height = 0;
+  TensorLayout layout = TensorLayout::NCHW;
+  TensorChannels channels = TensorChannels::RGB;
+  ResizeOptions resize{};
+  float scale = 1;
+  /// In the order of the tensor's channels.
+  std::array<float, 4> mean{0, 0, 0, 0};
+  std::array<float, 4> deviation{1, 1, 1, 1};
+
+  constexpr std::size_t channelCount() const {
+    if (channels == TensorChannels::Gray) {
+      return 1;
+    }
+    return channels == TensorChannels::RGB || channels == TensorChannels::BGR ? 3 : 4;
+  }
+  constexpr std::size_t elementsPerPicture() const { return width * height * channelCount(); }
+};
+
+/// A frame, or any rectangle of one: unlike `Frame::crop`, this may split chroma samples.
+struct TensorInput {
+  template <std::convertible_to<ConstFrame> Picture>
+  TensorInput(const Picture& picture, std::optional<Rect> region = {}) : frame(picture), crop(region) {}
+
+  ConstFrame frame;
+  std::optional<Rect> crop;
+};
+
+inline constexpr std::size_t kMaxTensorBatch = 65536;
+
+/// Where a picture of that size lands in an output of the other: for mapping detections back.
+FERRY_API Rect placePicture(std::size_t pictureWidth, std::size_t pictureHeight, std::size_t width, std::size_t height,
+                            Fit fit);
+
+namespace detail {
+
+template <typename T>
+concept TensorElement = std::same_as<T, std::uint8_t> || std::same_as<T, Half> || std::same_as<T, float>;
+
+/// The element's size tells its type.
+FERRY_API Status toTensor(const Destination& dst, std::span<const TensorInput> inputs, const TensorSpec& spec,
+                          Stream stream);
+
+}  // namespace detail
+
+/// Crops, converts, resizes and normalises frames of any sizes and formats into a batch at the start of `dst`, which is
+/// a Buffer of std::uint8_t, Half or float, or an owner of one. Frames in device memory take one launch together.
+template <detail::Writable Tensor>
+  requires detail::TensorElement<detail::ElementOf<Tensor>>
+Status toTensor(Tensor&& dst, const std::vector<TensorInput>& inputs, const TensorSpec& spec, Stream stream) {
+  return detail::toTensor(dst, inputs, spec, stream);
+}
+
+/// Resizes and converts a frame into another, with the sampling of `toTensor`.
+FERRY_API Status resize(const Frame& dst, const ConstFrame& src, Stream stream, const ResizeOptions& options = {});
+
+}  // namespace ferry::inline FERRY_ABI

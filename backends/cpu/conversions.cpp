@@ -1,0 +1,108 @@
+// The commonest conversions as single loops from memory to memory, which a CPU runs at the memory's speed. The portable
+// kernel passes through arrays instead, and takes half as long again. An item is two by two pixels.
+
+#include <cstdint>
+#include <cstring>
+
+#include "convert/conversion.hpp"
+#include "launch/enqueue.hpp"
+
+namespace ferry::kernels {
+namespace {
+
+template <typename T>
+FERRY_INLINE uint loadAt(ConstPlane plane, long index, int y) {
+  T value = 0;
+  std::memcpy(&value, plane.data + y * plane.pitch + index * long{sizeof(T)}, sizeof(T));
+  return value;
+}
+
+template <typename T>
+FERRY_INLINE void storeAt(Plane plane, long index, int y, uint bits) {
+  const auto value = static_cast<T>(bits);
+  std::memcpy(plane.data + y * plane.pitch + index * long{sizeof(T)}, &value, sizeof(T));
+}
+
+FERRY_INLINE float byteOf(uint bits, int index) {
+  return static_cast<float>(static_cast<int>(bits >> (8 * index) & 0xFFU));
+}
+
+FERRY_INLINE uint byteFrom(float4 weights, float first, float second, float third) {
+  return levelOf(shareOf(weights, first, second, third), 255.0F) & 0xFFU;
+}
+
+FERRY_INLINE void yuv420ToRgba(Item item, int planar, Recolouring colours, Plane dst, ConstPlane luma,
+                               ConstPlane second, ConstPlane third) {
+  const uint chroma = planar != 0 ? loadAt<uchar>(second, item.x, item.y) | loadAt<uchar>(third, item.x, item.y) << 8U
+                                  : loadAt<ushort>(second, item.x, item.y);
+  FERRY_UNROLL
+  for (int row = 0; row < 2; ++row) {
+    const int y = min(2 * item.y + row, luma.height - 1);
+    const uint pair = loadAt<ushort>(luma, item.x, y);
+    FERRY_UNROLL
+    for (int column = 0; column < 2; ++column) {
+      uint pixel = 0xFF000000U;
+      FERRY_UNROLL
+      for (int channel = 0; channel < 3; ++channel) {
+        pixel |= byteFrom(colours.weights[channel], byteOf(pair, column), byteOf(chroma, 0), byteOf(chroma, 1))
+                 << (8 * channel);
+      }
+      storeAt<uint>(dst, 2L * item.x + column, y, pixel);
+    }
+  }
+}
+
+FERRY_INLINE void rgbaToYuv420(Item item, int planar, Recolouring colours, Plane luma, Plane second, Plane third,
+                               ConstPlane src) {
+  float sums[3] = {};
+  FERRY_UNROLL
+  for (int row = 0; row < 2; ++row) {
+    const int y = min(2 * item.y + row, src.height - 1);
+    uint pair = 0;
+    FERRY_UNROLL
+    for (int column = 0; column < 2; ++column) {
+      const uint pixel = loadAt<uint>(src, 2L * item.x + column, y);
+      pair |= byteFrom(colours.weights[0], byteOf(pixel, 0), byteOf(pixel, 1), byteOf(pixel, 2)) << (8 * column);
+      FERRY_UNROLL
+      for (int channel = 0; channel < 3; ++channel) {
+        sums[channel] += byteOf(pixel, channel);
+      }
+    }
+    storeAt<ushort>(luma, item.x, y, pair);
+  }
+  const uint low = byteFrom(colours.weights[1], sums[0] / 4, sums[1] / 4, sums[2] / 4);
+  const uint high = byteFrom(colours.weights[2], sums[0] / 4, sums[1] / 4, sums[2] / 4);
+  if (planar != 0) {
+    storeAt<uchar>(second, item.x, item.y, low);
+    storeAt<uchar>(third, item.x, item.y, high);
+  } else {
+    storeAt<ushort>(second, item.x, item.y, low | high << 8U);
+  }
+}
+
+}  // namespace
+}  // namespace ferry::kernels
+
+namespace ferry::backend {
+
+PotentialValue<std::size_t> convertNatively(detail::Queue& queue, const detail::ConversionPlan& plan) {
+  const bool toRgba = plan.dst.layout == detail::kRgba;
+  const int yuv = (toRgba ? plan.src : plan.dst).layout;
+  const bool covered = (toRgba || plan.src.layout == detail::kRgba) && (yuv == detail::kNv12 || yuv == detail::kI420);
+  if (!covered || plan.reading != kernels::ReadNearest || plan.width < 2) {
+    return std::size_t{0};
+  }
+  const Range items = Range(plan.width / 2, (plan.height + 1) / 2).grouped({256, 1});
+  const auto& dst = plan.dst.rows;
+  const auto& src = plan.src.rows;
+  const auto run = [&](auto planar) {
+    return toRgba ? detail::enqueue<kernels::yuv420ToRgba>(queue, items, planar, plan.job.colours, dst[0], src[0],
+                                                           src[1], src[2])
+                  : detail::enqueue<kernels::rgbaToYuv420>(queue, items, planar, plan.job.colours, dst[0], dst[1],
+                                                           dst[2], src[0]);
+  };
+  FERRY_TRY(yuv == detail::kI420 ? run(constant<1>) : run(constant<0>));
+  return plan.width / 2 * 2;
+}
+
+}  // namespace ferry::backend

@@ -1,0 +1,4 @@
+if cpp.has_header('nppi.h', args: native_compile_flags)
+  optional_peers = files('npp_peers.cpp')
+  peer_links = ['-lnppicc', '-lnppidei', '-lnppc']
+endif

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <nppdefs.h>
+
+#include <ferry/native.hpp>
+
+#include "peers.hpp"
+
+namespace ferry::bench {
+
+/// `call(NppStreamContext)` gives NPP's status.
+template <typename Call>
+void addNppPeer(Workload& workload, const char* name, Call call) {
+  require(useDefaultBackendDevice());
+  NppStreamContext context{};
+  context.hStream = workload.stream->get();
+  context.nCudaDeviceId = take(Device{}.index());
+  cudaDeviceProp device{};
+  cudaGetDeviceProperties(&device, context.nCudaDeviceId);
+  cudaStreamGetFlags(context.hStream, &context.nStreamFlags);
+  context.nMultiProcessorCount = device.multiProcessorCount;
+  context.nMaxThreadsPerMultiProcessor = device.maxThreadsPerMultiProcessor;
+  context.nMaxThreadsPerBlock = device.maxThreadsPerBlock;
+  context.nSharedMemPerBlock = device.sharedMemPerBlock;
+  context.nCudaDevAttrComputeCapabilityMajor = device.major;
+  context.nCudaDevAttrComputeCapabilityMinor = device.minor;
+
+  workload.peer.name = name;
+  workload.peer.calls.emplace_back([=] {
+    if (const NppStatus status = call(context); status < NPP_SUCCESS) {
+      throw std::runtime_error(name + (" failed with " + std::to_string(status)));
+    }
+  });
+}
+
+}  // namespace ferry::bench

@@ -1,0 +1,63 @@
+#include <nppi.h>
+
+#include <array>
+
+#include "npp_context.hpp"
+
+namespace ferry::bench {
+namespace {
+
+struct Planes {
+  explicit Planes(const Frame& frame) {
+    for (std::size_t plane = 0; plane < describe(frame.format()).planeCount(); ++plane) {
+      starts[plane] = frame.pitchedPlane(plane).devicePtr();
+      pitches[plane] = static_cast<int>(frame.pitchedPlane(plane).getPitch());
+    }
+  }
+
+  std::array<Npp8u*, 3> starts{};
+  std::array<int, 3> pitches{};
+};
+
+}  // namespace
+
+void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src) {
+  using enum PixelFormat;
+  const Planes to(dst);
+  const Planes from(src);
+  const NppiSize size{static_cast<int>(dst.width()), static_cast<int>(dst.height())};
+  const auto is = [&](PixelFormat source, PixelFormat result) {
+    return src.format() == source && dst.format() == result && size.width % 2 == 0;
+  };
+  if (is(NV12, RGB)) {
+    addNppPeer(workload, "nppiNV12ToRGB_709CSC", [=](NppStreamContext context) {
+      return nppiNV12ToRGB_709CSC_8u_P2C3R_Ctx(from.starts.data(), from.pitches[0], to.starts[0], to.pitches[0], size,
+                                               context);
+    });
+  } else if (is(RGB, I420)) {
+    addNppPeer(workload, "nppiRGBToYCbCr420", [=](NppStreamContext context) {
+      Planes planes = to;
+      return nppiRGBToYCbCr420_8u_C3P3R_Ctx(from.starts[0], from.pitches[0], planes.starts.data(),
+                                            planes.pitches.data(), size, context);
+    });
+  } else if (is(YUY2, RGB)) {
+    addNppPeer(workload, "nppiYCbCr422ToRGB", [=](NppStreamContext context) {
+      return nppiYCbCr422ToRGB_8u_C2C3R_Ctx(from.starts[0], from.pitches[0], to.starts[0], to.pitches[0], size,
+                                            context);
+    });
+  } else if (is(RGB, BGRA)) {
+    addNppPeer(workload, "nppiSwapChannels C3C4R", [=](NppStreamContext context) {
+      constexpr std::array kOrder{2, 1, 0, 3};
+      return nppiSwapChannels_8u_C3C4R_Ctx(from.starts[0], from.pitches[0], to.starts[0], to.pitches[0], size,
+                                           kOrder.data(), 255, context);
+    });
+  } else if (is(BayerRGGB, RGBA)) {
+    addNppPeer(workload, "nppiCFAToRGBA", [=](NppStreamContext context) {
+      return nppiCFAToRGBA_8u_C1AC4R_Ctx(from.starts[0], from.pitches[0], size, {0, 0, size.width, size.height},
+                                         to.starts[0], to.pitches[0], NPPI_BAYER_RGGB, NPPI_INTER_UNDEFINED, 255,
+                                         context);
+    });
+  }
+}
+
+}  // namespace ferry::bench

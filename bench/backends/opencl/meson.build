@@ -1,0 +1,1 @@
+# The driver's own calls are the only peers.

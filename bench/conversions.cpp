@@ -1,0 +1,147 @@
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "../tests/support/half.hpp"
+#include "../tests/support/picture.hpp"
+#include "peers.hpp"
+
+namespace ferry::bench {
+namespace {
+
+using enum PixelFormat;
+using test::Picture;
+
+struct Conversion {
+  PixelFormat from;
+  PixelFormat to;
+  Size size = k8K;
+  ColourMatrix matrix = ColourMatrix::BT709;
+  ChromaFilter filter = ChromaFilter::Nearest;
+  FrameStorage fromStorage = FrameStorage::Pitched;
+  FrameStorage toStorage = FrameStorage::Pitched;
+  /// In memory that is wrapped, with rows as long as they happen to be.
+  bool packed = false;
+};
+
+Picture randomPicture(const FrameSpec& spec) {
+  Picture picture(spec);
+  std::memcpy(picture.bytes.data(), randomBytes(picture.bytes.size()).data(), picture.bytes.size());
+  const PixelFormatInfo& info = describe(spec.format);
+  if (info.bits == 10) {
+    const unsigned used = 0x3FFU << info.shift;
+    for (std::size_t index = 0; index < picture.bytes.size(); ++index) {
+      picture.bytes[index] &= static_cast<std::uint8_t>(used >> (index % 2 * 8));
+    }
+  }
+  return picture;
+}
+
+Frame frameIn(Workload& workload, const FrameSpec& spec, FrameStorage storage, bool packed = false) {
+  if (packed) {
+    return take(Frame::wrap(spec, workload.randomBuffer(spec.packedBytes())));
+  }
+  return workload.keep(take(uniqueFrame(spec, "benchmark", storage)));
+}
+
+void convertFrames(Workload& workload, const Conversion& what) {
+  constexpr std::size_t kCheckedRowStep = 431;
+  const Picture source = randomPicture({what.from, what.size.width, what.size.height, {what.matrix}});
+  Picture result({what.to, what.size.width, what.size.height, {what.matrix}});
+  const std::size_t movedBytes = source.bytes.size() + result.bytes.size();
+  for (std::size_t set = 0; set < setsFor(movedBytes); ++set) {
+    const Frame src = frameIn(workload, source.spec, what.fromStorage, what.packed);
+    const Frame dst = frameIn(workload, result.spec, what.toStorage, what.packed);
+    require(memcpyBlocking(src, take(ConstFrame::wrap(source.spec, source.bytes))));
+    workload.ferry.calls.emplace_back(
+        [=, on = workload.stream.borrow()] { require(convert(dst, src, on, what.filter)); });
+    if (set == 0) {
+      workload.ferry.calls.front()();
+      require(memcpyBlocking(take(Frame::wrap(result.spec, result.bytes)), dst));
+      if (const std::string mismatch = firstMismatch(result, source, what.filter, kCheckedRowStep); !mismatch.empty()) {
+        throw std::runtime_error(mismatch);
+      }
+    }
+    if (what.fromStorage == what.toStorage && what.filter == ChromaFilter::Nearest) {
+      addPeerConversion(workload, dst, src);
+    }
+  }
+  workload.limitByCopy(movedBytes);
+}
+
+/// At a third of the size, each output pixel lies on the centre of a source pixel.
+void checkLastPicture(const Buffer<Half>& tensor, const TensorSpec& spec, const Picture& source) {
+  std::vector<Half> elements(spec.elementsPerPicture());
+  require(memcpyBlocking(elements, tensor.createSubBuffer(tensor.numElements() - elements.size())));
+  for (std::size_t index = 0; index < elements.size(); ++index) {
+    const std::size_t x = index % spec.width;
+    const std::size_t y = index / spec.width % spec.height;
+    const std::size_t channel = index / spec.width / spec.height;
+    const double share =
+        y >= 140 && y < 500 ? std::clamp(source.colourAt(3 * x + 1, 3 * (y - 140) + 1)[channel], 0.0, 1.0) : 0;
+    if (std::abs(test::halfValue(elements[index].bits) -
+                 (share - double{spec.mean[channel]}) / double{spec.deviation[channel]}) > 0.002) {
+      throw std::runtime_error("the output is wrong");
+    }
+  }
+}
+
+void framesToTensor(Workload& workload) {
+  constexpr std::size_t kBatch = 32;
+  const TensorSpec spec{.width = 640,
+                        .height = 640,
+                        .resize = {.fit = Fit::Letterbox},
+                        .scale = 1 / 255.0F,
+                        .mean = {0.485F, 0.456F, 0.406F},
+                        .deviation = {0.229F, 0.224F, 0.225F}};
+  const Picture source = randomPicture({NV12, 1920, 1080});
+  const std::size_t tensorBytes = kBatch * spec.elementsPerPicture() * sizeof(Half);
+  for (std::size_t set = 0; set < setsFor(kBatch * source.bytes.size() + tensorBytes); ++set) {
+    std::vector<TensorInput> inputs;
+    while (inputs.size() < kBatch) {
+      const Frame frame = frameIn(workload, source.spec, FrameStorage::Pitched);
+      require(memcpyBlocking(frame, take(ConstFrame::wrap(source.spec, source.bytes))));
+      inputs.emplace_back(frame);
+    }
+    const Buffer<Half> tensor = workload.randomBuffer(tensorBytes).as<Half>();
+    workload.ferry.calls.emplace_back(
+        [=, on = workload.stream.borrow()] { require(toTensor(tensor, inputs, spec, on)); });
+    if (set == 0) {
+      workload.ferry.calls.front()();
+      checkLastPicture(tensor, spec, source);
+    }
+  }
+  addPythonPeer(workload, "nv12_to_tensor");
+}
+
+}  // namespace
+
+void addConversionCases() {
+  const auto add = [](const char* name, const Conversion& what) {
+    addCase(name, [what](Workload& workload) { convertFrames(workload, what); });
+  };
+  // NPP and libyuv have some of these only for BT.601.
+  constexpr ColourMatrix k601 = ColourMatrix::BT601;
+  add("nv12_to_rgba_8k", {NV12, RGBA});
+  add("nv12_to_rgb_8k", {NV12, RGB});
+  add("rgb_to_i420_8k", {RGB, I420, k8K, k601});
+  add("yuy2_to_rgb_8k", {YUY2, RGB, k8K, k601});
+  add("rgb_to_bgra_8k", {RGB, BGRA});
+  add("bayer_to_rgba_8k", {BayerRGGB, RGBA});
+  add("p010_to_rgba64_8k", {P010, RGBA64, k8K, ColourMatrix::BT2020});
+  addCase("nv12_to_tensor", framesToTensor);
+
+  add("i422p10_to_bgra_8k", {I422P10, BGRA});
+  add("nv12_to_i420_8k", {NV12, I420});
+  add("rgba_to_gray_8k", {RGBA, Gray8});
+  add("nv12_to_rgba_bilinear_8k", {.from = NV12, .to = RGBA, .filter = ChromaFilter::Bilinear});
+  add("nv12_to_surface_8k", {.from = NV12, .to = RGBA, .toStorage = FrameStorage::Surfaces});
+  add("surface_to_nv12_8k", {.from = RGBA, .to = NV12, .fromStorage = FrameStorage::Surfaces});
+  add("nv12_to_rgb_odd_8k", {.from = NV12, .to = RGB, .size = {7679, 4319}, .packed = true});
+  if (!take(Device{}.info()).capabilities.gpu) {
+    add("cpu_nv12_to_rgba_4k", {NV12, RGBA, k4K, k601});
+    add("cpu_rgba_to_nv12_4k", {RGBA, NV12, k4K, k601});
+  }
+}
+
+}  // namespace ferry::bench

@@ -1,0 +1,57 @@
+"""python_peers.py BACKEND CASE prints the peer's name and its microseconds, or nothing if its library is missing.
+
+The method is ferry-bench's: the median of batches with the queue drained, over random data that rotates through 1 GiB.
+"""
+
+import itertools
+import statistics
+import sys
+import time
+
+ROTATED_BYTES = 1 << 30
+
+
+def median_microseconds(calls, drain):
+    turns = itertools.cycle(calls)
+
+    def batch(count):
+        start = time.perf_counter()
+        for call in itertools.islice(turns, count):
+            call()
+        drain()
+        return (time.perf_counter() - start) / count
+
+    batch(len(calls))
+    count = max(4, int(0.02 / batch(8)))
+    return statistics.median(batch(count) for _ in range(15)) * 1e6
+
+
+def nv12_to_tensor():
+    import torch
+    import torch.nn.functional as functional
+
+    mean = torch.tensor([0.485, 0.456, 0.406], device="cuda").view(1, 3, 1, 1)
+    deviation = torch.tensor([0.229, 0.224, 0.225], device="cuda").view(1, 3, 1, 1)
+
+    @torch.compile
+    def prepare(frames):
+        luma = (frames[:, :1080].float() - 16) / 219
+        chroma = (frames[:, 1080:].view(32, 540, 960, 2).float() - 128) / 224
+        u, v = chroma.repeat_interleave(2, 1).repeat_interleave(2, 2).unbind(3)
+        rgb = torch.stack([luma + 1.5748 * v, luma - 0.187324 * u - 0.468124 * v, luma + 1.8556 * u], 1).clamp(0, 1)
+        small = functional.interpolate(rgb, size=(360, 640), mode="bilinear", align_corners=False)
+        return ((functional.pad(small, (0, 0, 140, 140)) - mean) / deviation).half()
+
+    batches = [torch.randint(256, (32, 1620, 1920), dtype=torch.uint8, device="cuda") for _ in range(6)]
+    return "torch.compile", [lambda frames=frames: prepare(frames) for frames in batches], torch.cuda.synchronize
+
+
+PEERS = {("cuda", "nv12_to_tensor"): nv12_to_tensor}
+
+if peer := PEERS.get(tuple(sys.argv[1:])):
+    try:
+        name, calls, drain = peer()
+    except ImportError as missing:
+        print(f"no peer for {sys.argv[2]}: {missing}", file=sys.stderr)
+    else:
+        print(f"{name}\t{median_microseconds(calls, drain)}")

@@ -1,0 +1,64 @@
+#include "convert/conversion.hpp"
+#include "frame/frame_copy.hpp"
+
+namespace ferry::detail {
+namespace {
+
+bool meanTheSame(const FrameSpec& a, const FrameSpec& b) {
+  const bool tagsAgree = a.colour.matrix == b.colour.matrix && a.colour.range == b.colour.range;
+  return a.format == b.format && (tagsAgree || describe(a.format).model != ColourModel::YUV);
+}
+
+Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef& src, ChromaFilter filter) {
+  FERRY_TRY(checkFrames(dst, src));
+  if (dst.spec.width != src.spec.width || dst.spec.height != src.spec.height) {
+    return invalid("the destination is {} and the source {}; use crop or resize", sizeAndFormat(dst.spec),
+                   sizeAndFormat(src.spec));
+  }
+  if (filter > ChromaFilter::Bilinear) {
+    return invalid("{} is no ChromaFilter", static_cast<int>(filter));
+  }
+  if (!meanTheSame(dst.spec, src.spec)) {
+    FERRY_TRY(checkColourCanBeWritten(dst.spec));
+    FERRY_TRY(checkCanBeRead(src.spec));
+  }
+  if (isEmpty(dst.spec)) {
+    return Status::OK();
+  }
+  return submission.run([&](Queue& queue) { return enqueueConversion(queue, dst, src, filter); });
+}
+
+}  // namespace
+
+Status checkCanBeRead(const FrameSpec& spec) {
+  if (describe(spec.format).model == ColourModel::Bayer && (spec.width == 1 || spec.height == 1)) {
+    return invalid("{} lacks a colour: a Bayer frame is at least 2x2", sizeAndFormat(spec));
+  }
+  return Status::OK();
+}
+
+Status enqueueConversion(Queue& queue, const FrameRef& dst, const FrameRef& src, ChromaFilter filter) {
+  if (meanTheSame(dst.spec, src.spec)) {
+    return enqueueFrameCopy(queue, dst, src);
+  }
+  ScratchFrames scratch(queue);
+  const bool direct = isInReach(queue, dst, Reach::RowsAndSurfaces);
+  FERRY_TRY_ASSIGN(const FrameRef to, direct ? dst : scratch.make(dst.spec));
+  FERRY_TRY_ASSIGN(const FrameRef from, scratch.fetch(src, Reach::RowsAndSurfaces));
+  const ConversionPlan plan = planConversion(to, from, filter);
+  FERRY_TRY_ASSIGN(const std::size_t done, backend::convertNatively(queue, plan));
+  FERRY_TRY(convertByKernel(queue, plan, done));
+  return direct ? Status::OK() : enqueueFrameCopy(queue, dst, to);
+}
+
+}  // namespace ferry::detail
+
+namespace ferry::inline FERRY_ABI {
+
+Status convert(const Frame& dst, const ConstFrame& src, Stream stream, ChromaFilter filter) {
+  using detail::Access;
+  return detail::Submission::async("convert", stream)
+      .perform(detail::convertFrame, Access::ref(dst), Access::ref(src), filter);
+}
+
+}  // namespace ferry::inline FERRY_ABI

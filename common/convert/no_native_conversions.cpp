@@ -1,0 +1,11 @@
+// For the backends on which the portable kernel is the fastest.
+
+#include "convert/conversion.hpp"
+
+namespace ferry::backend {
+
+PotentialValue<std::size_t> convertNatively(detail::Queue& /*queue*/, const detail::ConversionPlan& /*plan*/) {
+  return std::size_t{0};
+}
+
+}  // namespace ferry::backend

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <ferry/frame.hpp>
+
+namespace ferry::detail {
+
+/// Those that its format has.
+inline std::span<const Area> planesOf(const FrameRef& frame) {
+  return std::span(frame.planes).first(describe(frame.spec.format).planeCount());
+}
+
+inline bool isEmpty(const FrameSpec& spec) { return spec.width == 0 || spec.height == 0; }
+
+/// For messages, such as "1920x1080 nv12".
+std::string sizeAndFormat(const FrameSpec& spec);
+
+Status checkSpec(const FrameSpec& spec);
+
+/// `role` is how messages refer to the frame, such as "the source".
+Status checkFrame(const FrameRef& frame, std::string_view role);
+
+/// Also refuses a destination whose planes overlap each other or the source's.
+Status checkFrames(const FrameRef& dst, const FrameRef& src);
+
+/// Refuses the formats that are input only.
+Status checkColourCanBeWritten(const FrameSpec& spec);
+
+}  // namespace ferry::detail

@@ -1,0 +1,29 @@
+#include "launch/enqueue.hpp"
+#include "resize/resampling.hpp"
+
+namespace ferry::detail {
+namespace {
+
+template <auto Kernel, typename Pictures>
+Status resample(Queue& queue, const ResamplingLaunch& launch, const Pictures& pictures) {
+  const auto run = [&](auto filter, auto plain) {
+    return enqueue<Kernel>(queue, launch.range, filter, plain, launch.dst, launch.target, pictures, launch.buffers);
+  };
+  if (!launch.plain) {
+    return run(int{launch.filter == ResizeFilter::Area ? kernels::FilterArea : kernels::FilterBilinear}, constant<0>);
+  }
+  return launch.filter == ResizeFilter::Area ? run(constant<kernels::FilterArea>, constant<1>)
+                                             : run(constant<kernels::FilterBilinear>, constant<1>);
+}
+
+}  // namespace
+
+Status resampleAlike(Queue& queue, const ResamplingLaunch& launch, const kernels::Picture& picture) {
+  return resample<kernels::resizeAlike>(queue, launch, picture);
+}
+
+Status resampleEach(Queue& queue, const ResamplingLaunch& launch, const Area& pictures) {
+  return resample<kernels::resizeEach>(queue, launch, pictures);
+}
+
+}  // namespace ferry::detail

@@ -1,0 +1,142 @@
+// ferry-convert: changes the pixel format of raw video, Y4M or PNG.
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <charconv>
+#include <map>
+#include <optional>
+#include <string>
+
+#include <ferry/ferry.hpp>
+
+#include "io/progress.hpp"
+#include "io/video_reader.hpp"
+#include "io/video_writer.hpp"
+
+namespace examples {
+namespace {
+
+using ferry::ColourModel;
+using ferry::FrameSpec;
+
+constexpr const char* kProgram = "ferry-convert";
+
+/// A word that was not given is empty.
+struct Options {
+  std::string input, output, from, to, size, matrix, range, chroma;
+};
+
+ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const Options& options) {
+  if (options.from.empty()) {
+    return std::optional<FrameSpec>();
+  }
+  FrameSpec spec;
+  FERRY_TRY_ASSIGN(spec.format, ferry::parsePixelFormat(options.from));
+  const std::string_view size = options.size;
+  const char* const cross = std::from_chars(size.begin(), size.end(), spec.width).ptr;
+  if (cross == size.end() || *cross != 'x' || std::from_chars(cross + 1, size.end(), spec.height).ptr != size.end()) {
+    return inputError("--size", "'{}' is not like 1920x1080", size);
+  }
+  return std::optional(spec);
+}
+
+/// The tags of the YUV side: from the flags, else the header, else the defaults, which are then named.
+ferry::ColourTags colourFor(const Options& options, const VideoReader& input, ferry::PixelFormat to) {
+  const std::map<std::string, ferry::ColourMatrix> matrices{{"bt601", ferry::ColourMatrix::BT601},
+                                                            {"bt709", ferry::ColourMatrix::BT709},
+                                                            {"bt2020", ferry::ColourMatrix::BT2020}};
+  const ColourModel source = ferry::describe(input.spec().format).model;
+  const ColourModel result = ferry::describe(to).model;
+  ferry::ColourTags colour =
+      source == ColourModel::YUV ? input.spec().colour : ferry::ColourTags{.siting = ferry::ChromaSiting::Centre};
+
+  const bool isColourSource = source == ColourModel::RGB || source == ColourModel::Bayer;
+  if (!options.matrix.empty()) {
+    colour.matrix = matrices.at(options.matrix);
+  } else if (isColourSource ? result != ColourModel::RGB : source == ColourModel::YUV && result == ColourModel::RGB) {
+    fmt::print(stderr, "{}: using the default matrix, bt709; see --matrix\n", kProgram);
+  }
+  if (!options.range.empty()) {
+    colour.range = options.range == "full" ? ferry::ColourRange::Full : ferry::ColourRange::Limited;
+  } else if (source == ColourModel::YUV ? !input.tags().fullRange : result == ColourModel::YUV) {
+    fmt::print(stderr, "{}: using the default range, limited; see --range\n", kProgram);
+  }
+  return colour;
+}
+
+/// One frame on its way. While the device works on one, the host reads and writes the other.
+struct Slot {
+  ferry::UniqueHostBuffer<std::byte> in, out;
+  ferry::UniqueStream stream;
+  bool busy = false;
+};
+
+ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter& output, const FrameSpec& to,
+                         ferry::ChromaFilter filter) {
+  std::array<Slot, 2> slots;
+  for (Slot& slot : slots) {
+    FERRY_TRY(slot.in.alloc(from.packedBytes(), "input"));
+    FERRY_TRY(slot.out.alloc(to.packedBytes(), "output"));
+    FERRY_TRY_ASSIGN(slot.stream, ferry::UniqueStream::create());
+  }
+  Progress progress;
+  for (auto& [next, previous] = slots; true; std::swap(next, previous)) {
+    FERRY_TRY_ASSIGN(next.busy, input.readFrame(next.in->span()));
+    if (next.busy) {
+      FERRY_TRY_ASSIGN(const ferry::Frame src, ferry::Frame::wrap(from, next.in));
+      FERRY_TRY_ASSIGN(const ferry::Frame dst, ferry::Frame::wrap(to, next.out));
+      FERRY_TRY(ferry::convert(dst, src, next.stream, filter));
+      FERRY_TRY(next.stream->flush());
+    }
+    if (previous.busy) {
+      FERRY_TRY(previous.stream->synchronize());
+      FERRY_TRY(output.writeFrame(previous.out->span()));
+      progress.frameDone();
+    }
+    if (!next.busy || output.isFull()) {
+      FERRY_TRY(next.stream->synchronize());
+      FERRY_TRY(output.commit());
+      if (next.busy) {
+        fmt::print(stderr, "{}: a PNG holds one picture, so only the first frame is written\n", kProgram);
+      }
+      progress.finish();
+      return ferry::Status::OK();
+    }
+  }
+}
+
+ferry::Status convertVideo(const Options& options) {
+  FERRY_TRY_ASSIGN(const ferry::PixelFormat format, ferry::parsePixelFormat(options.to));
+  FERRY_TRY_ASSIGN(const std::optional<FrameSpec> raw, rawSpecOf(options));
+  FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw));
+  FrameSpec from = input.spec();
+  from.colour = colourFor(options, input, format);
+  const FrameSpec to{format, from.width, from.height, from.colour};
+  FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, to, input.tags(), {&options.input, 1}));
+  return convertAll(input, from, output, to,
+                    options.chroma == "bilinear" ? ferry::ChromaFilter::Bilinear : ferry::ChromaFilter::Nearest);
+}
+
+}  // namespace
+}  // namespace examples
+
+int main(int argc, char** argv) try {
+  examples::Options options;
+  const auto oneOf = [](const std::vector<std::string>& words) { return CLI::IsMember(words, CLI::ignore_case); };
+  CLI::App app("Changes the pixel format of raw video, Y4M or PNG, which it tells by their extensions.");
+  app.add_option("input", options.input, "The file to read; - is standard input")->required();
+  app.add_option("-o,--output", options.output, "The file to write; - is standard output")->required();
+  app.add_option("--to", options.to, "The output's format, by FFmpeg's name, such as nv12 or rgb24")->required();
+  CLI::Option* const from = app.add_option("--from", options.from, "The format of raw input");
+  from->needs(app.add_option("--size", options.size, "The size of raw input, such as 1920x1080")->needs(from));
+  app.add_option("--matrix", options.matrix, "Of the YUV side; the default is bt709")
+      ->transform(oneOf({"bt601", "bt709", "bt2020"}));
+  app.add_option("--range", options.range, "Of the YUV side; the default is the Y4M header's, or else limited")
+      ->transform(oneOf({"limited", "full"}));
+  app.add_option("--chroma", options.chroma, "How chroma is upsampled; the default is nearest")
+      ->transform(oneOf({"nearest", "bilinear"}));
+  CLI11_PARSE(app, argc, argv);
+  return examples::exitCode(examples::kProgram, examples::convertVideo(options));
+} catch (const std::exception& exception) {
+  return examples::exitCode(examples::kProgram, exception);
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <ferry/frame_spec.hpp>
+
+namespace examples {
+
+enum class Container : std::uint8_t { Raw, Y4m, Png };
+
+/// By the extension, in either case. "-" is Y4M.
+inline Container containerOf(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  if (path == "-" || extension == ".y4m") {
+    return Container::Y4m;
+  }
+  return extension == ".png" ? Container::Png : Container::Raw;
+}
+
+/// What a Y4M header's C tag stands for.
+struct Y4mFormat {
+  std::string_view tag;
+  ferry::PixelFormat format;
+  ferry::ChromaSiting siting = ferry::ChromaSiting::Left;
+};
+
+/// A writer takes the first that fits.
+inline constexpr std::array kY4mFormats = std::to_array<Y4mFormat>({
+    {"420jpeg", ferry::PixelFormat::I420, ferry::ChromaSiting::Centre},
+    {"420mpeg2", ferry::PixelFormat::I420},
+    {"420paldv", ferry::PixelFormat::I420, ferry::ChromaSiting::TopLeft},
+    {"420", ferry::PixelFormat::I420, ferry::ChromaSiting::Centre},
+    {"422", ferry::PixelFormat::I422},
+    {"444", ferry::PixelFormat::I444},
+    {"420p10", ferry::PixelFormat::I420P10},
+    {"422p10", ferry::PixelFormat::I422P10},
+    {"444p10", ferry::PixelFormat::I444P10},
+    {"444p16", ferry::PixelFormat::I444P16},
+    {"mono", ferry::PixelFormat::Gray8},
+    {"mono10", ferry::PixelFormat::Gray10},
+    {"mono16", ferry::PixelFormat::Gray16},
+});
+
+}  // namespace examples

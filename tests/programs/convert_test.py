@@ -1,0 +1,174 @@
+import array
+import os
+import random
+import struct
+import subprocess
+import zlib
+
+import harness
+
+# Each format that FFmpeg has, and the one that holds the same samples in plain planes.
+REPACKINGS = {
+    "nv12": "yuv420p",
+    "nv21": "yuv420p",
+    "yuyv422": "yuv422p",
+    "uyvy422": "yuv422p",
+    "p010le": "yuv420p10le",
+    "bgr24": "rgb24",
+    "gbrp": "rgb24",
+    "bgra": "rgba",
+}
+# The file, its format and size, and its range.
+FOOTAGE = [
+    ("video/sparks_ref_480x270.yuv42010le.yuv", "yuv420p10le", "480x270", "limited"),
+    ("video/minnie-318x240.yu12", "yuv420p", "318x240", "limited"),
+    ("video/kodim23_yuv420_8bpc.y4m", None, "768x512", "full"),
+]
+ZSCALE_MATRICES = {"bt601": "170m", "bt709": "709", "bt2020": "2020_ncl"}
+
+
+def png(width, height, depth, colour_type, rows, *chunks):
+    def chunk(name, data):
+        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+    header = (b"IHDR", struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0))
+    pixels = (b"IDAT", zlib.compress(b"".join(b"\0" + bytes(row) for row in rows)))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*one) for one in [header, *chunks, pixels, (b"IEND", b"")])
+
+
+def y4m(tags, *frames):
+    return f"YUV4MPEG2 {tags}\n".encode() + b"".join(b"FRAME Ip\n" + bytes(frame) for frame in frames)
+
+
+def words(*values):
+    return array.array("H", values).tobytes()
+
+
+class Convert(harness.ProgramTest):
+    def convert(self, name, data, *arguments, output="out.raw"):
+        (self.folder / name).write_bytes(data)
+        self.messages = self.succeed("convert", name, "-o", output, *arguments).stderr.decode()
+        return (self.folder / output).read_bytes()
+
+    def refuse_input(self, name, data, *arguments, words, output="out.raw"):
+        (self.folder / name).write_bytes(data)
+        self.refuse("convert", name, "-o", output, *arguments, words=words)
+
+    def assert_within_one(self, actual, expected, code="B"):
+        self.assertEqual(len(actual), len(expected))
+        self.assertLessEqual(max(map(abs, map(int.__sub__, array.array(code, actual), array.array(code, expected)))), 1)
+
+    def test_flags_override_the_header_and_defaults_are_named(self):
+        frame = [120] * 4 + [100, 170]
+        for tags, flags, colour, named in [
+            ("", [], (196, 105, 62), ["bt709", "limited"]),
+            ("XCOLORRANGE=FULL", [], (186, 106, 68), ["bt709"]),
+            ("XCOLORRANGE=FULL", ["--range", "limited", "--matrix", "bt601"], (188, 98, 65), []),
+            ("XCOLORRANGE=LIMITED", ["--range", "FULL", "--matrix", "BT601"], (179, 100, 70), []),
+        ]:
+            pixels = self.convert("in.y4m", y4m(f"W2 H2 {tags}", frame), "--to", "rgb24", *flags)
+            self.assert_within_one(pixels, bytes(colour) * 4)
+            self.assertEqual([word for word in ["bt709", "limited"] if word in self.messages], named)
+
+    def test_y4m_as_tools_write_it(self):
+        white = bytes([255]) * 9
+        for tags, frame in [
+            *((f"C{name} XFOO H1 A1:1 W3", [235] * 3 + [128] * 4) for name in ["420", "420jpeg", "420mpeg2", "420paldv"]),
+            ("W3 H1 C420p10 XYSCSS=420P10", words(940, 940, 940, 512, 512, 512, 512)),
+            ("W3 H1 XYSCSS=444", [235] * 3 + [128] * 6),
+            ("W3 H1 Cmono", [255] * 3),
+            ("W3 H1 Cmono XCOLORRANGE=LIMITED", [235] * 3),
+            ("W3 H1 Cmono10 XCOLORRANGE=LIMITED", words(940, 940, 940)),
+            ("W3 H1 Cmono16", words(65535, 65535, 65535)),
+        ]:
+            with self.subTest(tags):
+                self.assertEqual(self.convert("in.Y4M", y4m(tags, frame, frame, frame), "--to", "rgb24"), white * 3)
+
+    def test_y4m_output_keeps_the_rate_and_states_siting_and_range(self):
+        video = self.convert("in.y4m", y4m("W2 H2 F30:1 C422 XYSCSS=422", range(8)), "--to", "yuv420p", output="out.y4m")
+        self.assertEqual(video, b"YUV4MPEG2 W2 H2 F30:1 C420mpeg2 XCOLORRANGE=LIMITED\nFRAME\n" + bytes([0, 1, 2, 3, 4, 6]))
+
+    def test_any_ordinary_png(self):
+        linear = (b"gAMA", struct.pack(">I", 100000))
+        for picture, expected in [
+            (png(2, 1, 1, 0, [[0x80]]), (255, 255, 255, 255, 0, 0, 0, 255)),
+            (png(2, 1, 8, 2, [[1, 2, 3, 4, 5, 6]], linear), (1, 2, 3, 255, 4, 5, 6, 255)),
+            (png(2, 1, 8, 4, [[9, 1, 8, 2]]), (9, 9, 9, 1, 8, 8, 8, 2)),
+            (png(2, 1, 4, 3, [[0x10]], (b"PLTE", bytes(range(6))), (b"tRNS", b"\7")), (3, 4, 5, 255, 0, 1, 2, 7)),
+        ]:
+            self.assertEqual(self.convert("in.png", picture, "--to", "rgba"), bytes(expected))
+        deep = png(1, 1, 16, 2, [[1, 2, 3, 4, 5, 6]])
+        self.assertEqual(self.convert("in.png", deep, "--to", "rgba64le"), words(0x102, 0x304, 0x506, 0xFFFF))
+
+    def test_pngs_agree_with_ffmpeg_both_ways(self):
+        for name, size in [("gray", 1), ("gray16le", 2), ("rgb24", 3), ("rgba", 4), ("rgba64le", 8)]:
+            with self.subTest(name):
+                pixels = random.Random(size).randbytes(11 * 9 * size)
+                self.convert("in.raw", pixels * 2, "--from", name, "--size", "11x9", "--to", name, output="out.png")
+                self.assertIn("only the first frame", self.messages)
+                self.assertEqual(self.ffmpeg("-i", "out.png", "-f", "rawvideo", "-pix_fmt", name, "-"), pixels)
+                interlaced = self.ffmpeg("-i", "out.png", "-flags", "+ildct", "-c:v", "png", "-f", "image2pipe", "-")
+                self.assertEqual(self.convert("in.png", interlaced, "--to", name), pixels)
+
+    def test_formats_are_laid_out_as_ffmpeg_lays_them_out(self):
+        for packed, plain in REPACKINGS.items():
+            with self.subTest(packed):
+                source = ["-f", "lavfi", "-i", "testsrc2=size=34x18", "-frames", 2]
+                planes = self.ffmpeg(*source, "-pix_fmt", plain, "-f", "rawvideo", "-")
+                ours = self.convert("in.raw", planes, "--from", plain, "--size", "34x18", "--to", packed)
+                raw = ["-f", "rawvideo", "-pix_fmt", plain, "-s", "34x18", "-i", "in.raw"]
+                self.assertEqual(ours, self.ffmpeg(*raw, "-pix_fmt", packed, "-f", "rawvideo", "-"))
+
+    def test_real_footage_agrees_with_zscale(self):
+        for (file, name, size, levels), (matrix, theirs) in zip(FOOTAGE, reversed(ZSCALE_MATRICES.items())):
+            path = self.footage(file)
+            raw = ["-f", "rawvideo", "-pix_fmt", name, "-s", size] if name else []
+            flags = [*(["--from", name, "--size", size] if name else []), "--matrix", matrix]
+            tags = f"min={theirs}:rin={levels}"
+            for chroma, upsampling in [("nearest", "f=point:cin=center"), ("bilinear", f"f=bilinear:cin={'left' if name else 'center'}")]:
+                with self.subTest(file=file, chroma=chroma):
+                    self.succeed("convert", path, "-o", "rgb.raw", "--to", "gbrp", "--chroma", chroma, *flags)
+                    graph = f"zscale={tags}:{upsampling}:r=full,format=gbrp"
+                    self.assert_within_one((self.folder / "rgb.raw").read_bytes(), self.ffmpeg(*raw, "-i", path, "-vf", graph, "-f", "rawvideo", "-"))
+            with self.subTest(file=file, direction="to YUV"):
+                self.succeed("convert", "rgb.raw", "-o", "yuv.raw", "--from", "gbrp", "--size", size, "--to", "yuv444p10le", "--matrix", matrix, "--range", levels)
+                graph = f"zscale=rin=full:m={theirs}:r={levels},format=yuv444p10le"
+                expected = self.ffmpeg("-f", "rawvideo", "-pix_fmt", "gbrp", "-s", size, "-i", "rgb.raw", "-vf", graph, "-f", "rawvideo", "-")
+                self.assert_within_one((self.folder / "yuv.raw").read_bytes(), expected, "H")
+
+    def test_memory_does_not_grow_with_the_length(self):
+        def peak_kibibytes(frames):
+            command = [harness.program("convert"), "-", "-o", os.devnull, "--from", "nv12", "--size", "256x256", "--to", "nv21"]
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env={**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=1"})
+            with process.stdin:
+                process.stdin.writelines(bytes(256 * 384) for _ in range(frames))
+            _, process.returncode, usage = os.wait4(process.pid, 0)
+            self.assertEqual(process.returncode, 0)
+            return usage.ru_maxrss
+
+        short = peak_kibibytes(10)
+        self.assertLess(peak_kibibytes(600) - short, 24 * 1024)  # 600 frames are 56 MiB
+
+    def test_bad_input_is_named_with_the_cause(self):
+        raw = ["--from", "nv12", "--to", "rgba", "--size"]
+        self.refuse_input("in.yuv", bytes(28), *raw, "5x3", words=["in.yuv", "28 bytes", "27 bytes", "1 are left"])
+        self.refuse_input("in.yuv", b"", *raw, "5x3", words=["in.yuv", "empty"])
+        self.refuse("convert", "-", "-o", "out.raw", *raw, "5x3", stdin=bytes(55), words=["standard input", "55 bytes"])
+        self.refuse_input("in.yuv", bytes(27), *raw, "5", words=["--size", "1920x1080"])
+        self.refuse_input("in.yuv", bytes(27), *raw, "99999999999x3", words=["99999999999x3"])
+        self.refuse_input("in.yuv", bytes(27), "--to", "rgba", words=["--from and --size"])
+        self.refuse_input("in.yuv", bytes(27), "--to", "rgb {}", words=["'rgb {}'", "rgb24"])
+        self.refuse("convert", "-", "-o", "out.raw", "--to", "rgba", stdin=y4m("W65536 H65536"), words=["65536x65536"])
+        self.refuse_input("in.y4m", y4m("W2 H2 C420p12", bytes(12)), "--to", "rgba", words=["C420p12"])
+        self.refuse_input("in.y4m", y4m("W2 H2", bytes(6), bytes(6), bytes(5)), "--to", "rgba", words=["frame 3 is truncated"])
+        self.refuse_input("in.y4m", y4m("W2 H2", bytes(6)), "--to", "nv12", output="out.y4m", words=["Y4M cannot hold nv12", "yuv420p"])
+        self.refuse_input("in.y4m", y4m("W2 H2", bytes(6)), "--to", "bgra", output="out.png", words=["PNG cannot hold bgra", "rgba"])
+        self.refuse_input("in.y4m", y4m("W2 H2", bytes(6)), "--to", "bayer_rggb8", words=["input only"])
+        self.refuse_input("in.y4m", y4m("W2 H2", bytes(6)), "--to", "gray", output="in.y4m", words=["also the output"])
+        self.refuse_input("in.png", b"GIF89a, not a PNG", "--to", "rgba", words=["in.png", "Not a PNG"])
+        self.refuse_input("in.png", png(9, 9, 8, 0, [range(9)] * 9)[:-25], "--to", "rgba", words=["in.png", "truncated"])
+        self.refuse_input("in.png", png(20000, 20000, 8, 6, [[0]]), "--to", "rgba", words=["cannot hold 20000x20000"])
+        self.refuse_input("in.png", png(2000000, 1, 8, 6, [[0]]), "--to", "rgba", words=["2000000x1"])
+
+
+harness.main()

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+
+#include "support/canvas.hpp"
+#include "support/picture.hpp"
+
+namespace ferry::test {
+
+/// Every sample has a valid value, but as a colour it may lie outside RGB.
+Picture randomPicture(const FrameSpec& spec, Random& random);
+UniqueFrame upload(const Picture& picture, FrameStorage storage = FrameStorage::Pitched);
+Picture download(const ConstFrame& frame);
+
+/// The colours go row by row; see `firstMismatch`.
+void requireColours(const Picture& actual, const std::vector<Pixel>& colours, double tolerance,
+                    ColourMatrix grayMatrix);
+void requireConverted(const Picture& actual, const Picture& source, ChromaFilter filter = ChromaFilter::Nearest);
+
+/// A frame whose planes each lie somewhere inside a canvas of their own, so at any alignment and among guard bytes.
+class PlacedFrame {
+ public:
+  /// Each plane takes one of the storages at random. A plane of three channels takes a Buffer2D in place of a Surface.
+  PlacedFrame(const FrameSpec& spec, std::span<const Storage> storages, Random& random);
+
+  const Frame& frame() const { return frame_; }
+  /// Requires that nothing outside the frame has changed since it was made.
+  void requireGuardsIntact();
+
+ private:
+  std::deque<Canvas> canvases_;
+  std::vector<Rect> places_;
+  Frame frame_;
+};
+
+}  // namespace ferry::test
