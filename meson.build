@@ -29,7 +29,8 @@ native_conversions = files('common/convert/no_native_conversions.cpp')
 kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array())})
 kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_option('werror') ? ['-Werror'] : [])
 if get_option('b_sanitize') != 'none'
-  kernelc_flags += ['-O1', '-g1', '-fsanitize=' + get_option('b_sanitize')]
+  # Without AVX-512 they build sooner, and test the AVX2 code on a machine that has both.
+  kernelc_flags += ['-O1', '-g1', '-DFERRY_NO_AVX512', '-fsanitize=' + get_option('b_sanitize')]
 endif
 subdir('backends' / backend)
 

@@ -42,12 +42,20 @@ def unit(name, files):
     return path
 
 
+def unit_of(source):
+    """A program's main file stands alone, and so do the tests whose kernels reuse a name on purpose."""
+    text = source.read_text()
+    if "int main(" in text:
+        return source.with_suffix("")
+    top = ROOT / source.relative_to(ROOT).parts[0]
+    return source.parent if backend_of(source) or source.parent == ROOT / "tests/tuning" else top
+
+
 def tidy_commands(sources, backends):
-    """Reading the standard headers is most of clang-tidy's time, so a folder's sources are one unit."""
+    """Reading the standard headers is most of clang-tidy's time, so sources are joined into a few units."""
     folders = defaultdict(list)
     for source in sources:
-        alone = "int main(" in source.read_text()
-        folders[source.with_suffix("") if alone else source.parent].append(source)
+        folders[unit_of(source)].append(source)
     for folder, files in folders.items():
         backend = backend_of(files[0]) or "cpu"
         if backend in backends:

@@ -11,6 +11,13 @@
 #define surfaceHeight get_image_height
 #define cubemapLength get_image_width
 
+// A CPU has no image instructions, and inlining its library at each use makes compiling many times slower.
+#if FERRY_ON_GPU
+#define FERRY_BULKY_FUNCTION FERRY_FUNCTION
+#else
+#define FERRY_BULKY_FUNCTION static __attribute__((noinline))
+#endif
+
 typedef struct {
   int xBytes, y;
   int bytes;
@@ -124,7 +131,7 @@ FERRY_FUNCTION void writeFace(CubemapOut cubemap, int face, int x, int y, float4
 FERRY_FUNCTION int ferry_columnOf(TexelRun run) { return run.xBytes >> (31 - clz(run.texelBytes)); }
 
 /// Halves are never read.
-FERRY_FUNCTION uint4 readBits(SurfaceIn surface, TexelRun run) {
+FERRY_BULKY_FUNCTION uint4 readBits(SurfaceIn surface, TexelRun run) {
   const float4 texel = readTexel(surface, ferry_columnOf(run), run.y);
   if (run.channelBytes == 4) {
     return as_uint4(texel);
@@ -135,7 +142,7 @@ FERRY_FUNCTION uint4 readBits(SurfaceIn surface, TexelRun run) {
                                : (uint4)(as_uint2(convert_ushort4(levels)), 0, 0);
 }
 
-FERRY_FUNCTION void writeBits(SurfaceOut surface, TexelRun run, uint4 bits) {
+FERRY_BULKY_FUNCTION void writeBits(SurfaceOut surface, TexelRun run, uint4 bits) {
   float4 texel = as_float4(bits);
   if (run.channelBytes == 1) {
     texel = convert_float4(as_uchar4(bits.x)) * (1.0f / 255.0f);

@@ -2,11 +2,17 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
+// A GPU needs everything in registers. A CPU's driver compiles several times faster when it is left to choose.
+#if FERRY_ON_GPU
 #define FERRY_FUNCTION static inline __attribute__((always_inline))
+#define FERRY_UNROLL _Pragma("unroll")
+#else
+#define FERRY_FUNCTION static inline
+#define FERRY_UNROLL
+#endif
 #define FERRY_KERNEL FERRY_FUNCTION
 #define FERRY_TABLE __constant
 #define FERRY_GLOBAL __global
-#define FERRY_UNROLL _Pragma("unroll")
 #define FERRY_VECTORISE FERRY_UNROLL
 #define FERRY_OVERLOAD FERRY_FUNCTION __attribute__((overloadable))
 

@@ -14,11 +14,11 @@
 namespace ferry::backend {
 namespace {
 
-std::string optionsFor(const Context& context, cl_device_id id) {
+std::string optionsFor(const Context& context, cl_device_id id, bool gpu) {
   const bool roundsCorrectly =
       (queryDevice<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-  return fmt::format("-cl-std=CL1.2 -w -DFERRY_EMULATED_FORMATS={:d}{}", emulatesFormats(context),
-                     roundsCorrectly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+  return fmt::format("-cl-std=CL1.2 -w -DFERRY_ON_GPU={:d} -DFERRY_EMULATED_FORMATS={:d}{}", gpu,
+                     emulatesFormats(context), roundsCorrectly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
 }
 
 Status buildFor(cl_device_id id, cl_program program, const std::string& options) {
@@ -77,7 +77,7 @@ Status Program::build(const detail::Kernel& kernel, int device) {
   FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
   cl_device_id id = idOf(device);
   const std::string text = programText(kernel);
-  const std::string options = optionsFor(*context, id);
+  const std::string options = optionsFor(*context, id, detail::deviceInfo(device).capabilities.gpu);
   entry_ = entryName(kernel);
 
   const auto finish = [&](PotentialValue<Owned<cl_program>> created) {

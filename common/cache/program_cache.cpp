@@ -17,7 +17,7 @@ namespace ferry::detail {
 namespace {
 
 constexpr std::string_view kSignature = "ferry-program ";
-constexpr int kVersion = 1;
+constexpr int kProgramVersion = 1;
 constexpr std::size_t kMaxFileBytes = 256 * kMiB;
 constexpr std::size_t kMaxProblems = 64;
 
@@ -53,7 +53,7 @@ void noteProblem(const std::string& path, const Status& status) {
 }
 
 std::string firstLineFor(std::string_view body) {
-  return fmt::format("{}{} {:016x}\n", kSignature, kVersion, stableHash(body));
+  return fmt::format("{}{} {:016x}\n", kSignature, kProgramVersion, stableHash(body));
 }
 
 PotentialValue<std::string_view> binaryIn(std::string_view file, std::string_view key) {
@@ -62,8 +62,9 @@ PotentialValue<std::string_view> binaryIn(std::string_view file, std::string_vie
   }
   int version = 0;
   std::from_chars(file.begin() + kSignature.size(), file.end(), version);
-  if (version > kVersion) {
-    return failure(ErrType::UnsupportedAction, "its format, {}, is newer than this Ferry's, {}", version, kVersion);
+  if (version > kProgramVersion) {
+    return failure(ErrType::UnsupportedAction, "its format, {}, is newer than this Ferry's, {}", version,
+                   kProgramVersion);
   }
   const std::string_view body = file.substr(file.find('\n') + 1);
   if (!file.starts_with(firstLineFor(body))) {

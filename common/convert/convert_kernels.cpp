@@ -2,6 +2,7 @@
 #include <array>
 
 #include "convert/conversion.hpp"
+#include "convert/demosaic.kernel.h"
 #include "launch/enqueue.hpp"
 #include "memory/area.hpp"
 
@@ -58,13 +59,30 @@ Status run(Queue& queue, const ConversionPlan& plan, std::size_t firstX, std::si
                                 dstSurfaces[2], src[0], src[1], src[2], srcSurfaces[0], srcSurfaces[1], srcSurfaces[2]);
 }
 
+template <Variant V>
+Status runDemosaic(Queue& queue, const ConversionPlan& plan, std::size_t /*firstX*/, std::size_t endX) {
+  const Range items(endX / DemosaicSide, divideRoundingUp<std::size_t>(plan.height, DemosaicSide));
+  return enqueue<demosaic>(queue, items.grouped({32, 4}), constant < V.from == BayerGreenFirst >,
+                           constant < V.to == kRgba ? 4 : 3 >, int{plan.job.colours.weights[0].x == 0},
+                           plan.dst.rows[0], plan.src.rows[0]);
+}
+
 struct Build {
   Variant variant;
   Status (*run)(Queue&, const ConversionPlan&, std::size_t, std::size_t);
 };
 
+template <Variant V>
+constexpr Build buildOf() {
+  if constexpr (V.reading == ReadBayer && V.from != kAny) {
+    return {V, runDemosaic<V>};
+  } else {
+    return {V, run<V>};
+  }
+}
+
 template <Variant... Variants>
-constexpr std::array<Build, sizeof...(Variants)> kBuilds{Build{Variants, run<Variants>}...};
+constexpr std::array<Build, sizeof...(Variants)> kBuilds{buildOf<Variants>()...};
 
 #include "convert/convert_kernels.inst"
 

@@ -38,13 +38,14 @@ FERRY_FUNCTION float shareAt(const Block* block, int row, int otherRow, float4 w
                  meanOf(block, row, otherRow, 2, texel, step));
 }
 
-/// A level that is one of the source's components, rounded.
+/// A level that is one of the source's components, which are multiples of a quarter, with halves rounded up.
 FERRY_FUNCTION uint reorderedAt(const Block* block, int row, int x, int channel, float4 weights) {
+  const float overOne = 1.0f + 0x1p-12f;
   if (channel == 1) {
-    return levelOf(block->at[row][1][x], 1.0f);
+    return levelOf(block->at[row][1][x], overOne);
   }
-  const float first = weights.x > 0.0f ? 1.0f : 0.0f;
-  return as_uint(fma(block->at[row][0][x], first, as_float(levelOf(block->at[row][2][x], 1.0f - first))));
+  const float first = weights.x > 0.0f ? overOne : 0.0f;
+  return as_uint(fma(block->at[row][0][x], first, as_float(levelOf(block->at[row][2][x], overOne - first))));
 }
 
 /// Puts the low byte or word of `bits` after the `index` samples that `packed` has.

@@ -81,7 +81,7 @@ Status checkArgument(const KernelCall& call, std::size_t index, int device) {
   return Status::OK();
 }
 
-bool isEmpty(const Range& range) { return range.x == 0 || range.y == 0 || range.z == 0; }
+bool hasNoItems(const Range& range) { return range.x == 0 || range.y == 0 || range.z == 0; }
 
 /// Gives the stream's queue.
 PotentialValue<QueuePtr> checkLaunch(const KernelCall& call, const Range& range, Stream stream) {
@@ -90,7 +90,7 @@ PotentialValue<QueuePtr> checkLaunch(const KernelCall& call, const Range& range,
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     Status status = checkArgument(call, index, queue->device());
     const Area& area = call.arguments[index].area;
-    if (status.ok() && !isEmpty(range) && isImage(area) && detail::isEmpty(area.layout)) {
+    if (status.ok() && !hasNoItems(range) && isImage(area) && isEmpty(area.layout)) {
       status = invalid("the surface {} has no texels", nameOf(area.memory));
     }
     if (!status.ok()) {
@@ -106,12 +106,12 @@ Range withGroup(const Kernel& kernel, const Range& range) {
 
 Status checkAndEnqueue(const KernelCall& call, const Range& range, Stream stream) {
   FERRY_TRY_ASSIGN(const QueuePtr queue, checkLaunch(call, range, stream));
-  return isEmpty(range) ? Status::OK() : enqueueChecked(*queue, call, range);
+  return hasNoItems(range) ? Status::OK() : enqueueChecked(*queue, call, range);
 }
 
 PotentialValue<TuningResult> checkAndTune(const KernelCall& call, const Range& range, Stream stream) {
   FERRY_TRY_ASSIGN(const QueuePtr queue, checkLaunch(call, range, stream));
-  if (isEmpty(range)) {
+  if (hasNoItems(range)) {
     return TuningResult{variantName(call.kernel), {}, {}};
   }
   return tuneNow(*queue, call, withGroup(call.kernel, range));

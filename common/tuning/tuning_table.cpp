@@ -10,7 +10,7 @@
 namespace ferry::detail {
 namespace {
 
-struct Table {
+struct TunedGroups {
   std::mutex mutex;
   TuningEntries entries;
 };
@@ -33,14 +33,14 @@ std::optional<GroupShape> findTunedGroup(int device, const Kernel& kernel, const
     return std::nullopt;
   }
   const TuningKey key = TuningKey::of(device, kernel, range);
-  auto& table = immortal<Table>();
+  auto& table = immortal<TunedGroups>();
   const std::lock_guard lock(table.mutex);
   const auto entry = table.entries.find(key);
   return entry != table.entries.end() ? std::optional(entry->second) : std::nullopt;
 }
 
 void addTunedGroups(const TuningEntries& entries) {
-  auto& table = immortal<Table>();
+  auto& table = immortal<TunedGroups>();
   const std::lock_guard lock(table.mutex);
   for (const auto& [key, group] : entries) {
     table.entries[key] = group;
@@ -49,13 +49,13 @@ void addTunedGroups(const TuningEntries& entries) {
 }
 
 TuningEntries allTunedGroups() {
-  auto& table = immortal<Table>();
+  auto& table = immortal<TunedGroups>();
   const std::lock_guard lock(table.mutex);
   return table.entries;
 }
 
 void clearTunedGroups() {
-  auto& table = immortal<Table>();
+  auto& table = immortal<TunedGroups>();
   const std::lock_guard lock(table.mutex);
   table.entries.clear();
   anyTuned = false;

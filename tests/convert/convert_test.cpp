@@ -1,4 +1,6 @@
+#include "convert/conversion.hpp"
 #include "core/hash.hpp"
+#include "stream/queues.hpp"
 #include "support/frames.hpp"
 
 namespace ferry::test {
@@ -54,7 +56,7 @@ TEST_CASE("every format converts to every other within rounding, and to the same
     });
   }
   // Each sample is checked above. This pins how they round, which must not depend on the backend.
-  CHECK(hash == 8683860886231372528U);
+  CHECK(hash == 9851994618707187691U);
 }
 
 TEST_CASE("every pair converts between planes at any alignment and in any storage, and writes nothing else") {
@@ -72,6 +74,27 @@ TEST_CASE("every pair converts between planes at any alignment and in any storag
       requireConverted(download(dst.frame()), source, filter);
       dst.requireGuardsIntact();
     });
+  }
+}
+
+TEST_CASE("the fastest kernels give the same bits as the general one") {
+  Random random(87);
+  const std::array formats{NV12, YV12, UYVY, P010, RGB, BGR, RGBA, BGRA, RGBA64, Gray8, BayerRGGB, BayerGBRG};
+  for (const PixelFormat from : formats) {
+    for (const PixelFormat to : std::span(formats).first(10)) {
+      const Picture source =
+          randomPicture({from, 4 * random.between(3, 9), random.between(9, 12), randomTags(random)}, random);
+      const FrameSpec spec{to, source.spec.width, source.spec.height, randomTags(random)};
+      // One byte off any alignment.
+      const auto memory = take(uniqueBuffer<std::byte>(spec.packedBytes() + 1, "askew"));
+      const Frame askew = take(Frame::wrap(spec, memory->createSubBuffer(1)));
+      const UniqueFrame src = upload(source);
+      const detail::ConversionPlan plan =
+          detail::planConversion(detail::Access::ref(askew), detail::Access::ref(src.borrow()), {});
+      REQUIRE_OK(detail::convertByKernel(*take(detail::findQueue(Stream::getDefault())), plan));
+      INFO(describe(from).name, " to ", describe(to).name);
+      REQUIRE_BYTES(converted(source, to, spec.colour).bytes, download(askew).bytes);
+    }
   }
 }
 

@@ -21,8 +21,8 @@ constexpr int kHeight = 7;
 constexpr std::size_t kTexels = std::size_t{kWidth} * kHeight;
 
 /// Stored bytes and what a kernel should see of them, from 0 to 1 in every format.
-struct Picture {
-  Picture(TexelFormat format, Random& random) : texels(kTexels, {0, 0, 0, 1}) {
+struct TexelGrid {
+  TexelGrid(TexelFormat format, Random& random) : texels(kTexels, {0, 0, 0, 1}) {
     for (Texel& texel : texels) {
       for (std::size_t channel = 0; channel < static_cast<std::size_t>(format.channels); ++channel) {
         texel[channel] = append(format, random);
@@ -84,7 +84,7 @@ double distance(kernels::float4 actual, const Texel& expected) {
   return worst;
 }
 
-Surface surfaceOf(const Picture& picture, TexelFormat format) {
+Surface surfaceOf(const TexelGrid& picture, TexelFormat format) {
   Surface surface = take(Surface::allocate(kWidth, kHeight, format, "picture"));
   REQUIRE_OK(memcpyBlocking(surface, picture.bytes));
   return surface;
@@ -102,7 +102,7 @@ TEST_CASE("kernels read and write texels of every format") {
   Random random(70);
   for (const TexelFormat format : texelFormats()) {
     INFO(format.name());
-    const Picture picture(format, random);
+    const TexelGrid picture(format, random);
     const auto seen = take(uniqueBuffer<kernels::float4>(kTexels, "seen"));
     REQUIRE_OK(
         launch<kernels::readAll>(Range(kWidth, kHeight), Stream::getDefault(), seen, surfaceOf(picture, format)));
@@ -114,7 +114,7 @@ TEST_CASE("kernels read and write texels of every format") {
       values.push_back({static_cast<float>(r), static_cast<float>(g), static_cast<float>(b), static_cast<float>(a)});
     }
 
-    Surface written = surfaceOf(Picture(format, random), format);
+    Surface written = surfaceOf(TexelGrid(format, random), format);
     REQUIRE_OK(
         launch<kernels::writeAll>(Range(kWidth + 2, kHeight + 2), Stream::getDefault(), written, upload(values)));
     REQUIRE_BYTES(download(written, picture.bytes.size()), picture.bytes);
@@ -145,7 +145,7 @@ TEST_CASE("every filter and pair of address modes samples within its bound") {
     points.push_back({random.uniform(-1, kWidth + 1), random.uniform(-1, kHeight + 1)});
   }
   for (const TexelFormat format : texelFormats()) {
-    const Picture picture(format, random);
+    const TexelGrid picture(format, random);
     const Surface surface = surfaceOf(picture, format);
     for (int mode = 0; mode < 18; ++mode) {
       const kernels::Sampler sampler{mode % 2, mode / 2 % 3, mode / 6};

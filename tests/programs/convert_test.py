@@ -85,8 +85,8 @@ class Convert(harness.ProgramTest):
                 self.assertEqual(self.convert("in.Y4M", y4m(tags, frame, frame, frame), "--to", "rgb24"), white * 3)
 
     def test_y4m_output_keeps_the_rate_and_states_siting_and_range(self):
-        video = self.convert("in.y4m", y4m("W2 H2 F30:1 C422 XYSCSS=422", range(8)), "--to", "yuv420p", output="out.y4m")
-        self.assertEqual(video, b"YUV4MPEG2 W2 H2 F30:1 C420mpeg2 XCOLORRANGE=LIMITED\nFRAME\n" + bytes([0, 1, 2, 3, 4, 6]))
+        video = self.convert("in.y4m", y4m("W2 H2 F30:1 C422 XYSCSS=422", [0, 1, 2, 3, 4, 6, 7, 9]), "--to", "yuv420p", output="out.y4m")
+        self.assertEqual(video, b"YUV4MPEG2 W2 H2 F30:1 C420mpeg2 XCOLORRANGE=LIMITED\nFRAME\n" + bytes([0, 1, 2, 3, 5, 8]))
 
     def test_any_ordinary_png(self):
         linear = (b"gAMA", struct.pack(">I", 100000))

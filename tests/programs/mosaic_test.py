@@ -102,7 +102,7 @@ class Mosaic(harness.ProgramTest):
             (b"YUV4MPEG2 W-18 H6\n", ["W-18"]),
             (b"YUV4MPEG2 W99999999999999999999 H6\n", ["W9999", "65536"]),
             (b"YUV4MPEG2 W18 H6 C411\n", ["C411"]),
-            (b"YUV4MPEG2 W60000 H60000\nFRAME\n", ["truncated"]),
+            (b"YUV4MPEG2 W20000 H20000\nFRAME\n", ["truncated"]),
         ]:
             with self.subTest(words):
                 (self.folder / "bad {}.y4m").write_bytes(content)
@@ -130,7 +130,7 @@ class Mosaic(harness.ProgramTest):
         self.refuse("mosaic", "a.y4m", "--columns", 1, "-o", "./a.y4m", words=["a.y4m", "also the output"])
         self.refuse("mosaic", "a.y4m", "--columns", 1, "-o", "no/out.y4m", words=["no/out.y4m", "cannot create"])
         self.refuse("mosaic", "a.y4m", "--columns", 1, "-o", "/dev/full", words=["No space"])
-        self.refuse("mosaic", "a.y4m", "--columns", 60000, "-o", "big.y4m", words=["--columns", "1080000x6"])
+        self.refuse("mosaic", "a.y4m", "--columns", 20000, "-o", "big.y4m", words=["--columns", "1080000x6"])
 
     def test_an_interrupt_leaves_no_output(self):
         command = [harness.program("mosaic"), "-", "--columns", "1", "-o", "out.y4m"]

@@ -174,20 +174,20 @@ TEST_CASE("a long wait sleeps") {
 }
 
 TEST_CASE("eight threads with a stream and an image each get their single-threaded results") {
-  constexpr std::size_t kWidth = 37;
-  constexpr std::size_t kHeight = 16;
+  constexpr std::size_t kColumns = 37;
+  constexpr std::size_t kRows = 16;
   const auto work = [](std::uint32_t thread) -> PotentialValue<bool> {
     FERRY_TRY_ASSIGN(const UniqueStream stream, UniqueStream::create());
-    FERRY_TRY_ASSIGN(Surface image, Surface::allocate(kWidth, kHeight, TexelFormat::RGBA8, "image"));
-    std::vector<std::uint32_t> expected(kWidth * kHeight);
+    FERRY_TRY_ASSIGN(Surface image, Surface::allocate(kColumns, kRows, TexelFormat::RGBA8, "image"));
+    std::vector<std::uint32_t> expected(kColumns * kRows);
     std::vector<std::uint32_t> actual(expected.size());
     FERRY_TRY(memsetToZeroAsync(image, stream));
     for (std::uint32_t round = 0; round < 1000; ++round) {
-      const Rect pixel{round % kWidth, round % kHeight, 1, 1};
+      const Rect pixel{round % kColumns, round % kRows, 1, 1};
       FERRY_TRY_ASSIGN(const auto scratch, uniqueBuffer<std::uint32_t>(1, "scratch"));
       FERRY_TRY(fillAsync(scratch, thread << 16U | round, stream));
       FERRY_TRY(memcpyAsync(image.view(pixel), scratch, stream));
-      expected[pixel.y * kWidth + pixel.x] = thread << 16U | round;
+      expected[pixel.y * kColumns + pixel.x] = thread << 16U | round;
     }
     FERRY_TRY(memcpyBlocking(actual, image, stream));
     return actual == expected;

@@ -37,7 +37,9 @@ template <typename Pack>
 __attribute__((flatten, target("avx2,fma,bmi2"))) void runWithAvx2(const Pack& pack, const ItemBlock& block) {
   runItems(pack, block);
 }
+#endif
 
+#if defined(__x86_64__) && !defined(FERRY_NO_AVX512)
 template <typename Pack>
 __attribute__((flatten, target("avx2,fma,bmi2,avx512f,avx512vl,avx512bw,avx512dq,avx512vbmi"))) void runWithAvx512(
     const Pack& pack, const ItemBlock& block) {
@@ -51,8 +53,13 @@ BoundKernel bindKernel(std::span<const detail::Argument> arguments) {
   auto* run = &runBaseline<Pack>;
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
-    // The processors that lack VBMI slow down for AVX-512.
-    run = __builtin_cpu_supports("avx512vbmi") ? &runWithAvx512<Pack> : &runWithAvx2<Pack>;
+    run = &runWithAvx2<Pack>;
+  }
+#endif
+#if defined(__x86_64__) && !defined(FERRY_NO_AVX512)
+  // The processors that lack VBMI slow down for AVX-512.
+  if (__builtin_cpu_supports("avx512vbmi")) {
+    run = &runWithAvx512<Pack>;
   }
 #endif
   return [run, pack = Pack{Pack::from(arguments)}](const ItemBlock& block) { run(pack, block); };
