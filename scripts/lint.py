@@ -68,6 +68,9 @@ def tidy_commands(sources, backends):
                 "--",
                 *flags(backend),
                 "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS",
+                # Templates are checked where they are used, which spares the libraries' unused ones.
+                "-fdelayed-template-parsing",
+                "-Wno-delayed-template-parsing-in-cxx20",
             ]
 
 
@@ -75,8 +78,9 @@ def header_commands(files, backends):
     for header in files:
         public = header.is_relative_to(ROOT / "api") or (backend_of(header) and "ferry" in header.relative_to(ROOT).parts)
         backend = backend_of(header) or "cpu"
-        # Only nvcc reads CUDA's launcher, and the build does that.
-        if public and header.suffix == ".hpp" and backend in backends and (backend, header.stem) != ("cuda", "launcher"):
+        # These are only for kernelc, and the build runs that.
+        for_kernelc = (backend, header.stem) == ("cuda", "launcher") or "extraction" in header.parts
+        if public and header.suffix == ".hpp" and backend in backends and not for_kernelc:
             source = unit("alone-" + "-".join(header.relative_to(ROOT).with_suffix("").parts), [header])
             yield [os.environ.get("CXX", "c++"), "-fsyntax-only", *flags(backend), source]
 

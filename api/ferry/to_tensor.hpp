@@ -69,7 +69,7 @@ struct TensorInput {
   std::optional<Rect> crop;
 };
 
-inline constexpr std::size_t kMaxTensorBatch = 65536;
+inline constexpr std::size_t kMaxTensorBatch = 65535;
 
 /// Where a picture of that size lands in an output of the other: for mapping detections back.
 FERRY_API Rect placePicture(std::size_t pictureWidth, std::size_t pictureHeight, std::size_t width, std::size_t height,
@@ -87,7 +87,8 @@ FERRY_API Status toTensor(const Destination& dst, std::span<const TensorInput> i
 }  // namespace detail
 
 /// Crops, converts, resizes and normalises frames of any sizes and formats into a batch at the start of `dst`, which is
-/// a Buffer of std::uint8_t, Half or float, or an owner of one. Frames in device memory take one launch together.
+/// a Buffer of std::uint8_t, Half or float, or an owner of one. Frames in device buffers take one launch together;
+/// docs/frames.md has the exceptions.
 template <detail::Writable Tensor>
   requires detail::TensorElement<detail::ElementOf<Tensor>>
 Status toTensor(Tensor&& dst, const std::vector<TensorInput>& inputs, const TensorSpec& spec, Stream stream) {

@@ -10,7 +10,7 @@ cuda_link_flags = ['-L' + cuda_libraries, '-lcudart', '-Wl,-rpath,' + cuda_libra
 # Each listed architecture gets machine code, and the last also PTX, which later GPUs compile when they load it.
 architectures = get_option('gpu_architectures')
 if architectures in [['all-major'], ['all'], ['native']]
-  architecture_flags = ['-arch=' + architectures[0]]
+  architecture_flags = ['-arch=' + architectures[0], '--threads=0']
 else
   architecture_flags = ['-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[-1])]
   foreach architecture : architectures

@@ -79,16 +79,18 @@ PotentialValue<int> deviceWithId(cl_device_id id) {
 
 PotentialValue<std::vector<DeviceInfo>> openDevices() {
   const std::vector platforms = listOf<cl_platform_id>(clGetPlatformIDs);
-  for (cl_platform_id platform : platforms) {
-    std::ranges::copy_if(listOf<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL), std::back_inserter(ids()),
-                         isUsable);
+  for (const bool gpus : {true, false}) {
+    const auto isWanted = [&](cl_device_id id) { return isUsable(id) && isGpu(id) == gpus; };
+    for (cl_platform_id platform : platforms) {
+      std::ranges::copy_if(listOf<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL),
+                           std::back_inserter(ids()), isWanted);
+    }
   }
   if (ids().empty()) {
     return detail::failure(ErrType::SetupFailure, "no OpenCL device: {}",
                            platforms.empty() ? "no driver is registered with the loader; see OCL_ICD_VENDORS"
                                              : "no driver offers one with OpenCL 1.2 and a compiler");
   }
-  std::ranges::stable_partition(ids(), isGpu);
   std::vector<DeviceInfo> devices;
   for (cl_device_id id : ids()) {
     devices.push_back(describe(id, devices));

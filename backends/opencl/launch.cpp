@@ -19,8 +19,8 @@ class ArgumentWriter {
 
   template <typename... Values>
   void write(const Values&... values) {
-    (writeBytes(static_cast<const void*>(&values), sizeof(Values)),
-     ...);  // NOLINT(bugprone-sizeof-expression): a cl_mem goes by value.
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a cl_mem goes by value.
+    (writeBytes(static_cast<const void*>(&values), sizeof(Values)), ...);
   }
 
   void writeArgument(const detail::Parameter& parameter, const detail::Argument& argument) {

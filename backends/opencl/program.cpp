@@ -22,7 +22,7 @@ std::string optionsFor(const Context& context, cl_device_id id, bool gpu) {
 }
 
 Status buildFor(cl_device_id id, cl_program program, const std::string& options) {
-  const Status built = FERRY_CL(clBuildProgram, program, 1, &id, options.c_str(), nullptr, nullptr);
+  Status built = FERRY_CL(clBuildProgram, program, 1, &id, options.c_str(), nullptr, nullptr);
   if (built.ok()) {
     return built;
   }

@@ -31,7 +31,7 @@ Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef&
 }  // namespace
 
 Status checkCanBeRead(const FrameSpec& spec) {
-  if (describe(spec.format).model == ColourModel::Bayer && (spec.width == 1 || spec.height == 1)) {
+  if (describe(spec.format).model == ColourModel::Bayer && std::min(spec.width, spec.height) == 1) {
     return invalid("{} lacks a colour: a Bayer frame is at least 2x2", sizeAndFormat(spec));
   }
   return Status::OK();

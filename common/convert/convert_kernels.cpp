@@ -62,9 +62,10 @@ Status run(Queue& queue, const ConversionPlan& plan, std::size_t firstX, std::si
 template <Variant V>
 Status runDemosaic(Queue& queue, const ConversionPlan& plan, std::size_t /*firstX*/, std::size_t endX) {
   const Range items(endX / DemosaicSide, divideRoundingUp<std::size_t>(plan.height, DemosaicSide));
-  return enqueue<demosaic>(queue, items.grouped({32, 4}), constant < V.from == BayerGreenFirst >,
-                           constant < V.to == kRgba ? 4 : 3 >, int{plan.job.colours.weights[0].x == 0},
-                           plan.dst.rows[0], plan.src.rows[0]);
+  constexpr bool kGreenFirst = V.from == BayerGreenFirst;
+  constexpr int kChannels = V.to == kRgba ? 4 : 3;
+  return enqueue<demosaic>(queue, items.grouped({32, 4}), constant<kGreenFirst>, constant<kChannels>,
+                           int{plan.job.colours.weights[0].x == 0}, plan.dst.rows[0], plan.src.rows[0]);
 }
 
 struct Build {

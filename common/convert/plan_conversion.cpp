@@ -11,11 +11,14 @@ int kindOf(const PixelFormatInfo& info, std::size_t plane) {
   const TexelFormat texel = info.texelOf(plane);
   const bool words = texel.type == ChannelType::U16;
   const bool halved = info.subsamplingOf(plane).x == 2;
+  if (plane >= info.planeCount()) {
+    return NoPlane;
+  }
   if (info.model == ColourModel::Bayer) {
     return info.planes[0].starts_with('G') ? BayerGreenFirst : BayerColourFirst;
   }
   if (texel.type == ChannelType::F32) {
-    return texel.channels == 0 ? NoPlane : Floats;
+    return Floats;
   }
   // By the number of channels.
   constexpr std::array kFull{std::array{NoPlane, Bytes, NoPlane, ByteTriples, ByteQuads},

@@ -14,7 +14,7 @@ Status withScratch(MemoryKind kind, const Layout2D& shape, std::string_view name
   FERRY_TRY_ASSIGN(const MemoryRef memory,
                    named(kind == MemoryKind::Pinned ? "pinned memory for a" : "device memory for a", name,
                          allocate({.kind = kind, .bytes = packed.widthBytes * packed.height}, name, Device(device))));
-  const Status queued = enqueue(Area{memory, packed});
+  Status queued = enqueue(Area{memory, packed});
   FERRY_TRY(release(memory));
   return queued;
 }

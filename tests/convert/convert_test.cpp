@@ -77,6 +77,25 @@ TEST_CASE("every pair converts between planes at any alignment and in any storag
   }
 }
 
+TEST_CASE("formats have the layouts that the fast builds are listed under") {
+  const UniqueFrame dst = take(uniqueFrame({GBRP, 4, 4}, "any"));
+  for (const auto& [format, layout] :
+       std::to_array<std::pair<PixelFormat, int>>({{NV21, detail::kNv12},
+                                                   {YV12, detail::kI420},
+                                                   {UYVY, detail::kYuy2},
+                                                   {P016, detail::kP010},
+                                                   {BGR, detail::kRgb},
+                                                   {BGRA, detail::kRgba},
+                                                   {RGBA64, detail::kRgba64},
+                                                   {Gray8, kernels::Bytes},
+                                                   {BayerBGGR, kernels::BayerColourFirst},
+                                                   {BayerGRBG, kernels::BayerGreenFirst}})) {
+    const UniqueFrame src = take(uniqueFrame({format, 4, 4}, "listed"));
+    CHECK(detail::planConversion(detail::Access::ref(dst.borrow()), detail::Access::ref(src.borrow()), {}).src.layout ==
+          layout);
+  }
+}
+
 TEST_CASE("the fastest kernels give the same bits as the general one") {
   Random random(87);
   const std::array formats{NV12, YV12, UYVY, P010, RGB, BGR, RGBA, BGRA, RGBA64, Gray8, BayerRGGB, BayerGBRG};
@@ -188,7 +207,7 @@ TEST_CASE("black and white are exact between all formats") {
   REQUIRE_BYTES(converted(solid({NV12, 1, 1}, {16, 128, 128}), RGB).bytes, Bytes{0, 0, 0});
 }
 
-TEST_CASE("padding, and bits that a format does not use, never reach the result") {
+TEST_CASE("padding, and the low bits of P010, do not reach a converted frame") {
   Random random(85);
   const Picture source = randomPicture({NV12, 1920, 1080}, random);
   const UniqueBuffer<std::uint8_t> luma = upload(Bytes(2048 * 1080, 0xEE));
@@ -234,6 +253,7 @@ TEST_CASE("a bad conversion is refused with its cause") {
                 "overlap");
   CHECK_REFUSED(convert(Frame(), camera, stream), "the destination", "never allocated");
   CHECK_REFUSED(convert(camera, bayer->tagged({static_cast<ColourMatrix>(9)}), stream), "the source", "colour tags");
+  REQUIRE_OK(convert(small->crop({0, 0, 0, 1}), bayer->crop({0, 0, 0, 1}), stream));
   REQUIRE_OK(convert(small->crop({0, 0, 0, 0}), camera->crop({2, 2, 0, 0}), stream));
 }
 

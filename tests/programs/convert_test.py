@@ -88,6 +88,15 @@ class Convert(harness.ProgramTest):
         video = self.convert("in.y4m", y4m("W2 H2 F30:1 C422 XYSCSS=422", [0, 1, 2, 3, 4, 6, 7, 9]), "--to", "yuv420p", output="out.y4m")
         self.assertEqual(video, b"YUV4MPEG2 W2 H2 F30:1 C420mpeg2 XCOLORRANGE=LIMITED\nFRAME\n" + bytes([0, 1, 2, 3, 5, 8]))
 
+    def test_averaged_chroma_is_tagged_as_centred_and_interlacing_is_warned_of(self):
+        video = self.convert("in.y4m", y4m("W2 H2 It C444", bytes(12)), "--to", "yuv420p", output="out.y4m")
+        self.assertIn(b" It C420jpeg ", video)
+        self.assertIn("interlaced", self.messages)
+
+    def test_the_range_flag_overrides_a_mono_header(self):
+        for tag in ["", "XCOLORRANGE=FULL"]:
+            self.assertEqual(self.convert("in.y4m", y4m(f"W2 H1 Cmono {tag}", [16, 235]), "--to", "gray", "--range", "limited"), b"\0\xff")
+
     def test_any_ordinary_png(self):
         linear = (b"gAMA", struct.pack(">I", 100000))
         for picture, expected in [
@@ -154,7 +163,9 @@ class Convert(harness.ProgramTest):
         self.refuse_input("in.yuv", bytes(28), *raw, "5x3", words=["in.yuv", "28 bytes", "27 bytes", "1 are left"])
         self.refuse_input("in.yuv", b"", *raw, "5x3", words=["in.yuv", "empty"])
         self.refuse("convert", "-", "-o", "out.raw", *raw, "5x3", stdin=bytes(55), words=["standard input", "55 bytes"])
-        self.refuse_input("in.yuv", bytes(27), *raw, "5", words=["--size", "1920x1080"])
+        for size in ["5", "5x", "x3", "5y3", "9" * 30 + "x3"]:
+            self.refuse_input("in.yuv", bytes(27), *raw, size, words=["--size", f"'{size}'", "1920x1080"])
+        self.refuse_input("in.yuv", bytes(27), *raw, "5x3", output="out.jpg", words=["out.jpg", "only raw video"])
         self.refuse_input("in.yuv", bytes(27), *raw, "99999999999x3", words=["99999999999x3"])
         self.refuse_input("in.yuv", bytes(27), "--to", "rgba", words=["--from and --size"])
         self.refuse_input("in.yuv", bytes(27), "--to", "rgb {}", words=["'rgb {}'", "rgb24"])

@@ -68,8 +68,12 @@ def main():
 
 def run_and_count(suite):
     result = unittest.TextTestRunner(stream=sys.stdout).run(suite)
-    for test, reason in result.skipped:
-        print(f"SKIPPED '{test.id()}': {reason}")
-    failed = len({getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors})
-    print(f"{max(result.testsRun - failed - len(result.skipped), 0)} passed, {failed} failed, {len(result.skipped)} skipped")
+
+    def by_case(outcomes):
+        return {getattr(test, "test_case", test).id(): detail for test, detail in outcomes}
+
+    failed, skipped = by_case(result.failures + result.errors), by_case(result.skipped)
+    for name, reason in skipped.items():
+        print(f"SKIPPED '{name}': {reason}")
+    print(f"{max(result.testsRun - len(failed | skipped), 0)} passed, {len(failed)} failed, {len(skipped)} skipped")
     sys.exit(0 if result.wasSuccessful() else 1)

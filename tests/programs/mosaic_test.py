@@ -130,7 +130,7 @@ class Mosaic(harness.ProgramTest):
         self.refuse("mosaic", "a.y4m", "--columns", 1, "-o", "./a.y4m", words=["a.y4m", "also the output"])
         self.refuse("mosaic", "a.y4m", "--columns", 1, "-o", "no/out.y4m", words=["no/out.y4m", "cannot create"])
         self.refuse("mosaic", "a.y4m", "--columns", 1, "-o", "/dev/full", words=["No space"])
-        self.refuse("mosaic", "a.y4m", "--columns", 20000, "-o", "big.y4m", words=["--columns", "1080000x6"])
+        self.refuse("mosaic", "a.y4m", "--columns", 60000, "-o", "big.y4m", words=["--columns", "1080000x6"])
 
     def test_an_interrupt_leaves_no_output(self):
         command = [harness.program("mosaic"), "-", "--columns", "1", "-o", "out.y4m"]

@@ -165,8 +165,8 @@ TEST_CASE("frames that are alike become a batch without any allocation") {
   }
 }
 
-TEST_CASE("bilinear resizing gives PyTorch's values") {
-  // interpolate(tensor([[[[0., 100, 200, 40]]]]), size=(1, n), mode="bilinear", align_corners=False), by its formula.
+TEST_CASE("bilinear resizing takes pixels as squares, not as points at the corners") {
+  // Worked out from the formula of align_corners=False.
   const Bytes row{0, 100, 200, 40};
   const auto resized = [&](std::size_t width) {
     const auto tensor = take(uniqueBuffer<std::uint8_t>(width, "tensor"));

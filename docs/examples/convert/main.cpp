@@ -33,11 +33,19 @@ ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const Options& options
   FrameSpec spec;
   FERRY_TRY_ASSIGN(spec.format, ferry::parsePixelFormat(options.from));
   const std::string_view size = options.size;
-  const char* const cross = std::from_chars(size.begin(), size.end(), spec.width).ptr;
-  if (cross == size.end() || *cross != 'x' || std::from_chars(cross + 1, size.end(), spec.height).ptr != size.end()) {
+  const auto [cross, widthError] = std::from_chars(size.begin(), size.end(), spec.width);
+  const auto [end, heightError] = std::from_chars(cross == size.end() ? cross : cross + 1, size.end(), spec.height);
+  if (widthError != std::errc{} || heightError != std::errc{} || *cross != 'x' || end != size.end()) {
     return inputError("--size", "'{}' is not like 1920x1080", size);
   }
   return std::optional(spec);
+}
+
+std::optional<ferry::ColourRange> rangeOf(const Options& options) {
+  if (options.range.empty()) {
+    return std::nullopt;
+  }
+  return options.range == "full" ? ferry::ColourRange::Full : ferry::ColourRange::Limited;
 }
 
 /// The tags of the YUV side: from the flags, else the header, else the defaults, which are then named.
@@ -47,8 +55,7 @@ ferry::ColourTags colourFor(const Options& options, const VideoReader& input, fe
                                                             {"bt2020", ferry::ColourMatrix::BT2020}};
   const ColourModel source = ferry::describe(input.spec().format).model;
   const ColourModel result = ferry::describe(to).model;
-  ferry::ColourTags colour =
-      source == ColourModel::YUV ? input.spec().colour : ferry::ColourTags{.siting = ferry::ChromaSiting::Centre};
+  ferry::ColourTags colour = input.spec().colour;
 
   const bool isColourSource = source == ColourModel::RGB || source == ColourModel::Bayer;
   if (!options.matrix.empty()) {
@@ -56,8 +63,8 @@ ferry::ColourTags colourFor(const Options& options, const VideoReader& input, fe
   } else if (isColourSource ? result != ColourModel::RGB : source == ColourModel::YUV && result == ColourModel::RGB) {
     fmt::print(stderr, "{}: using the default matrix, bt709; see --matrix\n", kProgram);
   }
-  if (!options.range.empty()) {
-    colour.range = options.range == "full" ? ferry::ColourRange::Full : ferry::ColourRange::Limited;
+  if (const std::optional range = rangeOf(options)) {
+    colour.range = *range;
   } else if (source == ColourModel::YUV ? !input.tags().fullRange : result == ColourModel::YUV) {
     fmt::print(stderr, "{}: using the default range, limited; see --range\n", kProgram);
   }
@@ -108,10 +115,20 @@ ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter&
 ferry::Status convertVideo(const Options& options) {
   FERRY_TRY_ASSIGN(const ferry::PixelFormat format, ferry::parsePixelFormat(options.to));
   FERRY_TRY_ASSIGN(const std::optional<FrameSpec> raw, rawSpecOf(options));
-  FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw));
+  FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw, rangeOf(options)));
   FrameSpec from = input.spec();
   from.colour = colourFor(options, input, format);
-  const FrameSpec to{format, from.width, from.height, from.colour};
+  FrameSpec to{format, from.width, from.height, from.colour};
+  const ferry::Subsampling before = ferry::describe(from.format).chroma;
+  if (before.x == 1) {
+    to.colour.siting = ferry::ChromaSiting::Centre;  // where averaging puts it
+  }
+  const std::string& scan = input.tags().scanTags;
+  if (before.y != ferry::describe(format).chroma.y &&
+      (scan.find(" It") != std::string::npos || scan.find(" Ib") != std::string::npos)) {
+    fmt::print(stderr, "{}: warning: the video is interlaced, and its chroma is resampled as if it were not\n",
+               kProgram);
+  }
   FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, to, input.tags(), {&options.input, 1}));
   return convertAll(input, from, output, to,
                     options.chroma == "bilinear" ? ferry::ChromaFilter::Bilinear : ferry::ChromaFilter::Nearest);

@@ -12,7 +12,7 @@
 
 namespace examples {
 
-enum class Container : std::uint8_t { Raw, Y4m, Png };
+enum class Container : std::uint8_t { Raw, Y4m, Png, Unsupported };
 
 /// By the extension, in either case. "-" is Y4M.
 inline Container containerOf(const std::string& path) {
@@ -22,8 +22,16 @@ inline Container containerOf(const std::string& path) {
   if (path == "-" || extension == ".y4m") {
     return Container::Y4m;
   }
+  constexpr std::array kOthers{".avi", ".bmp", ".gif", ".jpeg", ".jpg",  ".mkv", ".mov",
+                               ".mp4", ".ppm", ".tif", ".tiff", ".webm", ".webp"};
+  if (std::ranges::count(kOthers, extension) > 0) {
+    return Container::Unsupported;
+  }
   return extension == ".png" ? Container::Png : Container::Raw;
 }
+
+inline constexpr std::string_view kUnsupportedContainer =
+    "only raw video, Y4M and PNG are supported; pipe others through ffmpeg";
 
 /// What a Y4M header's C tag stands for.
 struct Y4mFormat {

@@ -25,7 +25,8 @@ class Progress {
   void show(char end) {
     shown_ = Clock::now();
     const double seconds = std::chrono::duration<double>(shown_ - start_).count();
-    fmt::print(stderr, "{} frames, {:.1f} frames per second  {}", frames_, static_cast<double>(frames_) / seconds, end);
+    fmt::print(stderr, "{} frame{}, {:.1f} frames per second  {}", frames_, frames_ == 1 ? "" : "s",
+               static_cast<double>(frames_) / seconds, end);
   }
 
   bool terminal_ = isatty(STDERR_FILENO) != 0;

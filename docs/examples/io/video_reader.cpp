@@ -22,8 +22,12 @@ const Y4mFormat* formatTagged(std::string_view tag) {
 }  // namespace
 
 ferry::PotentialValue<VideoReader> VideoReader::open(const std::string& path,
-                                                     const std::optional<ferry::FrameSpec>& raw) {
+                                                     const std::optional<ferry::FrameSpec>& raw,
+                                                     std::optional<ferry::ColourRange> range) {
   const Container container = raw && path == "-" ? Container::Raw : containerOf(path);
+  if (container == Container::Unsupported) {
+    return inputError(path, "{}", kUnsupportedContainer);
+  }
   if (container == Container::Raw) {
     return raw ? openRaw(path, *raw)
                : inputError(path, "it is not named .y4m or .png, and raw video needs --from and --size");
@@ -32,7 +36,7 @@ ferry::PotentialValue<VideoReader> VideoReader::open(const std::string& path,
     return inputError(path, "it gives its own format and size; --from and --size are for raw video");
   }
   if (container == Container::Y4m) {
-    return openY4m(path);
+    return openY4m(path, range);
   }
   FERRY_TRY_ASSIGN(InputFile file, InputFile::open(path));
   FERRY_TRY_ASSIGN(Png png, readPng(file));
@@ -50,9 +54,13 @@ ferry::PotentialValue<VideoReader> VideoReader::openRaw(const std::string& path,
   return VideoReader(std::move(file), spec);
 }
 
-ferry::PotentialValue<VideoReader> VideoReader::openY4m(const std::string& path) {
+ferry::PotentialValue<VideoReader> VideoReader::openY4m(const std::string& path,
+                                                        std::optional<ferry::ColourRange> range) {
   FERRY_TRY_ASSIGN(Y4mReader video, Y4mReader::open(path));
-  const Y4mHeader header = video.header();
+  Y4mHeader header = video.header();
+  if (range) {
+    header.fullRange = *range == ferry::ColourRange::Full;
+  }
   const Y4mFormat* known = formatTagged(header.colourSpace);
   if (known == nullptr) {
     return inputError(video.name(), "the format C{} is not 420, 422, 444 or mono at 8 or 10 bits, or 444 or mono at 16",

@@ -13,9 +13,11 @@ namespace examples {
 /// Reads packed frames from raw video, Y4M or PNG.
 class VideoReader {
  public:
-  /// By the extension. A raw file needs a format and a size, and the others say their own.
+  /// By the extension. A raw file needs a format and a size, and the others say their own. `range` overrides
+  /// a Y4M header's.
   static ferry::PotentialValue<VideoReader> open(const std::string& path,
-                                                 const std::optional<ferry::FrameSpec>& raw = {});
+                                                 const std::optional<ferry::FrameSpec>& raw = {},
+                                                 std::optional<ferry::ColourRange> range = {});
 
   /// With the library's default for any tag that the file does not give.
   const ferry::FrameSpec& spec() const { return spec_; }
@@ -32,7 +34,7 @@ class VideoReader {
       : source_(std::move(source)), spec_(spec), tags_(std::move(tags)) {}
 
   static ferry::PotentialValue<VideoReader> openRaw(const std::string& path, const ferry::FrameSpec& spec);
-  static ferry::PotentialValue<VideoReader> openY4m(const std::string& path);
+  static ferry::PotentialValue<VideoReader> openY4m(const std::string& path, std::optional<ferry::ColourRange> range);
   ferry::PotentialValue<bool> readRaw(InputFile& file, std::span<std::byte> frame) const;
   ferry::PotentialValue<bool> readY4m(Y4mReader& video, std::span<std::byte> frame) const;
 

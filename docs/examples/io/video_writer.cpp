@@ -20,6 +20,9 @@ const Y4mFormat* y4mFormatOf(const ferry::FrameSpec& spec) {
 }
 
 ferry::Status checkHolds(const std::string& path, Container container, ferry::PixelFormat format) {
+  if (container == Container::Unsupported) {
+    return inputError(path, "{}", kUnsupportedContainer);
+  }
   std::set<std::string_view> names;
   for (const ferry::PixelFormatInfo& info : ferry::pixelFormats()) {
     if (container == Container::Png ? std::ranges::count(kPngFormats, info.format) > 0

@@ -62,6 +62,8 @@ ferry::PotentialValue<Y4mHeader> parseTags(const std::string& tags, std::string_
       }
     } else if (tag[0] == 'C') {
       header.colourSpace = value;
+    } else if (tag == "Im") {
+      header.scanTags += " I?";  // it stands for tags on each frame, which are not passed on
     } else if (tag[0] == 'F') {
       header.frameRate = value;
     } else if (tag == "XCOLORRANGE=FULL" || tag == "XCOLORRANGE=LIMITED") {
@@ -76,7 +78,7 @@ ferry::PotentialValue<Y4mHeader> parseTags(const std::string& tags, std::string_
   FERRY_TRY(checkVideoSize(file, header.width, header.height));
   const std::optional<Y4mSampling> sampling = samplingOf(header.colourSpace);
   if (!sampling) {
-    return inputError(file, "the format C{:.40} is not 420, 422, 444 or mono at 8 to 16 bits", header.colourSpace);
+    return inputError(file, "the format C{:.40} is not 420, 422, 444 or mono", header.colourSpace);
   }
   header.sampling = *sampling;
   return header;

@@ -15,7 +15,7 @@ ferry::PotentialValue<Wall> Wall::create(const Y4mHeader& camera, std::size_t ca
   wall.wall_ = camera;
   wall.wall_.width *= columns;
   wall.wall_.height *= (cameras + columns - 1) / columns;
-  FERRY_TRY(checkVideoSize("--columns: the wall", wall.wall_.width, wall.wall_.height));
+  FERRY_TRY(checkVideoSize("the wall at that --columns", wall.wall_.width, wall.wall_.height));
   FERRY_TRY_ASSIGN(wall.uploads_, ferry::UniqueStream::create({.name = "uploads"}));
   FERRY_TRY_ASSIGN(wall.placement_, ferry::UniqueStream::create({.name = "placement"}));
   FERRY_TRY_ASSIGN(wall.downloads_, ferry::UniqueStream::create({.name = "downloads"}));

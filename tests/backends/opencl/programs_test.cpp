@@ -4,6 +4,7 @@
 
 FERRY_KERNELS_BEGIN
 
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): kernels are C.
 FERRY_KERNEL void writeSeven(Item item, FERRY_GLOBAL int* out) { out[item.x] = 7; }
 
 FERRY_KERNELS_END
