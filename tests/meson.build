@@ -21,7 +21,6 @@ test_sources = files(
   'stream/stream_test.cpp',
   'support/canvas.cpp',
   'support/frames.cpp',
-  'support/picture.cpp',
   'support/test.cpp',
   'tuning/tuning_cache_test.cpp',
 )
@@ -36,13 +35,16 @@ subdir('backends' / backend)
 doctest_flags = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DDOCTEST_CONFIG_USE_STD_HEADERS']
 
 test_main = static_library('test-main', 'support/main.cpp', cpp_args: doctest_flags, dependencies: internals_dep, override_options: ['optimization=0'])
+# The exception: the reference for colour is most of the conversion tests' time, and has nothing for a sanitizer to find.
+reference = static_library('reference', 'support/picture.cpp', cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
+
 suite = executable(
   'ferry-tests',
   test_sources,
   kernel_compiler.process(test_kernel_sources, extra_args: doctest_flags + ['-O1', '-I' + meson.current_source_dir()]),
   cpp_args: doctest_flags,
   cpp_pch: 'pch/tests_pch.hpp',
-  link_with: test_main,
+  link_with: [test_main, reference],
   dependencies: test_dependencies,
   override_options: quick,
 )

@@ -9,8 +9,24 @@ cuda_link_flags = ['-L' + cuda_libraries, '-lcudart', '-Wl,-rpath,' + cuda_libra
 
 # Each listed architecture gets machine code, and the last also PTX, which later GPUs compile when they load it.
 architectures = get_option('gpu_architectures')
-if architectures in [['all-major'], ['all'], ['native']]
-  architecture_flags = ['-arch=' + architectures[0], '--threads=0']
+if architectures == ['native']
+  architecture_flags = ['-arch=native']
+elif architectures in [['all-major'], ['all']]
+  # Most of the time goes into making PTX, so all share two: the oldest, and Hopper's, which lets kernels start early.
+  numbers = []
+  foreach code : run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+    numbers += code.substring(3).to_int()
+  endforeach
+  oldest = 90
+  foreach number : numbers
+    oldest = number < oldest ? number : oldest
+  endforeach
+  architecture_flags = ['--threads=0', '-gencode=arch=compute_90,code=compute_90']
+  foreach number : numbers
+    if architectures == ['all'] or number % 10 == 0 or number == oldest
+      architecture_flags += '-gencode=arch=compute_@0@,code=sm_@1@'.format(number < 90 ? oldest : 90, number)
+    endif
+  endforeach
 else
   architecture_flags = ['-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[-1])]
   foreach architecture : architectures

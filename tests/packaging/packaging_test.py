@@ -80,8 +80,8 @@ class Packaging(unittest.TestCase):
         self.build_and_run(source / "build")
 
     def need_git(self):
-        if not (ROOT / ".git").exists():
-            self.skipTest("this is not a git checkout")
+        if subprocess.run(["git", "-C", ROOT, "cat-file", "-e", "HEAD:./meson.build"], capture_output=True).returncode != 0:
+            self.skipTest("this is not a git checkout with a commit")
 
     def test_libraries_export_only_public_symbols(self):
         for backend in BACKENDS:

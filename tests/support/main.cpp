@@ -82,7 +82,8 @@ int main(int argc, char** argv) {
   const ferry::Status device = ferry::Device{}.index().status();
   if (!device.ok()) {
     std::cout << "SKIPPED the whole suite: " << device.toString() << '\n';
-    context.setOption("count", true);
+    const std::array countOnly{"", "--count"};
+    context.applyCommandLine(countOnly.size(), countOnly.data());
   }
   const int result = context.run();
 
