@@ -3,7 +3,8 @@
 
 has_command() { command -v "$1" >/dev/null; }
 has_header() { echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1; }
-has_opencl_driver() { [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; }
+# The CUDA toolkit may register NVIDIA's driver on a machine with no GPU.
+has_opencl_driver() { [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || grep -qsv nvidia /etc/OpenCL/vendors/*.icd || nvidia-smi -L >/dev/null 2>&1; }
 
 # The package, the commands or backends that need it, and how to tell that it is there.
 package_table=(
