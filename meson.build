@@ -26,6 +26,8 @@ native_compile_flags = []  # what <ferry/native.hpp> needs
 native_link_flags = []
 native_rpath = ''
 native_conversions = files('common/convert/no_native_conversions.cpp')
+raster_executor = files('common/raster/gpu/executor.cpp', 'common/raster/gpu/recipes.cpp', 'common/raster/gpu/tile_recipe.cpp')
+raster_kernels = files('common/raster/gpu/raster_kernels.cpp')
 kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array())})
 kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_option('werror') ? ['-Werror'] : [])
 if get_option('b_sanitize') != 'none'

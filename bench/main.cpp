@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
   benchmark::AddCustomContext("device", fmt::format("{} ({})", device.value().name, ferry::kBackendName));
   ferry::bench::addCopyCases();
   ferry::bench::addConversionCases();
+  ferry::bench::addRasterCases();
   ferry::bench::addTuningCases();
   benchmark::RunSpecifiedBenchmarks();
   return ferry::bench::reportResults(argc == 2 ? argv[1] : "bench.tsv") ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -4,7 +4,7 @@ if not google_benchmark.found()
 endif
 
 # A backend replaces these where it finds its peer's library.
-optional_peers = files('support/no_conversion_peers.cpp')
+optional_peers = files('support/no_library_peers.cpp')
 peer_links = []
 subdir('backends' / backend)
 
@@ -16,6 +16,7 @@ executable(
     'conversions.cpp',
     'copies.cpp',
     'main.cpp',
+    'rasters.cpp',
     'support/harness.cpp',
     'support/python_peer.cpp',
     'support/workload.cpp',

@@ -9,9 +9,15 @@ namespace ferry::bench {
 void addPeerCopy(Workload& workload, const detail::Area& dst, const detail::Area& src);
 void addPeerMemset(Workload& workload, const detail::Area& dst);
 void addPeerAllocation(Workload& workload, detail::MemoryKind kind, std::size_t bytes);
+void addPeerRectangles(Workload& workload, const Buffer2D& dst, const Buffer2D& src, std::size_t pixelBytes,
+                       std::span<const RectCopy> copies);
+
+// From an imaging library, where there is one.
 
 /// The frames are pitched.
 void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src);
+/// Of bytes.
+void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src);
 
 /// Times the case in python_peers.py, if that has its libraries.
 void addPythonPeer(Workload& workload, const std::string& name);

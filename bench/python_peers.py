@@ -4,6 +4,7 @@ The method is ferry-bench's: the median of batches with the queue drained, over 
 """
 
 import itertools
+import math
 import statistics
 import sys
 import time
@@ -46,7 +47,46 @@ def nv12_to_tensor():
     return "torch.compile", [lambda frames=frames: prepare(frames) for frames in batches], torch.cuda.synchronize
 
 
-PEERS = {("cuda", "nv12_to_tensor"): nv12_to_tensor}
+def torch_copy(shape, dtype, view):
+    """Copies view(tensor) into a packed tensor."""
+
+    def peer():
+        import torch
+
+        def call():
+            src = view(torch.randint(256, shape, dtype=torch.uint8, device="cuda").to(getattr(torch, dtype)))
+            dst = torch.empty(src.shape, dtype=src.dtype, device="cuda")
+            return lambda: dst.copy_(src)
+
+        sets = ROTATED_BYTES // (2 * math.prod(shape) * getattr(torch, dtype).itemsize)
+        return "PyTorch copy_", [call() for _ in range(max(2, sets))], torch.cuda.synchronize
+
+    return peer
+
+
+def opencv_transpose():
+    import cv2
+    import numpy
+
+    def call():
+        src = numpy.random.default_rng().integers(256, size=(2160, 3840, 4), dtype=numpy.uint8)
+        dst = numpy.ones((3840, 2160, 4), numpy.uint8)
+        return lambda: cv2.transpose(src, dst)
+
+    return "OpenCV", [call() for _ in range(ROTATED_BYTES // (2 * 2160 * 3840 * 4))], lambda: None
+
+
+FEATURES = (32, 64, 224, 224)
+PEERS = {
+    ("cuda", "nv12_to_tensor"): nv12_to_tensor,
+    ("cuda", "transpose_f32"): torch_copy((8192, 8192), "float32", lambda x: x.t()),
+    ("cuda", "nchw_to_nhwc_f16"): torch_copy(FEATURES, "float16", lambda x: x.permute(0, 2, 3, 1)),
+    ("cuda", "nhwc_to_nchw_f16"): torch_copy((32, 224, 224, 64), "float16", lambda x: x.permute(0, 3, 1, 2)),
+    ("cuda", "hwc_to_chw_u8_8k"): torch_copy((4320, 7680, 3), "uint8", lambda x: x.permute(2, 0, 1)),
+    ("cuda", "pack_c4_f16"): torch_copy(FEATURES, "float16", lambda x: x.view(32, 16, 4, 224, 224).permute(0, 1, 3, 4, 2)),
+    ("cuda", "crop_f16"): torch_copy(FEATURES, "float16", lambda x: x[:, :, 1:-1, 1:-1]),
+    ("cpu", "cpu_transpose_rgba_4k"): opencv_transpose,
+}
 
 if peer := PEERS.get(tuple(sys.argv[1:])):
     try:

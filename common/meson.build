@@ -37,6 +37,20 @@ common_sources = files(
   'memory/pool.cpp',
   'memory/surfaces.cpp',
   'memory/views.cpp',
+  'raster/batch_jobs.cpp',
+  'raster/check_regions.cpp',
+  'raster/collisions.cpp',
+  'raster/footprint.cpp',
+  'raster/fuse.cpp',
+  'raster/image_jobs.cpp',
+  'raster/methods.cpp',
+  'raster/plan.cpp',
+  'raster/program.cpp',
+  'raster/raster_memory.cpp',
+  'raster/schedule.cpp',
+  'raster/shape.cpp',
+  'raster/tensor_jobs.cpp',
+  'raster/tensor_view.cpp',
   'resize/resampling.cpp',
   'resize/resize.cpp',
   'resize/to_tensor.cpp',
@@ -55,7 +69,7 @@ common_sources = files(
 )
 
 kernel_objects = []
-foreach source : ['convert/convert_kernels.cpp', 'copy/copy_kernels.cpp', 'fill/fill_kernels.cpp', 'resize/resize_kernels.cpp', native_conversions]
+foreach source : ['convert/convert_kernels.cpp', 'copy/copy_kernels.cpp', 'fill/fill_kernels.cpp', 'resize/resize_kernels.cpp', native_conversions] + raster_kernels
   kernel_objects += custom_target(
     input: source,
     output: '@BASENAME@.o',
@@ -70,7 +84,7 @@ internal_includes = [public_includes, include_directories('.')]
 # The tests link this, to reach parts that the library does not export.
 internals = static_library(
   'ferry-internals',
-  common_sources + backend_sources + kernel_objects,
+  common_sources + backend_sources + raster_executor + kernel_objects,
   include_directories: internal_includes,
   dependencies: [fmt, threads, native],
   gnu_symbol_visibility: 'inlineshidden',

@@ -5,6 +5,7 @@
 
 #include <ferry/buffer.hpp>
 #include <ferry/buffer2d.hpp>
+#include <ferry/channel_layout.hpp>
 #include <ferry/convert.hpp>
 #include <ferry/copy.hpp>
 #include <ferry/device.hpp>
@@ -17,8 +18,11 @@
 #include <ferry/pool.hpp>
 #include <ferry/potential_value.hpp>
 #include <ferry/program_cache.hpp>
+#include <ferry/raster.hpp>
+#include <ferry/rearrange.hpp>
 #include <ferry/status.hpp>
 #include <ferry/stream.hpp>
 #include <ferry/surface.hpp>
+#include <ferry/tensor_view.hpp>
 #include <ferry/to_tensor.hpp>
 #include <ferry/tuning.hpp>

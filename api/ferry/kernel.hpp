@@ -21,6 +21,8 @@
 #define FERRY_TABLE [[maybe_unused]] static FERRY_DEVICE const
 /// Qualifies a pointer into a buffer.
 #define FERRY_GLOBAL
+/// Qualifies a pointer into GroupMemory.
+#define FERRY_SHARED
 /// The parameter type that takes a Buffer2D of T.
 #define FERRY_PLANE(T) PlaneOf<T>
 #define FERRY_CONST_PLANE(T) PlaneOf<const T>

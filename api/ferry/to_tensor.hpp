@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include <ferry/channel_layout.hpp>
 #include <ferry/frame.hpp>
 
 namespace ferry::inline FERRY_ABI {
@@ -35,7 +36,6 @@ struct ResizeOptions {
   Rgba padding{};
 };
 
-enum class TensorLayout : std::uint8_t { NCHW, NHWC };
 enum class TensorChannels : std::uint8_t { RGB, BGR, RGBA, BGRA, Gray };
 
 /// One picture of a packed batch. An element is (value * scale - mean) / deviation, where a value runs from 0 to 255 at

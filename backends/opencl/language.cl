@@ -13,12 +13,22 @@
 #define FERRY_KERNEL FERRY_FUNCTION
 #define FERRY_TABLE __constant
 #define FERRY_GLOBAL __global
+#define FERRY_SHARED __local
+#define FERRY_KEEP_LOOP _Pragma("unroll 1")
 #define FERRY_VECTORISE FERRY_UNROLL
 #define FERRY_OVERLOAD FERRY_FUNCTION __attribute__((overloadable))
 
 typedef struct {
   int x, y, z;
 } Item;
+
+typedef struct {
+  __local uint4* chunks;
+} GroupMemory;
+
+#define groupBarrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define groupIndex() ((uint)get_group_id(0))
+#define indexInGroup() ((uint)get_local_id(0))
 
 #define FERRY_PLANE(T) Plane_##T
 #define FERRY_CONST_PLANE(T) ConstPlane_##T

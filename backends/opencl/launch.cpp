@@ -28,6 +28,7 @@ class ArgumentWriter {
     const std::size_t element = parameter.type.element.bytes;
     switch (parameter.kind) {
       case ParameterKind::Constant:
+      case ParameterKind::GroupMemory:
         break;
       case ParameterKind::Value:
         writeBytes(argument.value, element);
@@ -87,7 +88,8 @@ Status launch(StreamObject* stream, const detail::KernelCall& call, const Range&
   }
   FERRY_TRY(writer.status());
 
-  const Triple group = groupFor(range, *program, stream->device);
+  const Triple group = call.kernel.sharesGroupMemory() ? Triple{static_cast<std::size_t>(range.group.x), 1, 1}
+                                                       : groupFor(range, *program, stream->device);
   const Triple items{detail::roundUp(static_cast<std::size_t>(range.x), group[0]),
                      detail::roundUp(static_cast<std::size_t>(range.y), group[1]), static_cast<std::size_t>(range.z)};
   FERRY_TRY(FERRY_CL(clEnqueueNDRangeKernel, stream->native.get(), kernel.get(), 3, nullptr, items.data(), group.data(),

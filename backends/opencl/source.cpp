@@ -65,6 +65,8 @@ Binding bindingOf(const detail::Parameter& parameter, std::string_view name, std
   switch (parameter.kind) {
     case ParameterKind::Constant:
       return {"", std::to_string(parameter.constant)};
+    case ParameterKind::GroupMemory:
+      return {"", "(GroupMemory){ferry_shared}"};
     case ParameterKind::Value:
       return {fmt::format(", {} {}", typeName(parameter.type, source), name), std::string(name)};
     case ParameterKind::Pointer:
@@ -94,6 +96,9 @@ std::string programText(const detail::Kernel& kernel) {
     all.declared += binding.declared;
     all.passed += ", " + binding.passed;
   }
+  const std::string opening = kernel.sharesGroupMemory()
+                                  ? fmt::format("__local uint4 ferry_shared[{}];", kernel.parameters.back().constant)
+                                  : "if (ferry_x >= ferry_width || ferry_y >= ferry_height) return;";
   return fmt::format(R"(#line 1 "language.cl"
 {}
 {}
@@ -103,13 +108,12 @@ std::string programText(const detail::Kernel& kernel) {
 #line 1 "entry point"
 __kernel void {}(uint ferry_width, uint ferry_height{}) {{
   const uint ferry_x = (uint)get_global_id(0), ferry_y = (uint)get_global_id(1);
-  if (ferry_x < ferry_width && ferry_y < ferry_height) {{
-    {}((Item){{(int)ferry_x, (int)ferry_y, (int)get_global_id(2)}}{});
-  }}
+  {}
+  {}((Item){{(int)ferry_x, (int)ferry_y, (int)get_global_id(2)}}{});
 }}
 )",
                      kLanguage, bufferListLanguage(), kImages, kernel.code->source, entryName(kernel), all.declared,
-                     detail::nameIn(kernel.decoratedName), all.passed);
+                     opening, detail::nameIn(kernel.decoratedName), all.passed);
 }
 
 }  // namespace ferry::backend

@@ -83,6 +83,7 @@ bool reportResults(const std::string& tsvPath);
 
 void addCopyCases();
 void addConversionCases();
+void addRasterCases();
 void addTuningCases();
 
 }  // namespace ferry::bench

@@ -120,6 +120,9 @@ PotentialValue<TuningResult> checkAndTune(const KernelCall& call, const Range& r
 }  // namespace
 
 Status enqueueChecked(Queue& queue, const KernelCall& call, const Range& range) {
+  if (call.kernel.sharesGroupMemory()) {
+    return queue.launch(call, range);
+  }
   return queue.launch(call, range.grouped(bestGroup(queue, call, withGroup(call.kernel, range))));
 }
 

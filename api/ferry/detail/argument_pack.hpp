@@ -13,7 +13,7 @@ template <typename T>
 static T unpackArgument(const Argument& argument) {
   constexpr Parameter kParameter = ParameterTraits<T>::kParameter;
   const Area& area = argument.area;
-  if constexpr (kParameter.kind == ParameterKind::Constant) {
+  if constexpr (kParameter.kind == ParameterKind::Constant || kParameter.kind == ParameterKind::GroupMemory) {
     return {};
   } else if constexpr (kParameter.kind == ParameterKind::Value) {
     return *static_cast<const T*>(argument.value);

@@ -17,7 +17,7 @@ struct KernelCode;
 // A launch with its types erased.
 namespace ferry::detail {
 
-enum class ParameterKind : std::uint8_t { Value, Constant, Pointer, Plane, Surface, Cubemap, BufferList };
+enum class ParameterKind : std::uint8_t { Value, Constant, Pointer, Plane, Surface, Cubemap, BufferList, GroupMemory };
 
 /// The type of a value, or of what a pointer or plane holds.
 struct ValueType {
@@ -33,6 +33,7 @@ struct Parameter {
   ParameterKind kind = ParameterKind::Value;
   bool written = false;
   ValueType type{};
+  /// A compile-time constant's value, or the chunks of group memory.
   int constant = 0;
 };
 
@@ -43,6 +44,9 @@ struct Kernel {
   /// Without the Item.
   std::span<const Parameter> parameters;
   const backend::KernelCode* code;
+
+  /// Such a kernel runs in whole groups, of exactly the shape that its range asks for.
+  bool sharesGroupMemory() const { return !parameters.empty() && parameters.back().kind == ParameterKind::GroupMemory; }
 };
 
 /// What fits, with their offsets, in the 1 KiB of arguments that every OpenCL device takes.

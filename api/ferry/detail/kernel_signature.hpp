@@ -98,6 +98,20 @@ struct ParameterTraits<BufferStarts> {
   static constexpr Parameter kParameter{ParameterKind::BufferList};
 };
 
+/// The argument for `kernels::GroupMemory`, and its storage.
+template <int Chunks>
+struct GroupChunks {
+  FERRY_DEVICE FERRY_INLINE operator kernels::GroupMemory() const {
+    FERRY_GROUP_STORAGE kernels::uint4 chunks[std::size_t{Chunks}];
+    return {chunks};
+  }
+};
+
+template <int Chunks>
+struct ParameterTraits<GroupChunks<Chunks>> {
+  static constexpr Parameter kParameter{ParameterKind::GroupMemory, false, {}, Chunks};
+};
+
 template <ParameterKind Kind, typename Owner>
 struct ImageParameter {
   static constexpr Parameter kParameter{Kind, !std::is_const_v<Owner>};
@@ -118,8 +132,9 @@ struct ParameterTraits<kernels::CubemapOut> : ImageParameter<ParameterKind::Cube
 
 /// What travels to the kernel: the parameter itself, or nothing but a type for a compile-time constant.
 template <typename Declared, typename Given>
-using Passed = std::conditional_t<IsConstant<Given>, std::remove_cvref_t<Given>,
-                                  std::conditional_t<std::same_as<Declared, kernels::Buffers>, BufferStarts, Declared>>;
+using Passed =
+    std::conditional_t<IsConstant<Given> || std::same_as<Declared, kernels::GroupMemory>, std::remove_cvref_t<Given>,
+                       std::conditional_t<std::same_as<Declared, kernels::Buffers>, BufferStarts, Declared>>;
 
 // What takes a kernel's types is static, because two files may each have a struct of the same name.
 
@@ -130,7 +145,8 @@ static auto bindArgument(Given& given) {
     static_assert(std::same_as<Declared, int>, "a compile-time constant needs an int parameter");
     return given;
   } else if constexpr (std::same_as<std::remove_cv_t<Given>, Area> ||
-                       std::same_as<std::remove_cv_t<Given>, BufferList>) {
+                       std::same_as<std::remove_cv_t<Given>, BufferList> ||
+                       std::same_as<Declared, kernels::GroupMemory>) {
     return given;  // Ferry's own operations, which have checked it
   } else if constexpr (!ParameterTraits<Declared>::template kAccepts<Given>) {
     static_assert(sizeof(Given) == 0, "this argument's type or constness does not suit the kernel's parameter");

@@ -11,6 +11,8 @@
 #define FERRY_ANYWHERE
 #define FERRY_INLINE inline __attribute__((always_inline))
 #define FERRY_VECTORISE
+#define FERRY_KEEP_LOOP
+#define FERRY_GROUP_STORAGE static
 #define FERRY_UNROLL _Pragma("GCC unroll 64")
 
 namespace ferry::kernels {

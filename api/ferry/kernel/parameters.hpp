@@ -31,6 +31,16 @@ struct Buffers {
 
 FERRY_DEVICE FERRY_INLINE const uchar* bufferAt(Buffers buffers, int index) { return buffers.starts[index]; }
 
+/// For Ferry's own GPU kernels, as their last parameter: fast memory that the items of one group share.
+struct GroupMemory {
+  uint4* chunks;
+};
+
+// Only for such kernels, whose groups are one row of items. All of a group's items must reach the barrier.
+FERRY_DEVICE void groupBarrier();
+FERRY_DEVICE uint groupIndex();
+FERRY_DEVICE uint indexInGroup();
+
 // A kernel either reads or writes an image, and cannot keep one in a variable or a struct.
 struct SurfaceIn : backend::Image {};
 struct SurfaceOut : backend::Image {};

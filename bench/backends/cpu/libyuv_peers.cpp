@@ -28,4 +28,13 @@ void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src) {
   }
 }
 
+void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src) {
+  workload.peer.name = "libyuv";
+  workload.peer.calls.emplace_back([=] {
+    libyuv::TransposePlane(src.devicePtr(), static_cast<int>(src.getPitch()), dst.devicePtr(),
+                           static_cast<int>(dst.getPitch()), static_cast<int>(src.getWidth()),
+                           static_cast<int>(src.getHeight()));
+  });
+}
+
 }  // namespace ferry::bench

@@ -60,4 +60,12 @@ void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src) {
   }
 }
 
+void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src) {
+  const NppiSize size{static_cast<int>(src.getWidth()), static_cast<int>(src.getHeight())};
+  addNppPeer(workload, "nppiTranspose", [=](NppStreamContext context) {
+    return nppiTranspose_8u_C1R_Ctx(src.devicePtr(), static_cast<int>(src.getPitch()), dst.devicePtr(),
+                                    static_cast<int>(dst.getPitch()), size, context);
+  });
+}
+
 }  // namespace ferry::bench

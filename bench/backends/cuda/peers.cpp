@@ -72,6 +72,28 @@ void addPeerAllocation(Workload& workload, MemoryKind kind, std::size_t bytes) {
   });
 }
 
+void addPeerRectangles(Workload& workload, const Buffer2D& dst, const Buffer2D& src, std::size_t pixelBytes,
+                       std::span<const RectCopy> copies) {
+  require(useDefaultBackendDevice());
+  const auto operandAt = [&](const Buffer2D& image, std::size_t x, std::size_t y) {
+    cudaMemcpy3DOperand operand{};
+    operand.type = cudaMemcpyOperandTypePointer;
+    operand.op.ptr = {image.devicePtr() + y * image.getPitch() + x * pixelBytes, image.getPitch(), 0, {}};
+    return operand;
+  };
+  auto& batch = workload.keep(std::vector<cudaMemcpy3DBatchOp>{});
+  for (const auto& [from, toX, toY, source] : copies) {
+    batch.push_back({operandAt(src, from.x, from.y),
+                     operandAt(dst, toX, toY),
+                     {from.width * pixelBytes, from.height, 1},
+                     cudaMemcpySrcAccessOrderStream,
+                     0});
+  }
+  addPeer(workload, "cudaMemcpy3DBatchAsync", [&batch, stream = workload.stream->get().raw()] {
+    return cudaMemcpy3DBatchAsync(batch.size(), batch.data(), 0, stream);
+  });
+}
+
 void useNatively(Stream stream) { static_cast<void>(stream.get()); }
 
 }  // namespace ferry::bench

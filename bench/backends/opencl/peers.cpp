@@ -81,6 +81,10 @@ void addPeerMemset(Workload& /*workload*/, const Area& /*dst*/) {}
 /// clCreateBuffer leaves the cost to the first use, so it is no peer.
 void addPeerAllocation(Workload& /*workload*/, MemoryKind /*kind*/, std::size_t /*bytes*/) {}
 
+/// OpenCL has no batch of copies.
+void addPeerRectangles(Workload& /*workload*/, const Buffer2D& /*dst*/, const Buffer2D& /*src*/,
+                       std::size_t /*pixelBytes*/, std::span<const RectCopy> /*copies*/) {}
+
 void useNatively(Stream stream) { static_cast<void>(stream.get()); }
 
 }  // namespace ferry::bench

@@ -11,7 +11,9 @@
 #define FERRY_ANYWHERE __host__ __device__
 #define FERRY_INLINE __forceinline__
 #define FERRY_UNROLL _Pragma("unroll")
+#define FERRY_KEEP_LOOP _Pragma("unroll 1")
 #define FERRY_VECTORISE FERRY_UNROLL
+#define FERRY_GROUP_STORAGE __shared__
 
 // See host_intrinsics.hpp for what these mean.
 namespace ferry::kernels {
@@ -32,6 +34,10 @@ FERRY_DEVICE FERRY_INLINE void prefetch(const unsigned char* /*address*/, int /*
 FERRY_DEVICE FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {
   return __funnelshift_r(low, high, static_cast<unsigned>(bits));
 }
+
+FERRY_DEVICE FERRY_INLINE void groupBarrier() { __syncthreads(); }
+FERRY_DEVICE FERRY_INLINE unsigned groupIndex() { return blockIdx.x; }
+FERRY_DEVICE FERRY_INLINE unsigned indexInGroup() { return threadIdx.x; }
 
 // One instruction each, where <cuda_fp16.h> would add a second to every compilation.
 FERRY_DEVICE FERRY_INLINE float halfToFloat(unsigned short half) {

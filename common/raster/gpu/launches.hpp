@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <ferry/detail/kernel_call.hpp>
+
+#include "raster/executor.hpp"
+#include "raster/gpu/recipes.hpp"
+
+namespace ferry::detail {
+
+struct RasterLaunch {
+  /// Of the first piece. Those of the others have the same kernel, unit and batch.
+  Recipe recipe{};
+  bool aligned = false;
+  std::int64_t items = 0;
+  /// The source whose address each entry of the list of buffers takes.
+  std::vector<std::uint32_t> buffers{};
+  /// Either its one piece, or where its list is.
+  std::variant<kernels::Task, kernels::TableLayout> pieces{};
+};
+
+Status enqueueLaunch(Queue& queue, const RasterLaunch& launch, const Area& table, const RasterMemory& memory);
+
+}  // namespace ferry::detail

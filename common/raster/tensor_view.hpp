@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include <ferry/tensor_view.hpp>
+
+namespace ferry::detail {
+
+/// Counted from the outermost.
+PotentialValue<std::size_t> resolveAxis(AxisIndex axis, std::size_t rank);
+
+/// As "{2, 3, 4}".
+std::string inBraces(const Extents& extents);
+
+}  // namespace ferry::detail
