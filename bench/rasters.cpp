@@ -34,7 +34,8 @@ std::size_t checkRaster(const detail::RasterJob& job, const Buffer<std::byte>& d
     expected[at] = job.fill[at % job.fill.size()];
   }
   std::size_t copied = 0;
-  for (const Region& region : job.regions) {
+  for (std::size_t index = 0; index < job.regions.size(); ++index) {
+    const Region region = job.regions[index];
     const std::span<const std::byte> source = randomBytes(src.byteSize());
     test::copyPlainly(region, job.elementBytes, &expected[dstStart],
                       &source[startOf(job.sources[region.source]) - startOf(src)]);

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <ferry/fill.hpp>
-#include <ferry/tensor_view.hpp>
+#include <ferry/region.hpp>
 
 // Any list of strided copies into one buffer, as one operation. <ferry/rearrange.hpp> and <ferry/channel_layout.hpp>
 // make the common lists by name.
@@ -18,17 +18,6 @@
 // All memory lies on one device. No element may be written twice, by one region or by two, nor be both read and
 // written: either is refused. So the result never depends on an order.
 namespace ferry::inline FERRY_ABI {
-
-inline constexpr std::size_t kMaxRegions = std::size_t{1} << 20U;
-
-/// A box of elements to copy. With no axes it is one element.
-struct Region {
-  Extents size{};
-  Placement dst{};
-  Placement src{};
-  /// Which of the sources it reads.
-  std::size_t source = 0;
-};
 
 namespace detail {
 
@@ -39,7 +28,7 @@ struct RasterJob {
   std::vector<Source> sources{};
   /// What regions count in.
   std::size_t elementBytes = 1;
-  std::vector<Region> regions{};
+  Regions regions{};
   /// Empty leaves alone what no region covers.
   std::vector<std::byte> fill{};
   /// What messages call a region.
@@ -106,13 +95,14 @@ Raster<T> rasterOf(RasterJob job) {
   return Access::make<Raster<T>>(std::move(job));
 }
 
-FERRY_API RasterJob regionsJob(const Destination& dst, std::span<const Source> sources, std::vector<Region> regions);
+FERRY_API RasterJob regionsJob(const Destination& dst, std::span<const Source> sources,
+                               const std::vector<Region>& regions);
 }  // namespace detail
 
 /// Copies regions of Buffers into a Buffer. Owners pass as their handles do.
 template <detail::WritableElements Memory>
-auto raster(Memory&& dst, const std::vector<Source>& sources, std::vector<Region> regions) {
-  return detail::rasterOf<detail::ElementOf<Memory>>(detail::regionsJob(dst, sources, std::move(regions)));
+auto raster(Memory&& dst, const std::vector<Source>& sources, const std::vector<Region>& regions) {
+  return detail::rasterOf<detail::ElementOf<Memory>>(detail::regionsJob(dst, sources, regions));
 }
 
 }  // namespace ferry::inline FERRY_ABI

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "context.hpp"
@@ -11,6 +12,24 @@ namespace {
 
 using detail::ParameterKind;
 using Triple = std::array<std::size_t, 3>;
+
+/// As much of the list as the kernel is built for.
+std::span<const Address> listIn(const detail::Argument& argument) {
+  const std::span<const Address> list(*static_cast<const detail::BufferList*>(argument.value));
+  const bool isShort = std::ranges::none_of(list.subspan(kFewListedBuffers),
+                                            [](const Address& address) { return address.object != nullptr; });
+  return isShort ? list.first(kFewListedBuffers) : list;
+}
+
+/// A kernel has at most one list.
+std::size_t listedBuffersOf(const detail::KernelCall& call) {
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    if (call.kernel.parameters[index].kind == ParameterKind::BufferList) {
+      return listIn(call.arguments[index]).size();
+    }
+  }
+  return kFewListedBuffers;
+}
 
 /// Sets a kernel's arguments in the order that `programText` declares them, and remembers the first failure.
 class ArgumentWriter {
@@ -37,7 +56,7 @@ class ArgumentWriter {
         write(memoryOf(area), cl_ulong{area.memory.address.offset});
         break;
       case ParameterKind::BufferList:
-        for (const Address& address : *static_cast<const detail::BufferList*>(argument.value)) {
+        for (const Address& address : listIn(argument)) {
           write(memoryOf(address), cl_ulong{address.offset});
         }
         break;
@@ -78,7 +97,7 @@ Triple groupFor(const Range& range, const Program& program, int device) {
 }  // namespace
 
 Status launch(StreamObject* stream, const detail::KernelCall& call, const Range& range) {
-  FERRY_TRY_ASSIGN(Program* const program, Program::of(call.kernel, stream->device));
+  FERRY_TRY_ASSIGN(Program* const program, Program::of(call.kernel, stream->device, listedBuffersOf(call)));
   FERRY_TRY_ASSIGN(Owned<cl_kernel> kernel, program->borrow());
   FERRY_TRY_ASSIGN(const Context* const context, contextOf(stream->device));
   ArgumentWriter writer(kernel.get(), *context);

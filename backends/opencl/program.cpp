@@ -1,6 +1,7 @@
 #include "program.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <ferry/backend/kernel_code.hpp>
 
@@ -58,25 +59,26 @@ PotentialValue<std::string> binaryFor(cl_device_id id, cl_program program) {
 }  // namespace
 
 struct Programs {
-  std::vector<Program> byDevice = std::vector<Program>(static_cast<std::size_t>(detail::deviceCount()));
+  using ByList = std::array<Program, 2>;
+  std::vector<ByList> byDevice = std::vector<ByList>(static_cast<std::size_t>(detail::deviceCount()));
 };
 
-PotentialValue<Program*> Program::of(const detail::Kernel& kernel, int device) {
+PotentialValue<Program*> Program::of(const detail::Kernel& kernel, int device, std::size_t buffers) {
   Programs* programs = kernel.code->programs;
   if (programs == nullptr) {
     auto made = std::make_unique<Programs>();
     programs = kernel.code->programs.compare_exchange_strong(programs, made.get()) ? made.release() : programs;
   }
-  Program& program = programs->byDevice[static_cast<std::size_t>(device)];
-  std::call_once(program.built_, [&] { program.outcome_ = program.build(kernel, device); });
+  Program& program = programs->byDevice[static_cast<std::size_t>(device)][buffers > kFewListedBuffers ? 1 : 0];
+  std::call_once(program.built_, [&] { program.outcome_ = program.build(kernel, device, buffers); });
   FERRY_TRY(program.outcome_);
   return &program;
 }
 
-Status Program::build(const detail::Kernel& kernel, int device) {
+Status Program::build(const detail::Kernel& kernel, int device, std::size_t buffers) {
   FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
   cl_device_id id = idOf(device);
-  const std::string text = programText(kernel);
+  const std::string text = programText(kernel, buffers);
   const std::string options = optionsFor(*context, id, detail::deviceInfo(device).capabilities.gpu);
   entry_ = entryName(kernel);
 

@@ -6,11 +6,14 @@
 
 namespace ferry::backend {
 
+/// Every argument costs time at a launch, so a kernel with a list of buffers is also built for a short list.
+inline constexpr std::size_t kFewListedBuffers = 2;
+
 /// One kernel, built for one device. It is never destroyed.
 class Program {
  public:
-  /// Builds it on first use.
-  static PotentialValue<Program*> of(const detail::Kernel& kernel, int device);
+  /// Builds it on first use. `buffers` is kFewListedBuffers or kMaxListedBuffers.
+  static PotentialValue<Program*> of(const detail::Kernel& kernel, int device, std::size_t buffers);
 
   /// Setting a kernel object's arguments is not thread-safe, so each launch borrows one of its own.
   PotentialValue<Owned<cl_kernel>> borrow();
@@ -19,7 +22,7 @@ class Program {
   std::size_t maxGroupItems() const { return maxGroupItems_; }
 
  private:
-  Status build(const detail::Kernel& kernel, int device);
+  Status build(const detail::Kernel& kernel, int device, std::size_t buffers);
 
   std::once_flag built_;
   Status outcome_;

@@ -38,27 +38,28 @@ struct Binding {
 };
 
 /// The pattern once for each buffer of a list, with {0} as its index.
-std::string forEachBuffer(const std::string& pattern, std::string_view separator = ", ") {
+std::string forEachBuffer(std::size_t buffers, const std::string& pattern, std::string_view separator = ", ") {
   std::string text;
-  for (std::size_t index = 0; index < detail::kMaxListedBuffers; ++index) {
+  for (std::size_t index = 0; index < buffers; ++index) {
     text += fmt::format("{}{}", index > 0 ? separator : "", fmt::format(fmt::runtime(pattern), index));
   }
   return text;
 }
 
 /// A kernel can be given a buffer only as a parameter of its own, so a list is that many parameters.
-std::string bufferListLanguage() {
+std::string bufferListLanguage(std::size_t buffers) {
   return fmt::format(R"(#define FERRY_BUFFERS(name) {}
 #define bufferAt(name, index) ferry_bufferAt(index, {})
 FERRY_FUNCTION __global const uchar* ferry_bufferAt(int index, FERRY_BUFFERS(list)) {{
   switch (index) {{ default: {} }}
 }})",
-                     forEachBuffer("__global const uchar* name##_{0}, ulong name##_{0}_offset"),
-                     forEachBuffer("name##_{0}, name##_{0}_offset"),
-                     forEachBuffer("case {0}: return list_{0} + list_{0}_offset;", " "));
+                     forEachBuffer(buffers, "__global const uchar* name##_{0}, ulong name##_{0}_offset"),
+                     forEachBuffer(buffers, "name##_{0}, name##_{0}_offset"),
+                     forEachBuffer(buffers, "case {0}: return list_{0} + list_{0}_offset;", " "));
 }
 
-Binding bindingOf(const detail::Parameter& parameter, std::string_view name, std::string_view source) {
+Binding bindingOf(const detail::Parameter& parameter, std::string_view name, std::string_view source,
+                  std::size_t buffers) {
   const char* const constness = parameter.written ? "" : "const ";
   const std::string buffer = fmt::format(", __global {0}uchar* {1}, ulong {1}_offset", constness, name);
   const std::string pointer = fmt::format("(__global {0}void*)({1} + {1}_offset)", constness, name);
@@ -73,7 +74,7 @@ Binding bindingOf(const detail::Parameter& parameter, std::string_view name, std
       return {buffer, pointer};
     case ParameterKind::BufferList:
       return {fmt::format(", FERRY_BUFFERS({})", name),
-              forEachBuffer(fmt::format("{0}_{{0}}, {0}_{{0}}_offset", name))};
+              forEachBuffer(buffers, fmt::format("{0}_{{0}}, {0}_{{0}}_offset", name))};
     case ParameterKind::Plane:
       return {fmt::format("{0}, long {1}_pitch, int {1}_width, int {1}_height", buffer, name),
               fmt::format("({0}Plane_{1}){{{2}, {3}_pitch, {3}_width, {3}_height}}", parameter.written ? "" : "Const",
@@ -89,10 +90,11 @@ std::string entryName(const detail::Kernel& kernel) {
   return fmt::format("ferry_entry_{}", detail::nameIn(kernel.decoratedName));
 }
 
-std::string programText(const detail::Kernel& kernel) {
+std::string programText(const detail::Kernel& kernel, std::size_t buffers) {
   Binding all;
   for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
-    const Binding binding = bindingOf(kernel.parameters[index], fmt::format("ferry_{}", index), kernel.code->source);
+    const Binding binding =
+        bindingOf(kernel.parameters[index], fmt::format("ferry_{}", index), kernel.code->source, buffers);
     all.declared += binding.declared;
     all.passed += ", " + binding.passed;
   }
@@ -112,8 +114,8 @@ __kernel void {}(uint ferry_width, uint ferry_height{}) {{
   {}((Item){{(int)ferry_x, (int)ferry_y, (int)get_global_id(2)}}{});
 }}
 )",
-                     kLanguage, bufferListLanguage(), kImages, kernel.code->source, entryName(kernel), all.declared,
-                     opening, detail::nameIn(kernel.decoratedName), all.passed);
+                     kLanguage, bufferListLanguage(buffers), kImages, kernel.code->source, entryName(kernel),
+                     all.declared, opening, detail::nameIn(kernel.decoratedName), all.passed);
 }
 
 }  // namespace ferry::backend

@@ -13,6 +13,8 @@ struct BlockSpec {
   std::size_t bytes = 0;
   HostAlloc flags = HostAlloc::Default;
   backend::ImageShape image{};
+  /// For small blocks that are taken and released at every call: a few more blocks cost less than a fence each.
+  bool fencesLazily = false;
 
   auto key() const {
     return std::tuple(bytes, kind, flags, image.width, image.format.type, image.format.channels, image.cubemap);

@@ -71,7 +71,9 @@ PotentialValue<Block> BlockPool::obtain(Lock& lock, const BlockSpec& spec, int d
       return overCap(spec.bytes);
     }
     if (!collected) {
-      FERRY_TRY(readyWhatHasPassed(lock));
+      constexpr std::size_t kBlocksPerLazyFence = 8;
+      FERRY_TRY(spec.fencesLazily && released_.size() < kBlocksPerLazyFence ? readyFenced(lock)
+                                                                            : readyWhatHasPassed(lock));
       continue;
     }
     PotentialValue<Block> block = allocateFresh(lock, spec, device);
@@ -140,6 +142,10 @@ PotentialValue<bool> BlockPool::readyOldestFenced(Lock& lock, bool wait) {
 
 Status BlockPool::readyWhatHasPassed(Lock& lock) {
   FERRY_TRY(fenceReleased(lock));
+  return readyFenced(lock);
+}
+
+Status BlockPool::readyFenced(Lock& lock) {
   for (bool passed = true; passed && !fenced_.empty();) {
     FERRY_TRY_ASSIGN(passed, readyOldestFenced(lock, false));
   }

@@ -47,6 +47,8 @@ class BlockPool {
   Status fenceReleased(Lock& lock);
   /// Readies the oldest fenced blocks if their fence has passed, or, with `wait`, once it has.
   PotentialValue<bool> readyOldestFenced(Lock& lock, bool wait);
+  /// Readies all whose fences have passed; the second fences the released blocks first.
+  Status readyFenced(Lock& lock);
   Status readyWhatHasPassed(Lock& lock);
   /// Takes one step towards holding no cached block, waiting if it must. False if none is left.
   PotentialValue<bool> reclaim(Lock& lock);

@@ -4,16 +4,20 @@
 
 #include "core/errors.hpp"
 #include "memory/allocations.hpp"
+#include "memory/area.hpp"
 
 namespace ferry::detail {
 
 /// Calls `enqueue(const Area&)` with pooled memory for packed rows, which lasts until the work that it queues is done.
 template <typename Enqueue>
 Status withScratch(MemoryKind kind, const Layout2D& shape, std::string_view name, int device, const Enqueue& enqueue) {
+  constexpr std::size_t kSmallBytes = 256 * kKiB;
   const Layout2D packed{shape.widthBytes, shape.height};
+  const BlockSpec spec{
+      .kind = kind, .bytes = payloadBytes(packed), .fencesLazily = payloadBytes(packed) <= kSmallBytes};
   FERRY_TRY_ASSIGN(const MemoryRef memory,
                    named(kind == MemoryKind::Pinned ? "pinned memory for a" : "device memory for a", name,
-                         allocate({.kind = kind, .bytes = packed.widthBytes * packed.height}, name, Device(device))));
+                         allocate(spec, name, Device(device))));
   Status queued = enqueue(Area{memory, packed});
   FERRY_TRY(release(memory));
   return queued;

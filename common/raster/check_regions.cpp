@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "core/arithmetic.hpp"
 #include "core/errors.hpp"
 #include "raster/collisions.hpp"
 #include "raster/pieces.hpp"
@@ -12,7 +13,7 @@ namespace {
 /// A step takes a few nanoseconds.
 Effort effortFor(std::size_t pieces) { return Effort((1 << 25) + 512 * static_cast<std::int64_t>(pieces)); }
 
-Status checkAxes(const Region& region) {
+Status checkAxesAndSource(const Region& region, std::size_t sources) {
   const std::size_t rank = region.size.sizeGiven();
   if (rank > kMaxAxes) {
     return invalid("it has {} axes, and the most is {}", rank, kMaxAxes);
@@ -20,6 +21,9 @@ Status checkAxes(const Region& region) {
   if (region.dst.strides.sizeGiven() != rank || region.src.strides.sizeGiven() != rank) {
     return invalid("it has {} sizes, {} destination strides and {} source strides", rank,
                    region.dst.strides.sizeGiven(), region.src.strides.sizeGiven());
+  }
+  if (region.source >= sources) {
+    return invalid("it reads source {}, and there are {}", region.source, sources);
   }
   return Status::OK();
 }
@@ -51,9 +55,24 @@ Simplified simplifyRegion(const Region& region, ByteOffset elementBytes) {
   return simplify(elementBytes, axes).value_or(Simplified{});
 }
 
-bool differsOnlyInPlace(const Region& a, const Region& b) {
-  return a.size == b.size && a.dst.strides == b.dst.strides && a.src.strides == b.src.strides;
-}
+/// The offsets at which a form stays inside its buffer.
+class Leeway {
+ public:
+  Leeway() = default;
+  Leeway(const Extents& size, const Placement& placement) {
+    const ElementReach reach = reachOf(size, placement).value_or(ElementReach{});
+    before_ = placement.offset - static_cast<std::size_t>(reach.lowest);
+    after_ = static_cast<std::size_t>(reach.highest) - placement.offset;
+  }
+
+  bool allows(std::size_t offset, std::size_t elements) const {
+    return offset >= before_ && fits(offset, after_ + 1, elements);
+  }
+
+ private:
+  std::size_t before_ = 0;
+  std::size_t after_ = 0;
+};
 
 class RegionChecker {
  public:
@@ -65,37 +84,48 @@ class RegionChecker {
   }
 
   /// Adds the region's piece, if it has one.
-  Status add(const Region& region, Pieces& pieces, Effort& effort) {
-    FERRY_TRY(checkAxes(region));
-    if (region.source >= sourceElements_.size()) {
-      return invalid("it reads source {}, and there are {}", region.source, sourceElements_.size());
-    }
-    if (hasNoElements(region.size)) {
-      return Status::OK();
-    }
-    FERRY_TRY(checkBounds(region.size, region.dst, dstElements_, {}));
-    FERRY_TRY(checkBounds(region.size, region.src, sourceElements_[region.source], region.source));
-    const auto elementBytes = static_cast<ByteOffset>(problem_.elementBytes);
-    if (previous_ == nullptr || !differsOnlyInPlace(region, *previous_)) {
-      simplified_ = simplifyRegion(region, elementBytes);
-      if (const Overlap overlap = overlapWithin(simplified_.shape, effort); overlap != Overlap::No) {
-        return overlap == Overlap::Yes ? invalid("its destination overlaps itself")
-                                       : invalid("an overlap of its destination with itself cannot be ruled out");
+  Status add(std::size_t index, Pieces& pieces, Effort& effort) {
+    const auto [form, dstOffset, srcOffset, source] = problem_.regions.places[index];
+    const bool likeTheLast = form == form_ && source < sourceElements_.size() && dst_.allows(dstOffset, dstElements_) &&
+                             src_.allows(srcOffset, sourceElements_[source]);
+    if (!likeTheLast) {
+      const Region region = problem_.regions[index];
+      FERRY_TRY(checkAxesAndSource(region, sourceElements_.size()));
+      if (hasNoElements(region.size)) {
+        return Status::OK();
       }
+      FERRY_TRY(takeForm(region, effort));
+      form_ = form;
       shape_ = pieces.share(simplified_.shape);
     }
-    previous_ = &region;
-    pieces.list.push_back({shape_, static_cast<std::uint32_t>(region.source),
-                           static_cast<ByteOffset>(region.dst.offset) * elementBytes + simplified_.dstShift,
-                           static_cast<ByteOffset>(region.src.offset) * elementBytes + simplified_.srcShift});
+    const auto elementBytes = static_cast<ByteOffset>(problem_.elementBytes);
+    pieces.list.push_back({shape_, static_cast<std::uint32_t>(source),
+                           static_cast<ByteOffset>(dstOffset) * elementBytes + simplified_.dstShift,
+                           static_cast<ByteOffset>(srcOffset) * elementBytes + simplified_.srcShift});
     return Status::OK();
   }
 
  private:
+  Status takeForm(const Region& region, Effort& effort) {
+    FERRY_TRY(checkBounds(region.size, region.dst, dstElements_, {}));
+    FERRY_TRY(checkBounds(region.size, region.src, sourceElements_[region.source], region.source));
+    dst_ = {region.size, region.dst};
+    src_ = {region.size, region.src};
+    simplified_ = simplifyRegion(region, static_cast<ByteOffset>(problem_.elementBytes));
+    if (const Overlap overlap = overlapWithin(simplified_.shape, effort); overlap != Overlap::No) {
+      return overlap == Overlap::Yes ? invalid("its destination overlaps itself")
+                                     : invalid("an overlap of its destination with itself cannot be ruled out");
+    }
+    return Status::OK();
+  }
+
   const RasterProblem& problem_;
   std::size_t dstElements_;
   std::vector<std::size_t> sourceElements_;
-  const Region* previous_ = nullptr;
+  // Of the latest region that is not empty.
+  std::optional<std::size_t> form_;
+  Leeway dst_;
+  Leeway src_;
   Simplified simplified_;
   std::uint32_t shape_ = 0;
 };
@@ -188,10 +218,12 @@ PotentialValue<CheckedRegions> checkRegions(const RasterProblem& problem) {
   RegionChecker checker(problem);
   Effort effort = effortFor(count);
   for (std::uint32_t index = 0; index < count; ++index) {
-    if (const Status status = checker.add(problem.regions[index], checked.pieces, effort); !status.ok()) {
+    if (const Status status = checker.add(index, checked.pieces, effort); !status.ok()) {
       return named(fmt::format("{} {}", problem.noun, index), status);
     }
-    checked.regionOfPiece.resize(checked.pieces.list.size(), index);
+    if (checked.regionOfPiece.size() < checked.pieces.list.size()) {
+      checked.regionOfPiece.push_back(index);
+    }
   }
   FERRY_TRY(Uses(checked).check(effort));
   return checked;

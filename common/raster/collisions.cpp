@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <limits>
 #include <vector>
 
 namespace ferry::detail {
@@ -14,32 +16,34 @@ namespace {
 
 constexpr std::size_t kModuli = 3;
 constexpr std::size_t kKeys = 1 + kModuli;
-constexpr std::size_t kFewBoxes = 12;
+constexpr std::size_t kFewBoxes = 32;
 constexpr std::size_t kSampledBoxes = 32;
 
 using Moduli = PerAxis<ByteOffset>;
 
-/// Key 0 is the address, and each other its remainder by a modulus. Both ends are included.
+/// Key 0 is the address, and each other its remainder by a modulus. Keys that would not fit lose their low bits, which
+/// only makes boxes larger.
+using Keys = std::int32_t __attribute__((vector_size(kKeys * sizeof(std::int32_t))));
+
+int bitsToDrop(ByteOffset greatest) { return std::max(0, 34 - std::countl_zero(static_cast<std::uint64_t>(greatest))); }
+
+/// Both ends are included.
 struct Box {
-  std::array<ByteOffset, kKeys> low{};
-  std::array<ByteOffset, kKeys> high{};
+  Keys low{};
+  Keys high{};
   std::uint32_t use = 0;
   bool writes = true;
 
   bool meets(const Box& other) const {
-    bool all = writes || other.writes;
-    for (std::size_t key = 0; key < kKeys; ++key) {
-      all &= low[key] <= other.high[key];
-      all &= other.low[key] <= high[key];
-    }
-    return all;
+    const auto gaps = std::bit_cast<std::array<std::uint64_t, 2>>((low > other.high) | (other.low > high));
+    return (gaps[0] | gaps[1]) == 0;
   }
 };
 
 /// Boxes that start before `at` go left, and those that reach it go right.
 struct Cut {
   std::size_t key = 0;
-  ByteOffset at = 0;
+  std::int32_t at = 0;
 };
 
 class CollisionSearch {
@@ -67,18 +71,30 @@ class CollisionSearch {
         }
       }
     }
+    std::ranges::sort(strides);
+    // Counts are negative, so that the commonest sort first.
+    std::vector<std::pair<std::ptrdiff_t, ByteOffset>> counted;
+    for (auto first = strides.begin(); first != strides.end();) {
+      const auto end = std::upper_bound(first, strides.end(), *first);
+      counted.emplace_back(first - end, *first);
+      first = end;
+    }
+    std::ranges::sort(counted);
     Moduli moduli;
-    while (moduli.size() < kModuli && !strides.empty()) {
-      std::ranges::sort(strides);
-      const ByteOffset commonest = std::ranges::max(
-          strides, {}, [&](ByteOffset stride) { return std::ranges::equal_range(strides, stride).size(); });
-      moduli.push_back(commonest);
-      std::erase(strides, commonest);
+    for (const auto& [count, stride] : std::span(counted).first(std::min(kModuli, counted.size()))) {
+      moduli.push_back(stride);
     }
     return moduli;
   }
 
   void measure(std::span<Box> boxes, const Moduli& moduli) const {
+    ByteOffset lowest = std::numeric_limits<ByteOffset>::max();
+    ByteOffset highest = std::numeric_limits<ByteOffset>::min();
+    for (const Box& box : boxes) {
+      const Use& use = uses_[box.use];
+      lowest = std::min(lowest, use.offset + use.footprint->start);
+      highest = std::max(highest, use.offset + use.footprint->start);
+    }
     const Footprint* measured = nullptr;
     std::array<ByteOffset, kKeys> widths{};
     for (Box& box : boxes) {
@@ -86,15 +102,19 @@ class CollisionSearch {
       if (std::exchange(measured, use.footprint) != use.footprint) {
         widths = widthsOf(*use.footprint, moduli);
       }
+      const auto set = [&](std::size_t key, ByteOffset first, ByteOffset last, ByteOffset greatest) {
+        box.low[key] = static_cast<std::int32_t>(first >> bitsToDrop(greatest));
+        box.high[key] = static_cast<std::int32_t>(std::min(last, greatest) >> bitsToDrop(greatest));
+      };
       const ByteOffset start = use.offset + use.footprint->start;
-      box = {{start}, {start + widths[0]}, box.use, use.writes};
+      box.low = box.high = Keys{};
+      box.writes = use.writes;
+      set(0, start - lowest, start - lowest + widths[0], highest - lowest);
       for (std::size_t key = 1; key <= moduli.size(); ++key) {
         const ByteOffset modulus = moduli[key - 1];
         const ByteOffset remainder = start % modulus;
         const ByteOffset first = remainder < 0 ? remainder + modulus : remainder;
-        const bool wraps = first + widths[key] >= modulus;
-        box.low[key] = wraps ? 0 : first;
-        box.high[key] = wraps ? modulus : first + widths[key];
+        set(key, first + widths[key] < modulus ? first : 0, first + widths[key], modulus);
       }
     }
   }
@@ -122,7 +142,7 @@ class CollisionSearch {
       }
       std::ranges::sort(sample, {}, [key](const Box* box) { return box->low[key]; });
       const Box& middle = *sample[sample.size() / 2];
-      for (const ByteOffset at : {middle.low[key], middle.high[key] + 1}) {
+      for (const std::int32_t at : {middle.low[key], middle.high[key] + 1}) {
         std::size_t left = 0;
         std::size_t right = 0;
         for (const Box& box : boxes) {
@@ -162,9 +182,9 @@ class CollisionSearch {
   }
 
   std::optional<Collision> searchHalves(std::span<Box> boxes, Cut cut, const Moduli& moduli, std::size_t depth) {
-    const auto left = std::span(boxes.begin(), std::partition(boxes.begin(), boxes.end(), [cut](const Box& box) {
-                                  return box.low[cut.key] < cut.at;
-                                }));
+    const std::span<Box> left(boxes.begin(), std::partition(boxes.begin(), boxes.end(), [cut](const Box& box) {
+                                return box.low[cut.key] < cut.at;
+                              }));
     if (std::optional<Collision> found = search(left, moduli, depth + 1)) {
       return found;
     }

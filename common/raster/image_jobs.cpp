@@ -25,6 +25,10 @@ struct Pixels {
   bool holds(const Rect& rect) const { return fits(rect.x, rect.width, width) && fits(rect.y, rect.height, height); }
   Pixels transposed() const { return {height, width, offset, columnStride, rowStride}; }
   Pixels mirrored() const { return {width, height, cut({width - 1}).offset, rowStride, -columnStride}; }
+  bool hasFormOf(const Pixels& other) const {
+    return width == other.width && height == other.height && rowStride == other.rowStride &&
+           columnStride == other.columnStride;
+  }
   Placement placement() const { return {offset, {rowStride, columnStride, 1}}; }
 };
 
@@ -52,7 +56,14 @@ class ImageJob {
   }
 
   void add(const Pixels& to, const Pixels& from, std::size_t source) {
-    job.regions.push_back({{to.height, to.width, pixelBytes_}, to.placement(), from.placement(), source});
+    Regions& regions = job.regions;
+    if (regions.size() > 0 && to.hasFormOf(latestTo_) && from.hasFormOf(latestFrom_)) {
+      regions.places.push_back({regions.forms.size() - 1, to.offset, from.offset, source});
+    } else {
+      regions.push_back({{to.height, to.width, pixelBytes_}, to.placement(), from.placement(), source});
+      latestTo_ = to;
+      latestFrom_ = from;
+    }
   }
 
   /// Makes these pixels of the only source the whole destination.
@@ -88,6 +99,8 @@ class ImageJob {
   }
 
   std::size_t pixelBytes_;
+  Pixels latestTo_;
+  Pixels latestFrom_;
 };
 
 Status checkDirection(Direction direction) {
@@ -175,7 +188,7 @@ RasterJob rectanglesJob(const Destination& dst, std::span<const Source> sources,
       return invalid("there are {} rectangles, and the most is {}", copies.size(), kMaxRegions);
     }
     images.job.regionNoun = "rectangle";
-    images.job.regions.reserve(copies.size());
+    images.job.regions.places.reserve(copies.size());
     for (std::size_t index = 0; index < copies.size(); ++index) {
       if (const Status status = addRectangle(images, copies[index]); !status.ok()) {
         return named(fmt::format("rectangle {}", index), status);

@@ -28,7 +28,7 @@ struct RasterProblem {
   std::size_t elementBytes = 1;
   std::size_t dstBytes = 0;
   std::span<const std::size_t> sourceBytes{};
-  std::span<const Region> regions{};
+  const Regions& regions;
   /// What messages call a region.
   std::string_view noun = "region";
 };

@@ -90,6 +90,29 @@ std::optional<std::vector<ByteOffset>> paddingThatCovers(const Pieces& pieces, c
   return covered == options.dstBytes && !findCollision(uses, effort) ? std::optional(padding) : std::nullopt;
 }
 
+ByteOffset bytesIn(std::span<const Shape> shapes, std::span<const Piece> pieces) {
+  ByteOffset bytes = 0;
+  for (const Piece& piece : pieces) {
+    bytes += shapes[piece.shape].bytes();
+  }
+  return bytes;
+}
+
+/// Unaligned rows are almost as fast, so a step of its own must be large to pay for its launch.
+void joinSmallStepsOfRows(std::vector<Step>& steps, std::span<const Shape> shapes) {
+  constexpr ByteOffset kSmallStepBytes = 16 * kMiB;
+  constexpr Technique kAnyRows{Method::Rows, 1, false};
+  const auto anyRows = std::ranges::find(steps, kAnyRows, &Step::technique);
+  for (Step& step : steps) {
+    if (anyRows != steps.end() && step.technique.method == Method::Rows && step.technique.aligned &&
+        bytesIn(shapes, step.pieces) < kSmallStepBytes) {
+      anyRows->pieces.insert(anyRows->pieces.end(), step.pieces.begin(), step.pieces.end());
+      step.pieces.clear();
+    }
+  }
+  std::erase_if(steps, [](const Step& step) { return step.pieces.empty(); });
+}
+
 /// Nothing if a piece cannot write its padding.
 std::optional<std::vector<Step>> stepsFor(const Pieces& pieces, std::span<const ByteOffset> padding,
                                           const ScheduleOptions& options) {
@@ -120,15 +143,8 @@ std::optional<std::vector<Step>> stepsFor(const Pieces& pieces, std::span<const 
     }
     steps[choice->second].pieces.push_back(piece);
   }
+  joinSmallStepsOfRows(steps, pieces.shapes);
   return steps;
-}
-
-ByteOffset bytesIn(std::span<const Shape> shapes, std::span<const Piece> pieces) {
-  ByteOffset bytes = 0;
-  for (const Piece& piece : pieces) {
-    bytes += shapes[piece.shape].bytes();
-  }
-  return bytes;
 }
 
 std::string describeStep(const Schedule& plan, const Step& step) {

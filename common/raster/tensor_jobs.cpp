@@ -18,11 +18,11 @@ RasterJob jobBetween(std::string_view name, const TensorRef& dst, std::span<cons
 
 }  // namespace
 
-RasterJob regionsJob(const Destination& dst, std::span<const Source> sources, std::vector<Region> regions) {
+RasterJob regionsJob(const Destination& dst, std::span<const Source> sources, const std::vector<Region>& regions) {
   const Operand& to = Access::ref(dst);
   RasterJob whole{.dst = to, .sources = {sources.begin(), sources.end()}, .elementBytes = to.elementBytes};
   return withRegions(std::move(whole), [&](RasterJob& job) {
-    job.regions = std::move(regions);
+    job.regions = regions;
     for (std::size_t index = 0; index < sources.size(); ++index) {
       const std::size_t bytes = Access::ref(sources[index]).elementBytes;
       if (bytes == 0) {
@@ -71,7 +71,9 @@ RasterJob tileJob(const TensorRef& dst, const TensorRef& src) {
       return invalid("the source's axes and its repeats make {} axes, and the most is {}", region.size.sizeGiven(),
                      kMaxAxes);
     }
-    job.regions.assign(hasNoElements(dst.shape) ? 0 : 1, region);
+    if (!hasNoElements(dst.shape)) {
+      job.regions.push_back(region);
+    }
     return Status::OK();
   });
 }

@@ -96,7 +96,7 @@ TEST_CASE("huge pieces are cut to what kernels count, and lose nothing") {
 
 TEST_CASE("more regions than the limit are refused") {
   const std::vector<Region> regions(kMaxRegions + 1);
-  CHECK_REFUSED(detail::checkRegions({.regions = regions}), "1048577 regions", "1048576");
+  CHECK_REFUSED(detail::checkRegions({.regions = detail::Regions(regions)}), "1048577 regions", "1048576");
 }
 
 }  // namespace

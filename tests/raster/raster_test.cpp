@@ -162,7 +162,7 @@ TEST_CASE("a bad raster is refused by its region's number, and writes nothing") 
   CHECK(download(result) == std::vector(8, -1));
 }
 
-TEST_CASE("a raster reaches past 4 GiB, in pieces of several kinds") {
+TEST_CASE("a raster reaches past 4 GiB") {
   constexpr std::size_t kSide = 65'552;
   if (std::getenv("FERRY_TEST_NO_HUGE") != nullptr) {  // NOLINT(concurrency-mt-unsafe)
     skip("FERRY_TEST_NO_HUGE is set");

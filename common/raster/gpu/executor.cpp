@@ -71,7 +71,10 @@ long appendTo(std::vector<std::byte>& table, const std::vector<T>& values) {
 /// Collects the pieces of one launch.
 class LaunchBuilder {
  public:
-  LaunchBuilder(const Schedule& schedule, const Technique& technique) : schedule_(schedule), technique_(technique) {}
+  LaunchBuilder(const Schedule& schedule, const Technique& technique, std::size_t likelyPieces)
+      : schedule_(schedule), technique_(technique) {
+    tasks_.reserve(likelyPieces);
+  }
 
   /// False if the range has no room for it.
   bool add(const Piece& piece, const SourceSlot& slot) {
@@ -93,13 +96,13 @@ class LaunchBuilder {
     // `take` may have moved on to a piece that had no room.
     if (tasks_.size() > 1 || tasks_[0].form != form_) {
       const std::int64_t average = batches_ / std::ssize(tasks_);
-      const int shift = std::max(0, 62 - std::countl_zero(static_cast<std::uint64_t>(average)));
+      const int shift = 63 - std::countl_zero(static_cast<std::uint64_t>(average));
       std::vector<std::byte>& table = executable.table;
       launch.buffers = buffers;
-      launch.pieces = kernels::TableLayout{appendTo(table, tasks_),
+      launch.pieces = kernels::TableLayout{appendTo(table, directory(shift)),
                                            appendTo(table, axes_),
                                            appendTo(table, forms_),
-                                           appendTo(table, directory(shift)),
+                                           appendTo(table, tasks_),
                                            shift,
                                            0};
     }
@@ -156,7 +159,8 @@ ExecutablePtr prepareSteps(const Schedule& schedule, std::span<const Source> sou
     std::map<std::size_t, LaunchBuilder> builders;
     for (const Piece& piece : step.pieces) {
       const SourceSlot& slot = all.slots[piece.source];
-      while (!builders.try_emplace(slot.bank, schedule, step.technique).first->second.add(piece, slot)) {
+      while (!builders.try_emplace(slot.bank, schedule, step.technique, step.pieces.size() / all.banks.size())
+                  .first->second.add(piece, slot)) {
         builders.extract(slot.bank).mapped().finishInto(*executable, all.banks[slot.bank]);
       }
     }

@@ -12,7 +12,7 @@ enum { UnitsPerItem = 4, UnitsPerBatch = WarpItems * UnitsPerItem };
 
 FERRY_FUNCTION void moveUnits(Item item, int unit, FERRY_GLOBAL uchar* dst, FERRY_GLOBAL const uchar* src, Task task,
                               int listed, Walk own, FERRY_GLOBAL const WalkAxis* axes) {
-  const int first = ((int)((uint)item.x / WarpItems) - task.firstBatch) * UnitsPerBatch + (item.x & (WarpItems - 1));
+  const int first = firstOfItem(item, task, UnitsPerBatch);
   uint4 bits[UnitsPerItem];
   long targets[UnitsPerItem];
   FERRY_UNROLL
@@ -37,7 +37,7 @@ FERRY_KERNEL void rasterUnits(Item item, int unit, FERRY_GLOBAL uchar* dst, FERR
 
 FERRY_KERNEL void rasterListedUnits(Item item, int unit, FERRY_GLOBAL uchar* dst, FERRY_BUFFERS(sources),
                                     FERRY_GLOBAL const uchar* table, TableLayout layout) {
-  const Task task = taskOf((int)((uint)item.x / WarpItems), table, layout);
+  const Task task = taskOf(batchOf(item), table, layout);
   moveUnits(item, unit, dst, bufferAt(sources, task.buffer) + task.sourceStart, task, 1, noWalk(),
             axesIn(table, layout));
 }

@@ -37,7 +37,8 @@ Status launchInUnits(Queue& queue, const RasterLaunch& launch, const Area& table
         return enqueue<kernels::rasterTiles>(queue, range, kUnit, aligned, dst, src, *task, walk, *tiles, fill, kTile);
       });
     }
-    return runs != nullptr ? enqueue<kernels::rasterRuns>(queue, range, kUnit, dst, src, *task, walk, *runs, fill)
+    return runs != nullptr ? enqueue<kernels::rasterRuns>(queue, Range(task->count).grouped(range.group), kUnit, dst,
+                                                          src, *task, walk, *runs, fill)
                            : enqueue<kernels::rasterUnits>(queue, range, kUnit, dst, src, *task, walk);
   }
 

@@ -44,7 +44,7 @@ Recipe runsRecipe(const Shape& shape, ByteOffset padding, const Technique& techn
     recipe.walkAlong(axis);
   }
   recipe.count *= static_cast<int>(slots);
-  recipe.batches = divideRoundingUp(recipe.count, recipe.batchItems);
+  recipe.batches = divideRoundingUp<int>(recipe.count, kernels::ChunksPerBatch);
   recipe.form = kernels::RunsForm{.rowJump = hasRows ? axes[1].srcStride - rowLength * row.srcStride : 0,
                                   .bySlots = divisorOf(slots),
                                   .byRowLength = divisorOf(rowLength),

@@ -22,7 +22,7 @@ struct Recipe {
   int rank = 0;
   /// Of units, chunks or tiles.
   int count = 1;
-  /// What the launch's range gives one piece, or one piece of a list, is a number of batches of this many items.
+  /// A piece's share of the range: batches of this many items.
   int batches = 1;
   int batchItems = kernels::WarpItems;
   /// Added to a piece's offsets.

@@ -57,18 +57,4 @@ FERRY_FUNCTION void storeStretch(FERRY_GLOBAL uchar* to, uint4 bits, int count, 
   }
 }
 
-/// The part of a run that lies in one aligned chunk of the destination.
-typedef struct {
-  int first, count;
-} Stretch;
-
-/// The count is not positive for a slot beyond the run.
-FERRY_FUNCTION Stretch stretchOf(int slot, FERRY_GLOBAL const uchar* run, int runBytes) {
-  const int at = slot * ChunkBytes - phaseOf(run);
-  Stretch stretch;
-  stretch.first = max(at, 0);
-  stretch.count = min(at + ChunkBytes, runBytes) - stretch.first;
-  return stretch;
-}
-
 FERRY_KERNELS_END

@@ -21,12 +21,8 @@ int evenSide(int size, int most, int step) {
 /// Sizes a tile, and lays it out in group memory.
 class TileDesigner {
  public:
-  TileDesigner(kernels::TileGrid grid, int unit, bool aligned)
-      : form_{grid, {}, {}},
-        unit_(unit),
-        unitsPerCell_(grid.cellBytes / unit),
-        band_(ChunkBytes / unit),
-        aligned_(aligned) {}
+  TileDesigner(kernels::TileGrid grid, int unit)
+      : form_{grid, {}, {}}, unit_(unit), unitsPerCell_(grid.cellBytes / unit), band_(ChunkBytes / unit) {}
 
   kernels::TilesForm design() {
     constexpr int kMostRowsOfOnePass = 64;
@@ -61,13 +57,13 @@ class TileDesigner {
     const int bandChunks = band_ * pitch / ChunkBytes;
     storing.byBand = divisorOf(bandChunks);
     storing.paddingChunks = grid.packedSource == 0 && bandChunks % 2 == 0 ? 1 : 0;
-    storing.slots = (packed ? divideRoundingUp<int>(rows * rowBytes, ChunkBytes) : rowChunks) + (aligned_ ? 0 : 1);
+    storing.slots = packed ? divideRoundingUp<int>(rows * rowBytes, ChunkBytes) : rowChunks;
     storing.bySlots = divisorOf(storing.slots);
     bandBytes_ = (bandChunks + storing.paddingChunks) * ChunkBytes;
     return pitch;
   }
 
-  /// How many bands of rows a tile may have: group memory must hold them, and an aligned store take few enough passes.
+  /// How many bands of rows a tile may have: group memory must hold them, and a store take few enough passes.
   int mostBands() {
     const int pitch = layOutRows(band_);
     return std::min(kUsableChunks * ChunkBytes / bandBytes_, TilePasses * TileItems * ChunkBytes / (band_ * pitch));
@@ -144,7 +140,6 @@ class TileDesigner {
   int unitsPerCell_;
   /// The fewest cells that are whole chunks, and so the rows of group memory between two paddings.
   int band_;
-  bool aligned_;
   int bandBytes_ = 0;
 };
 
@@ -170,7 +165,7 @@ Recipe tilesRecipe(const Shape& shape, ByteOffset padding, const Technique& tech
   whole.packedSource = crossing.packedSource ? 1 : 0;
   whole.packedDestination = crossing.packedDestination ? 1 : 0;
   recipe.unit = static_cast<int>(technique.unitBytes);
-  kernels::TilesForm form = TileDesigner(whole, recipe.unit, technique.aligned).design();
+  kernels::TilesForm form = TileDesigner(whole, recipe.unit).design();
 
   kernels::TileGrid& grid = form.grid;
   grid.tilesDown = divideRoundingUp(grid.sizeDown, grid.tileDown);

@@ -133,27 +133,36 @@ FERRY_FUNCTION uint4 sharedChunk(FERRY_SHARED const uint4* tile, int index, Tile
   return tile[index + quotientOf(index, storing.byBand) * storing.paddingChunks];
 }
 
-FERRY_FUNCTION void storeSlot(int number, int aligned, FERRY_GLOBAL uchar* dst, FERRY_SHARED const uint4* tile,
-                              TileSide side, TilesForm form) {
+/// The chunk's worth of bytes from `first` on, in a row.
+FERRY_FUNCTION uint4 sharedBytes(FERRY_SHARED const uint4* tile, int row, int first, TileStoring storing) {
+  const int index = row * storing.pitchChunks + (int)((uint)first / ChunkBytes);
+  const int shift = first & (ChunkBytes - 1);
+  const uint4 low = sharedChunk(tile, index, storing);
+  return shift == 0 ? low : shiftChunks(low, sharedChunk(tile, index + 1, storing), shift);
+}
+
+/// The edges of unaligned rows come last and together, so that they hold up few items.
+FERRY_FUNCTION void storeTile(int aligned, FERRY_GLOBAL uchar* dst, FERRY_SHARED const uint4* tile, TileSide side,
+                              TilesForm form) {
   const TileStoring storing = form.storing;
-  const int row = quotientOf(number, storing.bySlots);
-  const int slot = number - row * storing.slots;
-  FERRY_GLOBAL uchar* to = dst + row * form.grid.dstPitch;
-  if (aligned) {
-    if (row < side.rows && slot * ChunkBytes < side.rowBytes) {
-      storeChunk(to + slot * ChunkBytes, sharedChunk(tile, row * storing.pitchChunks + slot, storing));
+  FERRY_UNROLL
+  for (int pass = 0; pass < TilePasses; ++pass) {
+    const int number = (int)indexInGroup() + pass * TileItems;
+    const int row = quotientOf(number, storing.bySlots);
+    FERRY_GLOBAL uchar* to = dst + row * form.grid.dstPitch;
+    const int first = (number - row * storing.slots) * ChunkBytes + (aligned ? 0 : -phaseOf(to) & (ChunkBytes - 1));
+    if (row < side.rows && first + ChunkBytes <= side.rowBytes) {
+      storeChunk(to + first, sharedBytes(tile, row, first, storing));
     }
-    return;
   }
-  const Stretch stretch = stretchOf(slot, to, side.rowBytes);
-  if (stretch.count > 0) {
-    const int index = row * storing.pitchChunks + stretch.first / ChunkBytes;
-    const int shift = stretch.first % ChunkBytes;
-    uint4 bits = sharedChunk(tile, index, storing);
-    if (shift != 0) {
-      bits = shiftChunks(bits, sharedChunk(tile, index + 1, storing), shift);
-    }
-    storeStretch(to + stretch.first, bits, stretch.count, 1);
+  FERRY_KEEP_LOOP
+  for (int edge = (int)indexInGroup(); !aligned && edge < 2 * side.rows; edge += TileItems) {
+    const int row = edge / 2;
+    FERRY_GLOBAL uchar* to = dst + row * form.grid.dstPitch;
+    const int head = min(-phaseOf(to) & (ChunkBytes - 1), side.rowBytes);
+    const int tail = (side.rowBytes - head) & (ChunkBytes - 1);
+    const int first = edge % 2 == 0 ? 0 : side.rowBytes - tail;
+    storeStretch(to + first, sharedBytes(tile, row, first, storing), edge % 2 == 0 ? head : tail, 1);
   }
 }
 
@@ -183,17 +192,7 @@ FERRY_FUNCTION void moveTile(int unit, int aligned, FERRY_GLOBAL uchar* dst, FER
     to.rows = 1;
     to.rowBytes *= across;
   }
-  if (aligned) {
-    FERRY_UNROLL
-    for (int pass = 0; pass < TilePasses; ++pass) {
-      storeSlot((int)indexInGroup() + pass * TileItems, 1, dst + at.dst, memory.chunks, to, form);
-    }
-  } else {
-    FERRY_KEEP_LOOP
-    for (int slot = (int)indexInGroup(); slot < to.rows * form.storing.slots; slot += TileItems) {
-      storeSlot(slot, 0, dst + at.dst, memory.chunks, to, form);
-    }
-  }
+  storeTile(aligned, dst + at.dst, memory.chunks, to, form);
 }
 
 FERRY_KERNEL void rasterTiles(Item item, int unit, int aligned, FERRY_GLOBAL uchar* dst, FERRY_GLOBAL const uchar* src,

@@ -68,6 +68,14 @@ FERRY_FUNCTION Offsets walkTo(int number, Task task, int listed, Walk own, FERRY
   return at;
 }
 
+/// For the kernels whose batch is a warp's items.
+FERRY_FUNCTION int batchOf(Item item) { return (int)((uint)item.x / WarpItems); }
+
+/// The item's other numbers follow at steps of WarpItems.
+FERRY_FUNCTION int firstOfItem(Item item, Task task, int numbersPerBatch) {
+  return (batchOf(item) - task.firstBatch) * numbersPerBatch + (item.x & (WarpItems - 1));
+}
+
 FERRY_FUNCTION Walk noWalk() {
   const Walk walk = {{{0, 0, {0U, 0U}}}};
   return walk;
@@ -75,7 +83,7 @@ FERRY_FUNCTION Walk noWalk() {
 
 /// Where the parts of a launch's table start, in bytes.
 typedef struct {
-  long tasks, axes, forms, directory;
+  long directory, axes, forms, tasks;
   /// Entry i of the directory holds the first and the last task of batches i << directoryShift onwards.
   int directoryShift, unused;
 } TableLayout;
