@@ -21,6 +21,11 @@ fmt = dependency('fmt', version: '>=9', include_type: 'system')
 threads = dependency('threads')
 cpp.has_header('nlohmann/json.hpp', required: true)
 
+# Parts of the seam that a backend may take as they are.
+no_dlpack_streams = files('common/interop/no_dlpack_streams.cpp')
+no_semaphores = files('common/interop/no_semaphores.cpp')
+pointer_tensors = files('common/interop/pointer_tensors.cpp')
+
 # A backend sets backend_sources, and changes any of these.
 native_compile_flags = []  # what <ferry/native.hpp> needs
 native_link_flags = []

@@ -21,6 +21,7 @@ package_table=(
   "libbenchmark-dev    bench,lint  has_header benchmark/benchmark.h"
   "ocl-icd-opencl-dev  opencl      has_header CL/cl.h"
   "pocl-opencl-icd     opencl      has_opencl_driver -"
+  "libvulkan-dev       lint        has_header vulkan/vulkan.h"
   "libyuv-dev          lint        has_header libyuv.h"
   "cmake               packaging   has_command cmake"
   "git                 packaging   has_command git"

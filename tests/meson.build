@@ -14,6 +14,9 @@ test_sources = files(
   'device/several_test.cpp',
   'fill/fill_test.cpp',
   'frame/frame_test.cpp',
+  'interop/channel_test.cpp',
+  'interop/dlpack_test.cpp',
+  'interop/external_memory_test.cpp',
   'memory/handles_test.cpp',
   'memory/overlap_test.cpp',
   'memory/pool_test.cpp',
@@ -55,12 +58,26 @@ suite = executable(
   override_options: quick,
 )
 
-test('suite', suite, env: test_environment, timeout: 900)
+channel_peer = executable('channel-peer', 'interop/channel_peer.cpp', dependencies: ferry_dep, override_options: quick)
+test('suite', suite, env: test_environment, depends: channel_peer, timeout: 900)
 test('exit', executable('exit-test', 'core/exit_test.cpp', dependencies: ferry_dep, override_options: quick), env: test_environment)
 
 python = find_program('python3')
 if not sanitized
+  dlpack_peer = shared_module('dlpack-peer', 'interop/dlpack_peer.cpp', dependencies: ferry_dep, override_options: quick)
+  test('dlpack', python, args: ['-B', files('interop/dlpack_peers_test.py'), dlpack_peer], env: test_environment, timeout: 300)
   test('misuses', python, args: [files('launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
+endif
+if programs.has_key('vulkan')
+  vulkan_test = executable(
+    'vulkan-test',
+    files('interop/vulkan_test.cpp', 'support/test.cpp'),
+    cpp_args: doctest_flags,
+    link_with: test_main,
+    dependencies: [internals_dep, vulkan_example_dep],
+    override_options: quick,
+  )
+  test('vulkan', vulkan_test, env: test_environment, timeout: 300)
 endif
 foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'info'] : []
   test(

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <ferry/handle_types.hpp>
 #include <ferry/potential_value.hpp>
 
 namespace ferry::inline FERRY_ABI {
@@ -35,6 +38,12 @@ struct DeviceCapabilities {
   bool halfFloats = false;
   /// A stream's priority affects scheduling. Elsewhere it is accepted and has no effect.
   bool streamPriorities = false;
+  std::vector<MemoryHandleType> memoryImports{};
+  /// An imported tiled image may start anywhere in its memory, and not only at 0.
+  bool tiledImportOffsets = false;
+  /// The type of `ExternalMemory::allocate`. Without one there are no SharedFrames either.
+  std::optional<MemoryHandleType> memoryExport{};
+  std::vector<SemaphoreHandleType> semaphoreImports{};
 };
 
 struct DeviceInfo {
@@ -58,6 +67,8 @@ class FERRY_API Device {
   static PotentialValue<Device> byIndex(int index);
   /// In either case, and with or without dashes and NVIDIA's "GPU-" prefix.
   static PotentialValue<Device> byUuid(std::string_view uuid);
+  /// As Vulkan's VkPhysicalDeviceIDProperties has it.
+  static PotentialValue<Device> byUuid(std::span<const std::uint8_t, 16> uuid);
   static PotentialValue<Device> withMostFreeMemory();
   /// An index, a UUID or "most-free": the forms that the environment variable FERRY_DEVICE takes.
   static PotentialValue<Device> choose(std::string_view choice);

@@ -9,9 +9,13 @@
 #include <ferry/convert.hpp>
 #include <ferry/copy.hpp>
 #include <ferry/device.hpp>
+#include <ferry/dlpack.hpp>
 #include <ferry/event.hpp>
+#include <ferry/external_memory.hpp>
+#include <ferry/external_semaphore.hpp>
 #include <ferry/fill.hpp>
 #include <ferry/frame.hpp>
+#include <ferry/frame_channel.hpp>
 #include <ferry/host2d.hpp>
 #include <ferry/host_buffer.hpp>
 #include <ferry/owners.hpp>

@@ -19,6 +19,8 @@ enum class ErrType : std::uint8_t {
   RuntimeError,          ///< The driver or queued work failed.
   UnsupportedAction,     ///< This backend or device cannot do it.
   ImplementationError,
+  TimedOut,      ///< The caller's time-out ran out. The call may be made again.
+  Disconnected,  ///< The other end of a channel is gone.
 };
 
 /// Success, or a failure with a message and an optional cause. One pointer, and cheap to copy.

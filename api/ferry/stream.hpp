@@ -10,6 +10,9 @@ namespace ferry::inline FERRY_ABI {
 
 /// Defined in <ferry/native.hpp>.
 class NativeStream;
+/// Defined in <ferry/external_semaphore.hpp>.
+class ExternalSemaphore;
+struct NvSciFence;
 
 /// When several streams have work ready, a GPU starts that of the higher priority first.
 enum class StreamPriority : std::uint8_t { Low, Normal, High };
@@ -44,6 +47,15 @@ class FERRY_API Stream {
   Status waitOnEvent(const Event& event) const;
   /// Later work on this stream waits for all that is queued on `other` now. The host does not.
   Status synchronizeOnStream(Stream other) const;
+
+  /// Later work on this stream waits until the timeline reaches the value. The host does not, and there is no time-out.
+  /// A binary semaphore has no value, and its signal must have been submitted already.
+  Status wait(const ExternalSemaphore& semaphore, std::uint64_t value = 0) const;
+  /// Signals after the work that is queued so far.
+  Status signal(const ExternalSemaphore& semaphore, std::uint64_t value = 0) const;
+  /// The same for an NvSciSync object.
+  Status wait(const ExternalSemaphore& semaphore, const NvSciFence& fence) const;
+  Status signal(const ExternalSemaphore& semaphore, const NvSciFence& fence) const;
 
   /// Runs a function on another host thread, in stream order. Keep it short: on CUDA the callbacks of all streams
   /// share one thread. It may release memory and drop owners and events; calls that need the device are refused.

@@ -45,6 +45,8 @@ struct TensorRef {
   std::size_t elementBytes = 1;
   Extents shape{};
   Placement placement{};
+  /// Set if it was made from a Buffer2D, whose padding is not its own.
+  std::optional<Layout2D> rows{};
 
   bool operator==(const TensorRef&) const = default;
 };

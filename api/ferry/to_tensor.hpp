@@ -9,13 +9,9 @@
 
 #include <ferry/channel_layout.hpp>
 #include <ferry/frame.hpp>
+#include <ferry/half.hpp>
 
 namespace ferry::inline FERRY_ABI {
-
-/// An IEEE half float, as a tensor's element.
-struct Half {
-  std::uint16_t bits;
-};
 
 enum class ResizeFilter : std::uint8_t {
   /// Output pixel i is sampled at (i + 0.5) * source / output - 0.5, clamped: PyTorch's align_corners=False.

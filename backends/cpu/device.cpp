@@ -39,7 +39,10 @@ PotentialValue<std::vector<DeviceInfo>> openDevices() {
                  .maxCubemapLength = kMaxImageSide / 4,
                  .bufferAlignmentBytes = 256,
                  .pitchAlignmentBytes = 64},
-      .capabilities = {.halfFloats = true},
+      .capabilities = {.halfFloats = true,
+                       .memoryImports = {MemoryHandleType::SharedMemoryFd},
+                       .tiledImportOffsets = true,
+                       .memoryExport = MemoryHandleType::SharedMemoryFd},
   }};
 }
 

@@ -35,12 +35,14 @@ void freePinned(int device, Address address) { freeDevice(device, address); }
 PotentialValue<Address> allocateImage(int device, const ImageShape& shape) {
   FERRY_TRY_ASSIGN(const Address texels, allocateDevice(device, shape.rowBytes() * shape.rows()));
   return Address{new Image{texels.pointer<unsigned char>(), static_cast<int>(shape.width),
-                           static_cast<int>(shape.height), shape.format}};
+                           static_cast<int>(shape.height), shape.format, true}};
 }
 
 void freeImage(int device, Address address) {
   const auto* image = static_cast<const Image*>(address.object);
-  freeDevice(device, Address::of(image->texels));
+  if (image->ownsTexels) {
+    freeDevice(device, Address::of(image->texels));
+  }
   delete image;
 }
 

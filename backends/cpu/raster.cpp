@@ -33,9 +33,7 @@ class Blocks {
     outer_ = axes[1];
     others_.assign(axes.begin() + 2, axes.end());
     if (crosses && outer_.srcStride < 0) {
-      dstShift_ = (outer_.size - 1) * outer_.dstStride;
-      srcShift_ = (outer_.size - 1) * outer_.srcStride;
-      outer_ = {outer_.size, -outer_.dstStride, -outer_.srcStride};
+      reverse(outer_, dstShift_, srcShift_);
     }
     mover_ = crosses ? backend::crossingMover(cellBytes_, inner_, outer_) : backend::cellMover(cellBytes_);
 

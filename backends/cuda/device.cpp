@@ -8,6 +8,29 @@
 namespace ferry::backend {
 namespace {
 
+DeviceCapabilities capabilitiesOf(int device, const cudaDeviceProp& properties) {
+  DeviceCapabilities can{.gpu = true,
+                         .halfFloats = true,
+                         .streamPriorities = properties.streamPrioritiesSupported != 0,
+                         .memoryImports = {MemoryHandleType::OpaqueFd},
+                         .tiledImportOffsets = true,
+                         .semaphoreImports = {SemaphoreHandleType::BinaryFd}};
+  int exports = 0;
+  driver().getAttribute(&exports, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, device);
+  if (exports != 0) {
+    can.memoryExport = can.memoryImports.emplace_back(MemoryHandleType::CudaAllocationFd);
+  }
+  if (properties.timelineSemaphoreInteropSupported != 0) {
+    can.semaphoreImports.push_back(SemaphoreHandleType::TimelineFd);
+  }
+  // CUDA cannot be asked. NvSci is part of Jetson and DRIVE, whose GPUs are integrated.
+  if (properties.integrated != 0) {
+    can.memoryImports.push_back(MemoryHandleType::NvSciBuf);
+    can.semaphoreImports.push_back(SemaphoreHandleType::NvSciSync);
+  }
+  return can;
+}
+
 PotentialValue<DeviceInfo> describe(int device) {
   cudaDeviceProp properties{};
   int driverVersion = 0;
@@ -26,7 +49,7 @@ PotentialValue<DeviceInfo> describe(int device) {
                  .maxCubemapLength = smaller(properties.maxSurfaceCubemap, properties.maxTextureCubemap),
                  .bufferAlignmentBytes = 256,
                  .pitchAlignmentBytes = properties.textureAlignment},
-      .capabilities = {.gpu = true, .halfFloats = true, .streamPriorities = properties.streamPrioritiesSupported != 0},
+      .capabilities = capabilitiesOf(device, properties),
   };
 }
 

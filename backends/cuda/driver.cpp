@@ -66,6 +66,17 @@ Status loadDriverFunctions() {
   FERRY_TRY(load(functions.setCurrentContext, "cuCtxSetCurrent"));
   FERRY_TRY(load(functions.retainPrimaryContext, "cuDevicePrimaryCtxRetain"));
   FERRY_TRY(load(functions.recordContextEvent, "cuCtxRecordEvent"));
+  FERRY_TRY(load(functions.getAttribute, "cuDeviceGetAttribute"));
+  FERRY_TRY(load(functions.getGranularity, "cuMemGetAllocationGranularity"));
+  FERRY_TRY(load(functions.createAllocation, "cuMemCreate"));
+  FERRY_TRY(load(functions.releaseAllocation, "cuMemRelease"));
+  FERRY_TRY(load(functions.exportAllocation, "cuMemExportToShareableHandle"));
+  FERRY_TRY(load(functions.importAllocation, "cuMemImportFromShareableHandle"));
+  FERRY_TRY(load(functions.reserveAddresses, "cuMemAddressReserve"));
+  FERRY_TRY(load(functions.freeAddresses, "cuMemAddressFree"));
+  FERRY_TRY(load(functions.map, "cuMemMap"));
+  FERRY_TRY(load(functions.unmap, "cuMemUnmap"));
+  FERRY_TRY(load(functions.setAccess, "cuMemSetAccess"));
   return load(functions.getPointerAttributes, "cuPointerGetAttributes");
 }
 

@@ -19,6 +19,17 @@ struct DriverFunctions {
   decltype(&cuCtxRecordEvent) recordContextEvent;
   decltype(&cuPointerGetAttributes) getPointerAttributes;
   decltype(&cuGetErrorString) getErrorString;
+  decltype(&cuDeviceGetAttribute) getAttribute;
+  decltype(&cuMemGetAllocationGranularity) getGranularity;
+  decltype(&cuMemCreate) createAllocation;
+  decltype(&cuMemRelease) releaseAllocation;
+  decltype(&cuMemExportToShareableHandle) exportAllocation;
+  decltype(&cuMemImportFromShareableHandle) importAllocation;
+  decltype(&cuMemAddressReserve) reserveAddresses;
+  decltype(&cuMemAddressFree) freeAddresses;
+  decltype(&cuMemMap) map;
+  decltype(&cuMemUnmap) unmap;
+  decltype(&cuMemSetAccess) setAccess;
 };
 
 Status loadDriverFunctions();

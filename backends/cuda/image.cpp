@@ -9,14 +9,6 @@ namespace {
 
 bool isFloat(TexelFormat format) { return format.type == ChannelType::F16 || format.type == ChannelType::F32; }
 
-cudaChannelFormatDesc channelsOf(TexelFormat format) {
-  const auto bits = [&](int channel) {
-    return channel < format.channels ? static_cast<int>(format.channelBytes()) * 8 : 0;
-  };
-  return {bits(0), bits(1), bits(2), bits(3),
-          isFloat(format) ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
-}
-
 Status createObjects(Image& image) {
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypeArray;
@@ -33,10 +25,11 @@ Status createObjects(Image& image) {
   return FERRY_CUDA(cudaCreateTextureObject, &image.linearTexture, &resource, &texture, nullptr);
 }
 
-PotentialValue<Address> imageOver(int device, cudaArray_t array, const ImageShape& shape, bool ownsArray) {
+PotentialValue<Address> imageOver(int device, cudaArray_t array, const ImageShape& shape, bool ownsArray,
+                                  cudaMipmappedArray_t levels = nullptr) {
   auto* image = new Image{
-      array,         0,        0, 0, static_cast<int>(shape.width), static_cast<int>(shape.height), shape.format,
-      shape.cubemap, ownsArray};
+      array,         0,         0,     0, static_cast<int>(shape.width), static_cast<int>(shape.height), shape.format,
+      shape.cubemap, ownsArray, levels};
   if (Status created = createObjects(*image); !created.ok()) {
     freeImage(device, {image});
     return created;
@@ -45,6 +38,14 @@ PotentialValue<Address> imageOver(int device, cudaArray_t array, const ImageShap
 }
 
 }  // namespace
+
+cudaChannelFormatDesc channelsOf(TexelFormat format) {
+  const auto bits = [&](int channel) {
+    return channel < format.channels ? static_cast<int>(format.channelBytes()) * 8 : 0;
+  };
+  return {bits(0), bits(1), bits(2), bits(3),
+          isFloat(format) ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned};
+}
 
 PotentialValue<Address> allocateImage(int device, const ImageShape& shape) {
   FERRY_ON_DEVICE(device);
@@ -61,6 +62,15 @@ PotentialValue<Address> borrowArray(int device, cudaArray_t array, const ImageSh
   return imageOver(device, array, shape, false);
 }
 
+PotentialValue<Address> adoptLevels(int device, cudaMipmappedArray_t levels, const ImageShape& shape) {
+  cudaArray_t first = nullptr;
+  if (Status found = FERRY_CUDA(cudaGetMipmappedArrayLevel, &first, levels, 0); !found.ok()) {
+    static_cast<void>(FERRY_CUDA(cudaFreeMipmappedArray, levels));
+    return found;
+  }
+  return imageOver(device, first, shape, false, levels);
+}
+
 Area asRowsIfLinear(Area area) { return area; }
 
 void freeImage(int device, Address address) {
@@ -71,6 +81,9 @@ void freeImage(int device, Address address) {
   static_cast<void>(FERRY_CUDA(cudaDestroySurfaceObject, image->surface));
   if (image->ownsArray) {
     static_cast<void>(FERRY_CUDA(cudaFreeArray, static_cast<cudaArray_t>(image->array)));
+  }
+  if (image->levels != nullptr) {
+    static_cast<void>(FERRY_CUDA(cudaFreeMipmappedArray, static_cast<cudaMipmappedArray_t>(image->levels)));
   }
   delete image;
 }

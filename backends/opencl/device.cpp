@@ -5,6 +5,7 @@
 #include "core/errors.hpp"
 #include "core/immortal.hpp"
 #include "device/devices.hpp"
+#include "extensions.hpp"
 
 namespace ferry::backend {
 namespace {
@@ -50,6 +51,7 @@ DeviceInfo describe(cl_device_id id, const std::vector<DeviceInfo>& earlier) {
   const std::size_t width = hasImages ? queryDevice<std::size_t>(id, CL_DEVICE_IMAGE2D_MAX_WIDTH) : 0;
   const std::size_t height = hasImages ? queryDevice<std::size_t>(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT) : 0;
   const std::size_t alignment = queryDevice<cl_uint>(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+  const Extensions extensions(id);
   return {.index = static_cast<int>(earlier.size()),
           .name = name,
           .uuid = detail::formatUuid(uuid),
@@ -61,7 +63,11 @@ DeviceInfo describe(cl_device_id id, const std::vector<DeviceInfo>& earlier) {
                      .maxCubemapLength = std::min(width, height / kCubeFaces),
                      .bufferAlignmentBytes = alignment,
                      .pitchAlignmentBytes = alignment},
-          .capabilities = {.gpu = isGpu(id), .halfFloats = hasImages}};
+          .capabilities = {
+              .gpu = isGpu(id),
+              .halfFloats = hasImages,
+              .memoryImports = std::vector(extensions.importsMemory() ? 1 : 0, MemoryHandleType::OpaqueFd),
+              .semaphoreImports = std::vector(extensions.importsSemaphores() ? 1 : 0, SemaphoreHandleType::BinaryFd)}};
 }
 
 }  // namespace

@@ -36,18 +36,24 @@ bool emulatesFormats(const Context& context) {
          !std::ranges::all_of(kTypes, [&](ChannelType type) { return offers(context, nativeFormat({type, 2})); });
 }
 
-PotentialValue<Address> allocateImage(int device, const ImageShape& shape) {
+PotentialValue<cl_image_format> storedFormat(int device, TexelFormat texel) {
   FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
-  cl_image_format format = nativeFormat(shape.format);
-  if (shape.format.channels == 2 && !offers(*context, format)) {
-    format = kEmulatedPairs[static_cast<std::size_t>(shape.format.type)];
-  } else if (shape.format == TexelFormat::R16F && !offers(*context, format)) {
+  cl_image_format format = nativeFormat(texel);
+  if (texel.channels == 2 && !offers(*context, format)) {
+    format = kEmulatedPairs[static_cast<std::size_t>(texel.type)];
+  } else if (texel == TexelFormat::R16F && !offers(*context, format)) {
     format = {CL_R, CL_SIGNED_INT16};
   }
   if (!offers(*context, format)) {
     return detail::failure(ErrType::UnsupportedAction, "{} has no {} surfaces", detail::deviceInfo(device).name,
-                           shape.format.name());
+                           texel.name());
   }
+  return format;
+}
+
+PotentialValue<Address> allocateImage(int device, const ImageShape& shape) {
+  FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
+  FERRY_TRY_ASSIGN(const cl_image_format format, storedFormat(device, shape.format));
   const cl_image_desc description = describeImage(shape.width, shape.rows());
   return placeOnDevice(*context, FERRY_CL_CREATE(clCreateImage, context->native.get(), cl_mem_flags{CL_MEM_READ_WRITE},
                                                  &format, &description, nullptr));

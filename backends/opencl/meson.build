@@ -5,8 +5,8 @@ prelude = configure_file(
   output: 'prelude.cpp',
   configuration: {'LANGUAGE': fs.read('language.cl'), 'IMAGES': fs.read('images.cl')},
 )
-backend_sources = [prelude] + files(
-  'context.cpp', 'copy.cpp', 'device.cpp', 'driver.cpp', 'image.cpp', 'launch.cpp', 'memory.cpp', 'native.cpp',
-  'program.cpp', 'source.cpp', 'stream.cpp',
+backend_sources = [prelude] + no_dlpack_streams + files(
+  'context.cpp', 'copy.cpp', 'device.cpp', 'driver.cpp', 'extensions.cpp', 'external.cpp', 'image.cpp', 'launch.cpp',
+  'memory.cpp', 'native.cpp', 'program.cpp', 'source.cpp', 'stream.cpp',
 )
 native_link_flags = ['-L' + opencl.get_variable('libdir'), '-lOpenCL']

@@ -27,9 +27,9 @@ T queryMemory(cl_mem memory, cl_mem_info name) {
   return query<T>(clGetMemObjectInfo, memory, name);
 }
 
-PotentialValue<int> deviceOf(cl_mem memory, detail::Use use, Device preferred) {
+PotentialValue<int> deviceOf(cl_mem memory, detail::BufferUse use, Device preferred) {
   FERRY_TRY(checkAdoptable(memory));
-  const cl_mem_flags barred = CL_MEM_WRITE_ONLY | (use == detail::Use::ReadAndWrite ? CL_MEM_READ_ONLY : 0);
+  const cl_mem_flags barred = CL_MEM_WRITE_ONLY | (use == detail::BufferUse::ReadAndWrite ? CL_MEM_READ_ONLY : 0);
   if ((queryMemory<cl_mem_flags>(memory, CL_MEM_FLAGS) & barred) != 0) {
     return invalid("it is write-only, or read-only and not adopted as const");
   }
@@ -80,14 +80,14 @@ PotentialValue<Event> eventOver(cl_event event, Device preferred) {
 }
 
 PotentialValue<Surface> surfaceOver(cl_mem image, std::string_view name, Device preferred) {
-  FERRY_TRY_ASSIGN(const int device, deviceOf(image, detail::Use::ReadAndWrite, preferred));
+  FERRY_TRY_ASSIGN(const int device, deviceOf(image, detail::BufferUse::ReadAndWrite, preferred));
   FERRY_TRY_ASSIGN(const backend::ImageShape shape, backend::shapeOf(image));
   FERRY_TRY(FERRY_CL(clRetainMemObject, image));
   return Access::make<Surface>(detail::adoptImage({image}, shape, name, device));
 }
 
 PotentialValue<detail::MemoryRef> viewOver(cl_mem buffer, std::size_t offsetBytes, std::optional<std::size_t> count,
-                                           detail::ElementType element, detail::Use use, Device preferred) {
+                                           detail::ElementType element, detail::BufferUse use, Device preferred) {
   FERRY_TRY_ASSIGN(const int device, deviceOf(buffer, use, preferred));
   if (queryMemory<cl_mem_object_type>(buffer, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
     return invalid("it is not a buffer");
@@ -103,11 +103,7 @@ PotentialValue<detail::MemoryRef> viewOver(cl_mem buffer, std::size_t offsetByte
       .bytes = queryMemory<std::size_t>(buffer, CL_MEM_SIZE),
       .claim = detail::Claim::Foreign,
       .device = device};
-  const detail::MemoryRef rest = detail::subRange(whole, offsetBytes, {});
-  const detail::MemoryRef view =
-      detail::reinterpret(detail::subRange(rest, 0, count.value_or(rest.bytes / element.bytes), element), element);
-  FERRY_TRY(detail::checkLive(view, "it"));
-  return view;
+  return detail::firstElementsOf(detail::subRange(whole, offsetBytes, {}), count, element);
 }
 
 }  // namespace
@@ -146,7 +142,7 @@ PotentialValue<Surface> adoptImage(cl_mem image, std::string_view name, Device d
 
 PotentialValue<detail::MemoryRef> detail::adoptBuffer(cl_mem buffer, std::size_t offsetBytes,
                                                       std::optional<std::size_t> count, ElementType element,
-                                                      detail::Use use, Device device) {
+                                                      detail::BufferUse use, Device device) {
   return named("adoptBuffer", viewOver(buffer, offsetBytes, count, element, use, device));
 }
 

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 #include <ferry/potential_value.hpp>
@@ -19,6 +21,12 @@ Status failure(ErrType type, fmt::format_string<Values...> format, Values&&... v
 template <typename... Values>
 Status invalid(fmt::format_string<Values...> format, Values&&... values) {
   return failure(ErrType::InvalidConfiguration, format, std::forward<Values>(values)...);
+}
+
+/// From errno.
+inline Status systemFailure(ErrType type, std::string_view action) {
+  const std::string cause = std::generic_category().message(errno);
+  return failure(type, "cannot {}: {}", action, cause);
 }
 
 /// Puts the operation's name before a failure's message.

@@ -12,6 +12,7 @@
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/immortal.hpp"
+#include "memory/lease.hpp"
 #include "stream/fence.hpp"
 
 namespace ferry::inline FERRY_ABI {
@@ -92,6 +93,12 @@ PotentialValue<Device> Device::byUuid(std::string_view uuid) {
   return noSuchDevice(uuid);
 }
 
+PotentialValue<Device> Device::byUuid(std::span<const std::uint8_t, 16> uuid) {
+  detail::Uuid bytes{};
+  std::ranges::copy(uuid, bytes.begin());
+  return byUuid(detail::formatUuid(bytes));
+}
+
 PotentialValue<Device> Device::withMostFreeMemory() {
   FERRY_TRY(devices());
   // The host's memory usually exceeds a GPU's, but whoever asks this wants a GPU if there is one.
@@ -145,7 +152,9 @@ PotentialValue<std::size_t> Device::freeMemoryBytes() const {
 
 Status Device::synchronize() const {
   FERRY_TRY_ASSIGN(const int device, index());
-  return named("Device::synchronize", detail::waitForDevice(device));
+  Status finished = named("Device::synchronize", detail::waitForDevice(device));
+  detail::collectLeases();
+  return finished;
 }
 
 Status setDefaultBackendDevice(int index) { return setDefaultBackendDevice(Device(index)); }

@@ -24,6 +24,13 @@ Status checkSpec(const FrameSpec& spec) {
   return Status::OK();
 }
 
+Status checkPlaneCount(const FrameSpec& spec, std::size_t given) {
+  const PixelFormatInfo& info = describe(spec.format);
+  return given == info.planeCount()
+             ? Status::OK()
+             : invalid("{} has {} planes, and {} are given", info.name, info.planeCount(), given);
+}
+
 Status checkFrame(const FrameRef& frame, std::string_view role) {
   for (const Area& plane : planesOf(frame)) {
     FERRY_TRY(checkLive(plane.memory, role));

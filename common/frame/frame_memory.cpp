@@ -1,5 +1,7 @@
 // Frames over pooled or foreign memory, and views of them.
 
+#include "frame/frame_memory.hpp"
+
 #include <algorithm>
 
 #include "core/errors.hpp"
@@ -20,35 +22,18 @@ Status checkFitsASurface(const FrameSpec& spec, std::size_t plane) {
   return Status::OK();
 }
 
-PotentialValue<FrameRef> allocateSurfaces(const FrameSpec& spec, std::string_view name, Device device) {
-  const PixelFormatInfo& info = describe(spec.format);
-  std::array<Surface, kMaxPlanes> surfaces;
-  for (std::size_t plane = 0; plane < info.planeCount(); ++plane) {
-    FERRY_TRY(checkFitsASurface(spec, plane));
-    const Layout2D layout = spec.planeLayout(plane);
-    const TexelFormat texel = info.texelOf(plane);
-    FERRY_TRY_ASSIGN(surfaces[plane],
-                     Surface::allocate(layout.widthBytes / texel.bytes(), layout.height, texel, name, device));
-  }
-  FrameRef frame{spec};
-  std::ranges::transform(surfaces, frame.planes.begin(), Access::take<Surface>);
-  return frame;
-}
-
 /// One allocation, which the first plane stands for.
 PotentialValue<FrameRef> allocateLinear(const FrameSpec& spec, std::string_view name, MemoryKind kind, Device device) {
   FERRY_TRY_ASSIGN(const int index, device.index());
   const std::size_t alignment = kind == MemoryKind::Device ? deviceInfo(index).limits.pitchAlignmentBytes : 1;
+  const auto [places, bytes] = placePlanes(spec, alignment);
+  FERRY_TRY_ASSIGN(const MemoryRef whole, allocate({.kind = kind, .bytes = bytes}, name, Device(index)));
   FrameRef frame{spec};
-  std::array<std::size_t, kMaxPlanes + 1> offsets{};
-  for (std::size_t plane = 0; plane < kMaxPlanes; ++plane) {
-    Layout2D& layout = frame.planes[plane].layout = spec.planeLayout(plane);
-    layout.pitchBytes = roundUp(layout.widthBytes, alignment);
-    offsets[plane + 1] = offsets[plane] + layout.pitchBytes * layout.height;
-  }
-  FERRY_TRY_ASSIGN(frame.planes[0].memory, allocate({.kind = kind, .bytes = offsets.back()}, name, Device(index)));
-  for (std::size_t plane = 1; plane < planesOf(frame).size(); ++plane) {
-    frame.planes[plane] = rowsOf(subRange(frame.planes[0].memory, offsets[plane], {}), frame.planes[plane].layout);
+  for (std::size_t plane = 0; plane < planesOf(frame).size(); ++plane) {
+    Layout2D layout = spec.planeLayout(plane);
+    layout.pitchBytes = places[plane].pitchBytes;
+    frame.planes[plane] =
+        plane == 0 ? Area{whole, layout} : rowsOf(subRange(whole, places[plane].offsetBytes, {}), layout);
   }
   return frame;
 }
@@ -61,7 +46,9 @@ PotentialValue<FrameRef> allocateIn(FrameStorage storage, const FrameSpec& spec,
     case FrameStorage::Pinned:
       return allocateLinear(spec, name, MemoryKind::Pinned, device);
     case FrameStorage::Surfaces:
-      return allocateSurfaces(spec, name, device);
+      return frameOfSurfaces(spec, [&](std::size_t /*plane*/, const backend::ImageShape& shape) {
+        return Surface::allocate(shape.width, shape.height, shape.format, name, device);
+      });
   }
   return invalid("{} is no FrameStorage", static_cast<int>(storage));
 }
@@ -87,13 +74,6 @@ PotentialValue<Area> planeIn(const FrameSpec& spec, std::size_t plane, Operand g
   return side.shapedAs(layout);
 }
 
-Status checkPlaneCount(const FrameSpec& spec, std::size_t given) {
-  const PixelFormatInfo& info = describe(spec.format);
-  return given == info.planeCount()
-             ? Status::OK()
-             : invalid("{} has {} planes, and {} are given", info.name, info.planeCount(), given);
-}
-
 PotentialValue<FrameRef> frameOverPlanes(const FrameSpec& spec, std::span<const Operand> planes) {
   FERRY_TRY(checkSpec(spec));
   FERRY_TRY(checkPlaneCount(spec, planes.size()));
@@ -101,6 +81,59 @@ PotentialValue<FrameRef> frameOverPlanes(const FrameSpec& spec, std::span<const 
   for (std::size_t plane = 0; plane < planes.size(); ++plane) {
     FERRY_TRY_ASSIGN(frame.planes[plane], planeIn(spec, plane, planes[plane]));
   }
+  return frame;
+}
+
+/// The pattern that starts one pixel right, down, or both.
+PixelFormat shiftedBayer(const PixelFormatInfo& info, std::size_t x, std::size_t y) {
+  std::string pattern(4, ' ');
+  for (std::size_t cell = 0; cell < pattern.size(); ++cell) {
+    pattern[cell] = info.planes[0][cell ^ (x % 2 + y % 2 * 2)];
+  }
+  return std::ranges::find(pixelFormats(), pattern, [](const PixelFormatInfo& other) { return other.planes[0]; })
+      ->format;
+}
+
+Status checkCrop(const FrameRef& frame, const Rect& rect) {
+  FERRY_TRY(checkFrame(frame, "the cropped frame"));
+  const FrameSpec& spec = frame.spec;
+  const auto splits = [](std::size_t first, std::size_t count, std::size_t side, std::size_t step) {
+    return count > 0 && (first % step != 0 || (count % step != 0 && first + count != side));
+  };
+  const Subsampling chroma = describe(spec.format).chroma;
+  const bool inside = fits(rect.x, rect.width, spec.width) && fits(rect.y, rect.height, spec.height);
+  if (inside && !splits(rect.x, rect.width, spec.width, chroma.x) &&
+      !splits(rect.y, rect.height, spec.height, chroma.y)) {
+    return Status::OK();
+  }
+  return invalid("{}x{} at ({}, {}) {} the {} frame {}", rect.width, rect.height, rect.x, rect.y,
+                 inside ? "splits chroma samples of" : "does not fit in", sizeAndFormat(spec),
+                 nameOf(frame.planes[0].memory));
+}
+
+}  // namespace
+
+PlacedPlanes placePlanes(const FrameSpec& spec, std::size_t pitchAlignment) {
+  PlacedPlanes planes;
+  for (std::size_t plane = 0; plane < kMaxPlanes; ++plane) {
+    const Layout2D layout = spec.planeLayout(plane);
+    planes.places[plane] = {planes.bytes, roundUp(layout.widthBytes, pitchAlignment)};
+    planes.bytes += planes.places[plane].pitchBytes * layout.height;
+  }
+  return planes;
+}
+
+PotentialValue<FrameRef> frameOfSurfaces(const FrameSpec& spec, const MakeSurface& make) {
+  const PixelFormatInfo& info = describe(spec.format);
+  std::array<Surface, kMaxPlanes> surfaces;
+  for (std::size_t plane = 0; plane < info.planeCount(); ++plane) {
+    FERRY_TRY(checkFitsASurface(spec, plane));
+    const Layout2D layout = spec.planeLayout(plane);
+    const TexelFormat texel = info.texelOf(plane);
+    FERRY_TRY_ASSIGN(surfaces[plane], make(plane, {layout.widthBytes / texel.bytes(), layout.height, texel}));
+  }
+  FrameRef frame{spec};
+  std::ranges::transform(surfaces, frame.planes.begin(), Access::take<Surface>);
   return frame;
 }
 
@@ -134,35 +167,6 @@ PotentialValue<FrameRef> frameOverMemory(const FrameSpec& spec, const Operand& m
   }
   return frameOverPlanes(spec, std::span(planes).first(count));
 }
-
-/// The pattern that starts one pixel right, down, or both.
-PixelFormat shiftedBayer(const PixelFormatInfo& info, std::size_t x, std::size_t y) {
-  std::string pattern(4, ' ');
-  for (std::size_t cell = 0; cell < pattern.size(); ++cell) {
-    pattern[cell] = info.planes[0][cell ^ (x % 2 + y % 2 * 2)];
-  }
-  return std::ranges::find(pixelFormats(), pattern, [](const PixelFormatInfo& other) { return other.planes[0]; })
-      ->format;
-}
-
-Status checkCrop(const FrameRef& frame, const Rect& rect) {
-  FERRY_TRY(checkFrame(frame, "the cropped frame"));
-  const FrameSpec& spec = frame.spec;
-  const auto splits = [](std::size_t first, std::size_t count, std::size_t side, std::size_t step) {
-    return count > 0 && (first % step != 0 || (count % step != 0 && first + count != side));
-  };
-  const Subsampling chroma = describe(spec.format).chroma;
-  const bool inside = fits(rect.x, rect.width, spec.width) && fits(rect.y, rect.height, spec.height);
-  if (inside && !splits(rect.x, rect.width, spec.width, chroma.x) &&
-      !splits(rect.y, rect.height, spec.height, chroma.y)) {
-    return Status::OK();
-  }
-  return invalid("{}x{} at ({}, {}) {} the {} frame {}", rect.width, rect.height, rect.x, rect.y,
-                 inside ? "splits chroma samples of" : "does not fit in", sizeAndFormat(spec),
-                 nameOf(frame.planes[0].memory));
-}
-
-}  // namespace
 
 PotentialValue<FrameRef> allocateFrame(const FrameSpec& spec, std::string_view name, FrameStorage storage,
                                        Device device) {

@@ -19,6 +19,7 @@ inline bool isEmpty(const FrameSpec& spec) { return spec.width == 0 || spec.heig
 std::string sizeAndFormat(const FrameSpec& spec);
 
 Status checkSpec(const FrameSpec& spec);
+Status checkPlaneCount(const FrameSpec& spec, std::size_t given);
 
 /// `role` is how messages refer to the frame, such as "the source".
 Status checkFrame(const FrameRef& frame, std::string_view role);

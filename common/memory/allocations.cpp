@@ -17,6 +17,8 @@ struct Allocation {
   std::size_t requestedBytes = 0;
   Block block;
   BlockPool* pool = nullptr;
+  /// If set, it is what releases the memory.
+  Lease lease{};
 };
 
 struct Table {
@@ -67,6 +69,7 @@ Status checkLiveLocked(const MemoryRef& memory, std::string_view role) {
 
 PotentialValue<Block> acquireBlock(BlockPool& pool, const BlockSpec& request, int device) {
   FERRY_TRY(checkOutsideCallback());
+  collectLeases();
   if (request.bytes == 0) {
     return Block{request};
   }
@@ -97,17 +100,40 @@ PotentialValue<MemoryRef> allocate(const BlockSpec& request, std::string_view na
   return memory;
 }
 
-Area adoptImage(Address image, const backend::ImageShape& shape, std::string_view name, int device) {
-  BlockPool& pool = devicePool(device);
-  // An application that adopts every frame and never allocates must not pile up the earlier ones.
-  static_cast<void>(pool.collect());
+MemoryRef listLeased(MemoryRef memory, std::string_view name, Lease lease, const backend::ImageShape& shape) {
   const std::lock_guard lock(table().mutex);
-  const Block block{{.kind = MemoryKind::Image, .image = shape}, image, device};
-  const Id id = table().allocations.insert({std::string(name), 0, block, &pool});
+  memory.id =
+      table().allocations.insert({.name = std::string(name), .block = {{.image = shape}}, .lease = std::move(lease)});
+  memory.claim = Claim::Allocation;
+  return memory;
+}
+
+Area adoptImage(Address image, const backend::ImageShape& shape, std::string_view name, int device, Lease under) {
+  // An application that adopts every frame and never allocates must not pile up the earlier ones.
+  collectLeases();
   const Layout2D layout{shape.rowBytes(), shape.rows()};
-  return {{image, layout.widthBytes * layout.height, id, MemoryKind::Image, Claim::Allocation, device},
-          layout,
-          shape.format};
+  const MemoryRef memory{
+      .address = image, .bytes = layout.widthBytes * layout.height, .kind = MemoryKind::Image, .device = device};
+  Lease lease = leaseEndingWith([image, device, under = std::move(under)] { backend::freeImage(device, image); });
+  return {listLeased(memory, name, outlastingWork(std::move(lease), device), shape), layout, shape.format};
+}
+
+Lease leaseOf(const MemoryRef& memory) {
+  const std::lock_guard lock(table().mutex);
+  Allocation* const allocation = table().allocations.find(memory.id);
+  if (allocation != nullptr && !allocation->lease && allocation->requestedBytes > 0) {
+    allocation->lease = leaseEndingWith([pool = allocation->pool, block = allocation->block,
+                                         bytes = allocation->requestedBytes] { pool->release(block, bytes); });
+  }
+  return allocation != nullptr ? allocation->lease : nullptr;
+}
+
+PotentialValue<MemoryRef> firstElementsOf(const MemoryRef& memory, std::optional<std::size_t> count,
+                                          ElementType element) {
+  const MemoryRef view =
+      reinterpret(subRange(memory, 0, count.value_or(memory.bytes / element.bytes), element), element);
+  FERRY_TRY(checkLive(view, "it"));
+  return view;
 }
 
 Status release(const MemoryRef& memory) {
@@ -119,17 +145,18 @@ Status release(const MemoryRef& memory) {
   if (memory.claim == Claim::View) {
     return invalid("release: this is a view of {}; release the allocation itself", quotedName(memory.id));
   }
-  const Allocation& allocation = *table().allocations.find(memory.id);
+  Allocation& allocation = *table().allocations.find(memory.id);
+  const Lease lease = std::move(allocation.lease);
   const Block block = allocation.block;
   const std::size_t requestedBytes = allocation.requestedBytes;
-  BlockPool& pool = *allocation.pool;
+  BlockPool* const pool = allocation.pool;
   table().allocations.remove(memory.id);
   if (memory.kind == MemoryKind::Pinned) {
     table().hostBuffers.erase(endOf(memory));
   }
   lock.unlock();
-  if (memory.bytes > 0) {
-    pool.release(block, requestedBytes);
+  if (!lease && requestedBytes > 0) {
+    pool->release(block, requestedBytes);
   }
   return Status::OK();
 }

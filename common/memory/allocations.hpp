@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "memory/block_pool.hpp"
+#include "memory/lease.hpp"
 
 // The table of live allocations, which is how handles are checked.
 namespace ferry::detail {
@@ -13,8 +14,18 @@ namespace ferry::detail {
 /// Takes a block from the right pool, and lists it. An empty request takes none.
 PotentialValue<MemoryRef> allocate(const BlockSpec& request, std::string_view name, Device device);
 
-/// Lists an image over the application's memory. It counts as no bytes, and is freed instead of cached.
-Area adoptImage(Address image, const backend::ImageShape& shape, std::string_view name, int device);
+/// Lists memory that is no pool's as an allocation. Its release drops the lease.
+MemoryRef listLeased(MemoryRef memory, std::string_view name, Lease lease, const backend::ImageShape& shape = {});
+
+/// Lists an image over other people's memory, which `under` keeps alive. It is freed after its release and its work.
+Area adoptImage(Address image, const backend::ImageShape& shape, std::string_view name, int device, Lease under = {});
+
+/// Keeps the live allocation that the memory lies in from being reused after its release. Empty for Foreign memory.
+Lease leaseOf(const MemoryRef& memory);
+
+/// A view of the first elements, by default all that fit, or why there is none.
+PotentialValue<MemoryRef> firstElementsOf(const MemoryRef& memory, std::optional<std::size_t> count,
+                                          ElementType element);
 
 /// A handle that every operation rejects with this reason.
 MemoryRef invalidView(MemoryKind kind, std::string reason);

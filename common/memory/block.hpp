@@ -27,9 +27,6 @@ struct Block {
   BlockSpec spec{};
   Address address{};
   int device = 0;
-
-  /// It stands for the application's memory, and is never reused.
-  bool isAdopted() const { return spec.bytes == 0; }
 };
 
 PotentialValue<Block> allocateBlock(const BlockSpec& spec, int device);

@@ -1,7 +1,6 @@
 #include "memory/block_pool.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "core/arithmetic.hpp"
 #include "core/errors.hpp"
@@ -131,9 +130,7 @@ PotentialValue<bool> BlockPool::readyOldestFenced(Lock& lock, bool wait) {
     return oldest.fence.hasPassed();
   });
   if (passed.ok() && passed.value()) {
-    const auto adopted = std::ranges::partition(oldest.blocks, std::not_fn(&Block::isAdopted));
-    std::for_each(oldest.blocks.begin(), adopted.begin(), [&](const Block& block) { ready_.put(block); });
-    std::ranges::for_each(adopted, [&](const Block& block) { giveToDriver(lock, block); });
+    std::ranges::for_each(oldest.blocks, [&](const Block& block) { ready_.put(block); });
   } else {
     fenced_.push_front(std::move(oldest));
   }
@@ -195,11 +192,6 @@ Status BlockPool::setCap(std::optional<std::size_t> bytes) {
   }
   cap_ = cap;
   return shrinkTo(lock, cap);
-}
-
-Status BlockPool::collect() {
-  Lock lock(mutex_);
-  return readyWhatHasPassed(lock);
 }
 
 Status BlockPool::trim() {

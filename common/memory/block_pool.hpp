@@ -27,8 +27,6 @@ class BlockPool {
   PotentialValue<Block> acquire(const BlockSpec& request, int device);
   void release(const Block& block, std::size_t requestedBytes);
 
-  /// Moves released blocks along without waiting.
-  Status collect();
   Status setCap(std::optional<std::size_t> bytes);
   Status trim();
   /// All but `byName`.

@@ -35,6 +35,7 @@ Status MemoryPool::resetCap() const { return named("MemoryPool::resetCap", chang
 Status MemoryPool::trim() const {
   FERRY_TRY(named("MemoryPool::trim", detail::checkOutsideCallback()));
   FERRY_TRY_ASSIGN(BlockPool* const pool, named("MemoryPool::trim", findPool(device_)));
+  FERRY_TRY(named("MemoryPool::trim", detail::drainLeases()));
   return named("MemoryPool::trim", pool->trim());
 }
 

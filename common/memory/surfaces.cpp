@@ -1,19 +1,13 @@
-#include <ferry/surface.hpp>
+#include "memory/surfaces.hpp"
 
 #include "core/errors.hpp"
 #include "device/devices.hpp"
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::inline FERRY_ABI {
-namespace {
+namespace ferry::detail {
 
-using detail::Access;
-using detail::Area;
-using detail::failure;
-using detail::invalid;
-
-Status checkShape(const backend::ImageShape& shape, const DeviceInfo& device) {
+Status checkImageShape(const backend::ImageShape& shape, const DeviceInfo& device) {
   const TexelFormat format = shape.format;
   if (format.channels != 1 && format.channels != 2 && format.channels != 4) {
     return invalid("a texel has 1, 2 or 4 channels, not {}", format.channels);
@@ -33,9 +27,17 @@ Status checkShape(const backend::ImageShape& shape, const DeviceInfo& device) {
   return Status::OK();
 }
 
+}  // namespace ferry::detail
+
+namespace ferry::inline FERRY_ABI {
+namespace {
+
+using detail::Access;
+using detail::Area;
+
 PotentialValue<Area> allocateImage(const backend::ImageShape& shape, std::string_view name, Device device) {
   FERRY_TRY_ASSIGN(const int index, device.index());
-  FERRY_TRY(checkShape(shape, detail::deviceInfo(index)));
+  FERRY_TRY(detail::checkImageShape(shape, detail::deviceInfo(index)));
   const detail::BlockSpec spec{
       .kind = detail::MemoryKind::Image, .bytes = shape.rowBytes() * shape.rows(), .image = shape};
   FERRY_TRY_ASSIGN(const detail::MemoryRef memory, detail::allocate(spec, name, Device(index)));

@@ -112,6 +112,9 @@ RasterJob joinJob(std::string_view name, const BatchRef& dst, std::span<const Ba
       }
       BatchExtents extents = extentsOf(input.shape);
       const std::size_t length = std::exchange(extents[along], total[along]);
+      if (inputs.size() == 1 && input.shape != dst.shape) {
+        return invalid("the source is {}, and the destination {}", inWords(input.shape), inWords(dst.shape));
+      }
       if (extents != total || !fits(corner[along], length, total[along])) {
         return invalid("input {} is {}, which does not fit the destination's {} at {} = {}", index,
                        inWords(input.shape), inWords(dst.shape), "NCHW"[along], corner[along]);

@@ -160,19 +160,19 @@ class Uses {
       return Status::OK();
     }
     const std::size_t writes = regions_.pieces.list.size();
-    const auto [first, second] = std::minmax(collision->first, collision->second);
+    const auto regionOf = [&](std::size_t use) {
+      return regions_.regionOfPiece[use < writes ? use : readers_[use - writes]];
+    };
     const std::string_view noun = regions_.noun;
-    const std::uint32_t writer = regions_.regionOfPiece[first];
-    const std::uint32_t other = regions_.regionOfPiece[second < writes ? second : readers_[second - writes]];
-    if (second >= writes) {
-      return collision->certain
-                 ? invalid("the source of {0} {1} overlaps the destination of {0} {2}", noun, other, writer)
-                 : invalid("an overlap of the source of {0} {1} with the destination of {0} {2} cannot be ruled out",
-                           noun, other, writer);
+    if (!collision->certain) {
+      return invalid("an overlap of {} {} with others cannot be ruled out in reasonable time; split the list", noun,
+                     regionOf(collision->first));
     }
-    return collision->certain ? invalid("{0} {1} and {0} {2} overlap in the destination", noun, writer, other)
-                              : invalid("an overlap of {0} {1} and {0} {2} in the destination cannot be ruled out",
-                                        noun, writer, other);
+    const auto [first, second] = std::minmax(collision->first, collision->second);
+    return second < writes
+               ? invalid("{0} {1} and {0} {2} overlap in the destination", noun, regionOf(first), regionOf(second))
+               : invalid("the source of {0} {1} overlaps the destination of {0} {2}", noun, regionOf(second),
+                         regionOf(first));
   }
 
   Status checkReadsAvoid(const Layout2D& filled, Effort& effort) const {
@@ -181,9 +181,9 @@ class Uses {
                          {{static_cast<ByteOffset>(filled.pitchBytes), static_cast<std::int64_t>(filled.height) - 1}}};
     for (std::size_t read = 0; read < readers_.size(); ++read) {
       const Use& use = uses_[regions_.pieces.list.size() + read];
-      if (overlapBetween(rows, *use.footprint, use.offset, effort) != Overlap::No) {
-        return invalid("the source of {} {} may lie in the destination, which the fill writes", regions_.noun,
-                       regions_.regionOfPiece[readers_[read]]);
+      if (const Overlap overlap = overlapBetween(rows, *use.footprint, use.offset, effort); overlap != Overlap::No) {
+        return invalid("the source of {} {} {} in the destination, which the fill writes", regions_.noun,
+                       regions_.regionOfPiece[readers_[read]], overlap == Overlap::Yes ? "lies" : "may lie");
       }
     }
     return Status::OK();

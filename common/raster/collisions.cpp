@@ -46,6 +46,9 @@ struct Cut {
   std::int32_t at = 0;
 };
 
+/// Whether a cut is the worse for the boxes that go to both sides.
+enum class Straddling : bool { Ignored, Counts };
+
 class CollisionSearch {
  public:
   CollisionSearch(std::span<const Use> uses, Effort& effort) : uses_(uses), effort_(effort) {}
@@ -131,18 +134,21 @@ class CollisionSearch {
   }
 
   /// The first that halves the boxes well, or else the best that makes headway.
-  std::optional<Cut> findCut(std::span<const Box> boxes, std::size_t keys, std::size_t firstKey) {
+  std::optional<Cut> findCut(std::span<const Box> boxes, std::size_t keys, std::size_t firstKey,
+                             Straddling straddling = Straddling::Counts) {
     std::optional<Cut> best;
     std::size_t leastWork = boxes.size() * 9 / 10;
-    for (std::size_t turn = 0; turn < keys; ++turn) {
+    // The medians of a sample first, and then its other boxes.
+    constexpr std::array<std::size_t, 9> kRanks{4, 2, 6, 3, 5, 1, 7, 0, 8};
+    for (std::size_t turn = 0; turn < keys * kRanks.size(); ++turn) {
       const std::size_t key = (firstKey + turn) % keys;
-      std::array<const Box*, 9> sample{};
+      std::array<const Box*, kRanks.size()> sample{};
       for (std::size_t index = 0; index < sample.size(); ++index) {
         sample[index] = &boxes[(2 * index + 1) * boxes.size() / (2 * sample.size())];
       }
       std::ranges::sort(sample, {}, [key](const Box* box) { return box->low[key]; });
-      const Box& middle = *sample[sample.size() / 2];
-      for (const std::int32_t at : {middle.low[key], middle.high[key] + 1}) {
+      const Box& chosen = *sample[kRanks[turn / keys]];
+      for (const std::int32_t at : {chosen.low[key], chosen.high[key] + 1}) {
         std::size_t left = 0;
         std::size_t right = 0;
         for (const Box& box : boxes) {
@@ -150,7 +156,8 @@ class CollisionSearch {
           right += box.high[key] >= at ? 1U : 0U;
         }
         effort_.spend(std::ssize(boxes));
-        const std::size_t work = std::max(left, right) + (left + right - boxes.size()) / 4;
+        const std::size_t both = straddling == Straddling::Counts ? left + right - boxes.size() : 0;
+        const std::size_t work = std::max(left, right) + both / 2;
         if (work <= leastWork) {
           best = {key, at};
           leastWork = work;
@@ -177,8 +184,12 @@ class CollisionSearch {
     std::vector<Box> others(boxes.begin(), boxes.end());
     const Moduli otherModuli = commonStrides(others, moduli);
     measure(others, otherModuli);
-    const std::optional<Cut> cut = findCut(others, 1 + otherModuli.size(), 1);
-    return cut ? searchHalves(others, *cut, otherModuli, depth) : searchPairs(boxes);
+    if (const std::optional<Cut> cut = findCut(others, 1 + otherModuli.size(), 1)) {
+      return searchHalves(others, *cut, otherModuli, depth);
+    }
+    // Any cut of concentric frames crosses half of their sides, but leaves parts that are easier.
+    const std::optional<Cut> cut = findCut(boxes, 1 + moduli.size(), depth, Straddling::Ignored);
+    return cut ? searchHalves(boxes, *cut, moduli, depth) : searchPairs(boxes);
   }
 
   std::optional<Collision> searchHalves(std::span<Box> boxes, Cut cut, const Moduli& moduli, std::size_t depth) {

@@ -20,7 +20,7 @@ struct Collision {
   /// Indices of uses, of which at least one writes.
   std::size_t first = 0;
   std::size_t second = 0;
-  /// False if the effort ran out on these two.
+  /// False if the effort ran out at the first. The second then means nothing.
   bool certain = true;
 };
 

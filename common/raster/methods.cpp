@@ -12,7 +12,7 @@ constexpr std::int64_t kMostPackedChannels = 64;
 constexpr ByteOffset kMostPackedPixelBytes = 128;
 /// Shorter runs are mostly edges.
 constexpr ByteOffset kLeastGatheredRunBytes = 32;
-/// A gather keeps the offsets of one widest unit's parts in 32 bits.
+/// A gather keeps the offsets of one widest unit's parts in 32 bits, the jumps back to a row's start included.
 constexpr ByteOffset kMostGatheredStride = ByteOffset{1} << 25U;
 /// Shorter rows go faster several to an item.
 constexpr ByteOffset kLeastPitchedRowBytes = 1024;
@@ -42,7 +42,8 @@ bool canGather(const Shape& shape, ByteOffset unit, ByteOffset padding) {
   ByteOffset run = shape.cellBytes + (shape.startsContiguous() ? 0 : padding);
   for (std::size_t index = 0; index < walked && shape.axes[index].dstStride == run; ++index) {
     const Axis& axis = shape.axes[index];
-    if (std::abs(axis.srcStride) > kMostGatheredStride) {
+    const ByteOffset rowReach = index > 0 ? shape.axes[0].size * shape.axes[0].srcStride : 0;
+    if (std::max(std::abs(axis.srcStride), std::abs(rowReach)) > kMostGatheredStride) {
       return false;
     }
     run = run * axis.size + (index == 0 && shape.startsContiguous() ? padding : 0);

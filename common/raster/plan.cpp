@@ -16,12 +16,12 @@ class PlannedRaster {
  public:
   PlannedRaster(const RasterJob& job, CheckedRegions regions)
       : name_(job.name),
-        dst_(job.dst.area),
+        dst_(job.dst),
         sources_(job.sources),
         fill_(job.fill),
         filled_(filledBy(job)),
         regions_(std::move(regions)),
-        aliasing_(aliasingOf(dst_, sources_)) {
+        aliasing_(aliasingOf(dst_.area, sources_)) {
     const Pieces pieces = fuse(regions_.pieces);
     ScheduleOptions options = optionsFor(job);
     const Schedule own = schedule(pieces, options);
@@ -58,7 +58,7 @@ class PlannedRaster {
     if (bytes.empty()) {
       return Status::OK();
     }
-    const Device device(dst_.memory.device);
+    const Device device(dst_.area.memory.device);
     FERRY_TRY(tables_.alloc(bytes.size(), "raster plan", device));
     FERRY_TRY_ASSIGN(const UniqueStream stream, UniqueStream::create({.device = device}));
     return memcpyBlocking(tables_, bytes, stream);
@@ -70,8 +70,10 @@ class PlannedRaster {
 
   Status run(Submission& submission) const { return runOn(submission, dst_, sources_); }
 
-  Status runOn(Submission& submission, const Area& dst, std::span<const Source> sources) const {
+  Status runOn(Submission& submission, const Operand& destination, std::span<const Source> sources) const {
+    const Area& dst = destination.area;
     FERRY_TRY(checkRasterMemory(dst, sources));
+    FERRY_TRY(checkLike(destination, dst_, {}));
     FERRY_TRY(checkLikePlanned(dst, sources));
     const Variant& variant =
         *std::ranges::find_if(variants_, [&](const Variant& one) { return suits(one, dst, sources); });
@@ -92,33 +94,36 @@ class PlannedRaster {
   };
 
   /// `source` is absent for the destination.
-  static Status checkLike(const Area& given, const Area& planned, std::optional<std::size_t> source) {
-    const auto sizeOf = [](const Area& area) { return isContiguous(area) ? asOneRow(area).layout : area.layout; };
-    if (sizeOf(given) == sizeOf(planned)) {
+  static Status checkLike(const Operand& given, const Operand& planned, std::optional<std::size_t> source) {
+    // Packed rows can stand in for a Buffer, and the reverse, but not for rows of another length.
+    const bool bothRows = given.sizing == Sizing::Rows && planned.sizing == Sizing::Rows;
+    const auto sizeOf = [&](const Area& area) {
+      return isContiguous(area) && (!bothRows || area.layout.height == 1) ? asOneRow(area).layout : area.layout;
+    };
+    if (sizeOf(given.area) == sizeOf(planned.area)) {
       return Status::OK();
     }
-    const auto inWords = [&](const Area& area) {
-      const auto [width, height, pitch] = sizeOf(area);
+    const auto inWords = [&](const Operand& operand) {
+      const auto [width, height, pitch] = sizeOf(operand.area);
       return height == 1 ? fmt::format("{} bytes", width)
                          : fmt::format("{} rows of {} bytes at pitch {}", height, width, pitch);
     };
     return invalid("{} {} has {}, and the plan is for {}",
-                   source ? fmt::format("source {}", *source) : "the destination", nameOf(given.memory), inWords(given),
-                   inWords(planned));
+                   source ? fmt::format("source {}", *source) : "the destination", nameOf(given.area.memory),
+                   inWords(given), inWords(planned));
   }
 
   Status checkLikePlanned(const Area& dst, std::span<const Source> sources) const {
     if (sources.size() != sources_.size()) {
       return invalid("{} sources are given, and the plan is for {}", sources.size(), sources_.size());
     }
-    if (dst.memory.device != dst_.memory.device) {
+    if (dst.memory.device != dst_.area.memory.device) {
       return invalid("the destination {} is on device {}, and the plan on device {}", nameOf(dst.memory),
-                     dst.memory.device, dst_.memory.device);
+                     dst.memory.device, dst_.area.memory.device);
     }
-    FERRY_TRY(checkLike(dst, dst_, {}));
     bool aliasesAnew = false;
     for (std::size_t index = 0; index < sources.size(); ++index) {
-      FERRY_TRY(checkLike(areaOf(sources[index]), areaOf(sources_[index]), index));
+      FERRY_TRY(checkLike(Access::ref(sources[index]), Access::ref(sources_[index]), index));
       const std::optional<ByteOffset> alias = aliasOf(dst, areaOf(sources[index]));
       aliasesAnew |= alias && alias != aliasing_[index];
     }
@@ -138,7 +143,7 @@ class PlannedRaster {
   }
 
   std::string_view name_;
-  Area dst_;
+  Operand dst_;
   std::vector<Source> sources_;
   std::vector<std::byte> fill_;
   std::optional<Layout2D> filled_;
@@ -180,7 +185,7 @@ Status RasterPlan::run(Stream stream) const {
 
 Status RasterPlan::run(Destination dst, std::span<const Source> sources, Stream stream) const {
   return detail::runPlan(ref_, stream, [&](detail::Submission& submission) {
-    return ref_->runOn(submission, detail::Access::ref(dst).area, sources);
+    return ref_->runOn(submission, detail::Access::ref(dst), sources);
   });
 }
 

@@ -22,9 +22,7 @@ std::optional<Simplified> simplify(ByteOffset cellBytes, const PerAxis<Axis>& ax
       return;
     }
     if (axis.dstStride < 0) {
-      result.dstShift += (axis.size - 1) * axis.dstStride;
-      result.srcShift += (axis.size - 1) * axis.srcStride;
-      axis = {axis.size, -axis.dstStride, -axis.srcStride};
+      reverse(axis, result.dstShift, result.srcShift);
     }
     std::size_t place = count++;
     for (; place > 0 && sorted[place - 1].dstStride > axis.dstStride; --place) {

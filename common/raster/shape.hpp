@@ -19,6 +19,13 @@ struct Axis {
   bool operator==(const Axis&) const = default;
 };
 
+/// Makes the axis run the other way, and adds to the shifts the distance to its new start.
+inline void reverse(Axis& axis, ByteOffset& dstShift, ByteOffset& srcShift) {
+  dstShift += (axis.size - 1) * axis.dstStride;
+  srcShift += (axis.size - 1) * axis.srcStride;
+  axis = {axis.size, -axis.dstStride, -axis.srcStride};
+}
+
 /// A region apart from its place, in its simplest form: cells of bytes that are contiguous on both sides, repeated
 /// along axes. The axes are innermost first by their destination strides, which are not negative; none has size 1, and
 /// no two neighbours could be one.

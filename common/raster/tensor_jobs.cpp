@@ -8,10 +8,16 @@
 namespace ferry::detail {
 namespace {
 
+/// The Buffer or Buffer2D that the view was made from.
+Source wholeOf(const TensorRef& tensor) {
+  return tensor.rows ? Access::make<ConstBuffer2D>(Area{tensor.memory, *tensor.rows}) : sourceOver(tensor.memory);
+}
+
 RasterJob jobBetween(std::string_view name, const TensorRef& dst, std::span<const TensorRef> inputs) {
-  RasterJob job{.name = name, .dst = {asRow(dst.memory)}, .elementBytes = dst.elementBytes, .regionNoun = "input"};
+  RasterJob job{
+      .name = name, .dst = Access::ref(wholeOf(dst)), .elementBytes = dst.elementBytes, .regionNoun = "input"};
   for (const TensorRef& input : inputs) {
-    job.sources.push_back(sourceOver(input.memory));
+    job.sources.push_back(wholeOf(input));
   }
   return job;
 }

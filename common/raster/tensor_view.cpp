@@ -43,17 +43,6 @@ Status checkFitsItsBuffer(const TensorRef& tensor) {
   return Status::OK();
 }
 
-/// Strides that overflow stay at the greatest number, which fits no buffer.
-Strides packedStrides(const Extents& shape) {
-  Strides strides(shape);
-  std::int64_t stride = 1;
-  for (std::size_t axis = shape.size(); axis-- > 0;) {
-    strides[axis] = stride;
-    stride = __builtin_mul_overflow(stride, shape[axis], &stride) ? std::numeric_limits<std::int64_t>::max() : stride;
-  }
-  return strides;
-}
-
 Status takeSlice(TensorRef& tensor, const Slice& slice) {
   FERRY_TRY_ASSIGN(const std::size_t axis, resolveAxis(slice.axis, tensor.shape.size()));
   if (slice.step == 0) {
@@ -102,6 +91,16 @@ PotentialValue<std::size_t> resolveAxis(AxisIndex axis, std::size_t rank) {
   return static_cast<std::size_t>(axis < 0 ? axis + count : axis);
 }
 
+Strides packedStrides(const Extents& shape) {
+  Strides strides(shape);
+  std::int64_t stride = 1;
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    strides[axis] = stride;
+    stride = __builtin_mul_overflow(stride, shape[axis], &stride) ? std::numeric_limits<std::int64_t>::max() : stride;
+  }
+  return strides;
+}
+
 std::string inBraces(const Extents& extents) {
   std::string text;
   for (const std::size_t size : extents) {
@@ -135,6 +134,7 @@ TensorRef tensorOverRows(const Area& rows, ElementType element) {
                      layout.widthBytes, layout.pitchBytes, nameOf(rows.memory), element.bytes);
     }
     tensor.memory = subRange(rows.memory, 0, spanBytes(layout), {});
+    tensor.rows = layout;
     tensor.shape = {layout.height, layout.widthBytes / element.bytes};
     tensor.placement.strides = {static_cast<std::int64_t>(layout.pitchBytes / element.bytes), 1};
     return Status::OK();

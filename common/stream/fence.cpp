@@ -18,6 +18,15 @@ PotentialValue<Fence> Fence::afterQueuedWork(std::optional<int> device) {
   return fence;
 }
 
+PotentialValue<Fence> Fence::afterAllWork(int device) {
+  FERRY_TRY_ASSIGN(Fence fence, afterQueuedWork(device));
+  FERRY_TRY_ASSIGN(backend::EventObject* const foreign, backend::recordForeignWork(device));
+  if (foreign != nullptr) {
+    fence.markers_.push_back(std::make_shared<Marker>(foreign, device, Timing::Off));
+  }
+  return fence;
+}
+
 PotentialValue<bool> Fence::hasPassed() const {
   for (const MarkerPtr& marker : markers_) {
     FERRY_TRY_ASSIGN(const bool passed, marker->hasPassed());
@@ -36,11 +45,7 @@ Status Fence::wait() const {
 }
 
 Status waitForDevice(int device) {
-  FERRY_TRY_ASSIGN(const Fence fence, Fence::afterQueuedWork(device));
-  FERRY_TRY_ASSIGN(backend::EventObject* const foreign, backend::recordForeignWork(device));
-  if (foreign != nullptr) {
-    FERRY_TRY(Marker(foreign, device, Timing::Off).wait());
-  }
+  FERRY_TRY_ASSIGN(const Fence fence, Fence::afterAllWork(device));
   return fence.wait();
 }
 

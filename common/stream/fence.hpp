@@ -12,6 +12,8 @@ class Fence {
  public:
   /// With a device, covers that device's streams only.
   static PotentialValue<Fence> afterQueuedWork(std::optional<int> device = {});
+  /// The same, and the application's own work on that device too, where the backend can see it.
+  static PotentialValue<Fence> afterAllWork(int device);
 
   PotentialValue<bool> hasPassed() const;
   Status wait() const;

@@ -35,6 +35,11 @@ class Queue {
 
   Status copy(const Area& dst, const Area& src) { return counted(backend::copy(stream_, dst, src)); }
   Status launch(const KernelCall& call, const Range& range) { return counted(backend::launch(stream_, call, range)); }
+  /// For the seam's optional groups: calls `enqueue(backend::StreamObject*)`.
+  template <typename Enqueue>
+  Status submit(const Enqueue& enqueue) {
+    return counted(enqueue(stream_));
+  }
   Status callback(std::function<void()> function);
   Status waitOn(const Marker& marker);
   /// Later work waits for all that is queued on `earlier` now.

@@ -1,6 +1,7 @@
 #include <ferry/stream.hpp>
 
 #include "core/errors.hpp"
+#include "memory/lease.hpp"
 #include "stream/queues.hpp"
 
 namespace ferry::inline FERRY_ABI {
@@ -29,7 +30,11 @@ Status Stream::destroy() const { return named("Stream::destroy", detail::retireQ
 
 Status Stream::flush() const { return onQueue("Stream::flush", *this, &Queue::flush); }
 
-Status Stream::synchronize() const { return onQueue("Stream::synchronize", *this, &Queue::synchronize); }
+Status Stream::synchronize() const {
+  Status finished = onQueue("Stream::synchronize", *this, &Queue::synchronize);
+  detail::collectLeases();
+  return finished;
+}
 
 PotentialValue<bool> Stream::query() const { return onQueue("Stream::query", *this, &Queue::isIdle); }
 

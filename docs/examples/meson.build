@@ -37,3 +37,18 @@ foreach name, sources : {
   endif
   programs += {name: program}
 endforeach
+
+vulkan = dependency('vulkan', required: false, include_type: 'system')
+if vulkan.found()
+  vulkan_example_dep = declare_dependency(
+    link_with: static_library(
+      'vulkan-example',
+      files('vulkan/device.cpp', 'vulkan/exchange.cpp', 'vulkan/producer.cpp'),
+      dependencies: [ferry_dep, fmt, vulkan],
+      override_options: ['optimization=1'],
+    ),
+    include_directories: '.',
+    dependencies: vulkan,
+  )
+  programs += {'vulkan': executable('ferry-vulkan', 'vulkan/main.cpp', dependencies: [vulkan_example_dep, ferry_dep, fmt], override_options: quick)}
+endif

@@ -148,6 +148,23 @@ TEST_CASE("images of any pitch are flipped, rotated, transposed, sliced, joined 
                });
 }
 
+TEST_CASE("a tensor view of a Buffer2D fills only its rows, and its plan takes Buffer2Ds of that shape") {
+  const Stream stream = Stream::getDefault();
+  const auto canvas = upload(Ints(12, 1));
+  const auto source = upload(Ints{5, 6});
+  const Buffer2D whole = pitched(canvas.borrow(), {16, 3});
+  const auto column = tensorView<int>(whole.view<int>({0, 0, 2, 2})).sliced({1, 0, 1});
+  const RasterPlan plan = take(copyTensor(column, tensorView(source, {2, 1})).withFill(9).plan());
+  REQUIRE_OK(plan.run(stream));
+  REQUIRE_OK(plan.run(whole.view<int>({2, 1, 2, 2}), {source}, stream));
+  CHECK(download(canvas) == Ints{5, 9, 1, 1, 6, 9, 5, 9, 1, 1, 6, 9});
+
+  const auto other = upload(Ints(12));
+  const Buffer2D turned = pitched(other.borrow(), {12, 4});
+  CHECK_REFUSED(take(transpose<int>(turned, whole).plan()).run(whole, {turned}, stream), "3 rows of 16",
+                "4 rows of 12");
+}
+
 TEST_CASE("a bad image or rectangle is refused with the numbers") {
   const Stream stream = Stream::getDefault();
   const auto src = take(uniqueBuffer2D(40, 6, "source"));
@@ -167,7 +184,7 @@ TEST_CASE("a bad image or rectangle is refused with the numbers") {
   CHECK_REFUSED(copying({{0, 0, 2, 2}, SIZE_MAX, 4}), "rectangle 1", "destination");
   CHECK_REFUSED(copying({{0, 0, 2, 2}, 1, 1}), "rectangle 0 and rectangle 1 overlap");
   const RasterPlan plan = take(flip<int>(dst, src, Direction::Vertical).plan());
-  CHECK_REFUSED(plan.run(dst, {pitched(linear.borrow(), {40, 6})}, stream), "240 bytes", "6 rows of 40 bytes at pitch");
+  CHECK_REFUSED(plan.run(dst, {pitched(linear.borrow(), {40, 6})}, stream), "6 rows of 40 bytes at pitch 40,");
 }
 
 /// Lays out `value(n, c, h, w)` from the definition of the layouts, with `spare` in the spare lanes.

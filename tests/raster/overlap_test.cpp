@@ -126,6 +126,20 @@ TEST_CASE("100,000 regions are proved apart: tiles, bricks, columns, diagonals a
   }
 }
 
+TEST_CASE("the sides of 8,000 concentric frames are proved apart") {
+  constexpr std::size_t kSide = 16'384;
+  std::vector<Region> regions;
+  for (std::size_t ring = 0; ring < 8000; ++ring) {
+    const std::size_t corner = ring * (kSide + 1);
+    const std::size_t length = kSide - 2 * ring;
+    regions.push_back(rectangle(corner, length, 1, kSide));
+    regions.push_back(rectangle(corner + (length - 1) * kSide, length, 1, kSide));
+    regions.push_back(rectangle(corner + kSide, 1, length - 2, kSide));
+    regions.push_back(rectangle(corner + kSide + length - 1, 1, length - 2, kSide));
+  }
+  REQUIRE_OK(overlapOf(regions));
+}
+
 TEST_CASE("an overlap that is too hard to decide is refused as such") {
   // Pairs of elements that are matched at random, so that every region has a stride of its own.
   Random random(74);

@@ -179,6 +179,11 @@ TEST_CASE("a raster reaches past 4 GiB") {
   const auto square = tensorView(big.borrow(), {kSide, kSide});
   REQUIRE_OK(broadcast(square, tensorView(source, {kSide})).run(Stream::getDefault()));
   REQUIRE_BYTES(download(big.borrow().createSubBuffer((kSide - 1) * kSide), kSide), line);
+  // From the end of one row of the result to the start of the next is more than 4 GiB back.
+  const auto few = take(uniqueBuffer<std::uint8_t>(4 * 241, "few"));
+  const auto samples = tensorView(big.borrow(), {4, 241}, Placement{0, {2, 272 * kSide}});
+  REQUIRE_OK(copyTensor(tensorView(few, {4, 241}), samples).run(Stream::getDefault()));
+  REQUIRE_BYTES(download(few->createSubBuffer(241, 241), 241), Bytes(241, line[2]));
   const auto columns = take(uniqueBuffer<std::uint8_t>(48 * kSide, "columns"));
   REQUIRE_OK(transpose(tensorView(columns, {48, kSide}), square.sliced({1, kSide - 48, 48})).run(Stream::getDefault()));
   REQUIRE_BYTES(download(columns->createSubBuffer(47 * kSide), kSide), Bytes(kSide, line.back()));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 
 namespace ferry::test {
 
@@ -32,6 +33,10 @@ void requireSameBytes(const Bytes& actual, const Bytes& expected, const char* fi
     ADD_FAIL_AT(file, line, "byte ", got - actual.begin(), " of ", actual.size(), " is ", int{*got}, ", not ",
                 int{*wanted});
   }
+}
+
+std::size_t openDescriptors() {
+  return static_cast<std::size_t>(std::ranges::distance(std::filesystem::directory_iterator("/proc/self/fd")));
 }
 
 std::uint64_t Random::next() {

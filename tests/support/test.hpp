@@ -35,6 +35,9 @@ T take(PotentialValue<T> result, const char* file = __builtin_FILE(), int line =
   return result.releaseValue();
 }
 
+/// How many descriptors the process has open.
+std::size_t openDescriptors();
+
 /// A small seeded generator, the same on every platform.
 class Random {
  public:

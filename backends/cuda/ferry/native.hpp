@@ -5,33 +5,20 @@
 #include <cuda_runtime_api.h>
 
 #include <ferry/backend/image.hpp>
+#include <ferry/detail/native_handle.hpp>
 #include <ferry/detail/native_pointers.hpp>
 #include <ferry/ferry.hpp>
 
 namespace ferry::inline FERRY_ABI {
 
 /// A stale Stream gives CUDA's null stream.
-class NativeStream {
- public:
-  explicit NativeStream(cudaStream_t stream) : stream_(stream) {}
-
-  cudaStream_t raw() const { return stream_; }
-  operator cudaStream_t() const { return stream_; }
-
- private:
-  cudaStream_t stream_;
+class NativeStream : public detail::NativeHandle<cudaStream_t> {
+  using NativeHandle::NativeHandle;
 };
 
 /// Valid while the Event lives. Do not record it again.
-class NativeEvent {
- public:
-  explicit NativeEvent(cudaEvent_t event) : event_(event) {}
-
-  cudaEvent_t raw() const { return event_; }
-  operator cudaEvent_t() const { return event_; }
-
- private:
-  cudaEvent_t event_;
+class NativeEvent : public detail::NativeHandle<cudaEvent_t> {
+  using NativeHandle::NativeHandle;
 };
 
 /// An empty Surface gives null handles.

@@ -3,6 +3,7 @@
 // OpenCL's handles for Ferry's objects, and Ferry's for OpenCL's. Ownership never moves.
 
 #include <ferry/backend/opencl.hpp>
+#include <ferry/detail/native_handle.hpp>
 #include <ferry/ferry.hpp>
 
 namespace ferry::inline FERRY_ABI {
@@ -32,21 +33,10 @@ class NativeBuffer2D : public NativeBuffer<Byte> {
 
 namespace detail {
 
-template <typename Handle>
-class NativeHandle {
- public:
-  explicit NativeHandle(Handle handle) : handle_(handle) {}
-  Handle raw() const { return handle_; }
-  operator Handle() const { return handle_; }
-
- private:
-  Handle handle_;
-};
-
-enum class Use : bool { Read, ReadAndWrite };
+enum class BufferUse : bool { Read, ReadAndWrite };
 
 FERRY_API PotentialValue<MemoryRef> adoptBuffer(cl_mem buffer, std::size_t offsetBytes,
-                                                std::optional<std::size_t> count, ElementType element, Use use,
+                                                std::optional<std::size_t> count, ElementType element, BufferUse use,
                                                 Device device);
 
 }  // namespace detail
@@ -88,7 +78,7 @@ PotentialValue<Buffer<T>> adoptBuffer(cl_mem buffer, std::size_t offsetBytes = 0
                                       std::optional<std::size_t> numElements = {}, Device device = {}) {
   return detail::Access::make<Buffer<T>>(
       detail::adoptBuffer(buffer, offsetBytes, numElements, detail::kElementType<T>,
-                          std::is_const_v<T> ? detail::Use::Read : detail::Use::ReadAndWrite, device));
+                          std::is_const_v<T> ? detail::BufferUse::Read : detail::BufferUse::ReadAndWrite, device));
 }
 
 }  // namespace ferry::inline FERRY_ABI

@@ -12,7 +12,7 @@
 namespace ferry::detail {
 
 struct RasterLaunch {
-  /// Of the first piece. Those of the others have the same kernel, unit and batch.
+  /// Of its last piece. Those of the others have the same kernel, unit and batch.
   Recipe recipe{};
   bool aligned = false;
   std::int64_t items = 0;

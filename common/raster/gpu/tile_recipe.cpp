@@ -151,9 +151,7 @@ Recipe tilesRecipe(const Shape& shape, ByteOffset padding, const Technique& tech
   Axis across = shape.axes[crossing.axis];
   Recipe recipe;
   if (across.srcStride < 0) {
-    recipe.dstShift = (across.size - 1) * across.dstStride;
-    recipe.srcShift = (across.size - 1) * across.srcStride;
-    across = {across.size, -across.dstStride, -across.srcStride};
+    reverse(across, recipe.dstShift, recipe.srcShift);
   }
   kernels::TileGrid whole{};
   whole.srcPitch = down.srcStride;

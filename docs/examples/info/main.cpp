@@ -53,6 +53,15 @@ ferry::PotentialValue<Json> measure(ferry::Device device) {
   return rates;
 }
 
+template <typename HandleType>
+Json namesOf(const std::vector<HandleType>& types) {
+  Json names = Json::array();
+  for (const HandleType type : types) {
+    names.push_back(toString(type));
+  }
+  return names;
+}
+
 ferry::PotentialValue<Json> describe(const ferry::DeviceInfo& device) {
   FERRY_TRY_ASSIGN(const std::size_t freeBytes, ferry::Device(device.index).freeMemoryBytes());
   const ferry::DeviceLimits& limits = device.limits;
@@ -74,7 +83,11 @@ ferry::PotentialValue<Json> describe(const ferry::DeviceInfo& device) {
                {{"gpu", can.gpu},
                 {"device_pointers", can.devicePointers},
                 {"half_floats", can.halfFloats},
-                {"stream_priorities", can.streamPriorities}}}};
+                {"stream_priorities", can.streamPriorities},
+                {"memory_imports", namesOf(can.memoryImports)},
+                {"tiled_import_offsets", can.tiledImportOffsets},
+                {"memory_export", can.memoryExport ? Json(toString(*can.memoryExport)) : Json()},
+                {"semaphore_imports", namesOf(can.semaphoreImports)}}}};
 }
 
 void printRows(const Json& object, int indent) {

@@ -10,6 +10,7 @@ struct Image {
   int width;
   int height;
   TexelFormat format;
+  bool ownsTexels;
 };
 
 /// Whether a kernel can move 16 bytes of an image at once; see TexelRun.

@@ -15,6 +15,8 @@ struct Image {
   TexelFormat format;
   bool cubemap;
   bool ownsArray;
+  /// Of an import: the mipmapped array, whose only level is `array`.
+  void* levels;
 };
 
 /// Whether a kernel can move 16 bytes of an image at once; see TexelRun.

@@ -1,0 +1,44 @@
+#include "extensions.hpp"
+
+#include <dlfcn.h>
+
+#include "device.hpp"
+#include "device/devices.hpp"
+
+namespace ferry::backend {
+namespace {
+
+template <typename Function>
+void assign(Function& function, void* address) {
+  function = reinterpret_cast<Function>(address);
+}
+
+struct DeviceExtensions : Extensions {
+  explicit DeviceExtensions(int device) : Extensions(idOf(device)) {}
+};
+
+}  // namespace
+
+Extensions::Extensions(cl_device_id id) {
+  const std::string names = queryText(clGetDeviceInfo, id, cl_device_info{CL_DEVICE_EXTENSIONS});
+  const auto find = [platform = queryDevice<cl_platform_id>(id, CL_DEVICE_PLATFORM)](const char* name) {
+    return clGetExtensionFunctionAddressForPlatform(platform, name);
+  };
+  if (names.find("cl_khr_external_memory_opaque_fd") != std::string::npos) {
+    // These two are OpenCL 3.0's own.
+    assign(createBuffer, dlsym(RTLD_DEFAULT, "clCreateBufferWithProperties"));
+    assign(createImage, dlsym(RTLD_DEFAULT, "clCreateImageWithProperties"));
+    assign(acquire, find("clEnqueueAcquireExternalMemObjectsKHR"));
+    assign(release, find("clEnqueueReleaseExternalMemObjectsKHR"));
+  }
+  if (names.find("cl_khr_external_semaphore_opaque_fd") != std::string::npos) {
+    assign(createSemaphore, find("clCreateSemaphoreWithPropertiesKHR"));
+    assign(releaseSemaphore, find("clReleaseSemaphoreKHR"));
+    assign(wait, find("clEnqueueWaitSemaphoresKHR"));
+    assign(signal, find("clEnqueueSignalSemaphoresKHR"));
+  }
+}
+
+const Extensions& extensionsOf(int device) { return detail::perDevice<DeviceExtensions>(device); }
+
+}  // namespace ferry::backend

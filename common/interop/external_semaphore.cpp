@@ -1,0 +1,96 @@
+#include <string>
+
+#include "interop/handles.hpp"
+#include "interop/seam.hpp"
+#include "memory/lease.hpp"
+#include "stream/submission.hpp"
+
+namespace ferry::detail {
+
+struct ImportedSemaphore {
+  SemaphoreHandleType type;
+  std::string name;
+  int device;
+  backend::SemaphoreObject* object;
+  Lease lease;
+};
+
+namespace {
+
+using SemaphoreRef = std::shared_ptr<const ImportedSemaphore>;
+using SemaphoreCall = Status (*)(backend::StreamObject*, backend::SemaphoreObject*, const backend::SemaphorePoint&);
+
+PotentialValue<SemaphoreRef> openSemaphore(const SemaphoreHandle& handle, std::string_view name, Device device) {
+  FERRY_TRY_ASSIGN(const int index, checkHandle(handle, device));
+  const PotentialValue<backend::SemaphoreObject*> imported = backend::importSemaphore(index, handle);
+  FERRY_TRY(asBadHandle(imported.status(), toString(handle.type)));
+  backend::SemaphoreObject* const object = imported.value();
+  return std::make_shared<const ImportedSemaphore>(
+      ImportedSemaphore{handle.type, std::string(name), index, object,
+                        outlastingWork(leaseEndingWith([object] { backend::destroySemaphore(object); }), index)});
+}
+
+Status checkPoint(const ImportedSemaphore& semaphore, const backend::SemaphorePoint& point) {
+  if ((semaphore.type == SemaphoreHandleType::NvSciSync) != (point.fence.fence != nullptr)) {
+    return invalid("'{}' is of type {}; an NvSciSync, and nothing else, takes a fence", semaphore.name,
+                   toString(semaphore.type));
+  }
+  if (semaphore.type == SemaphoreHandleType::BinaryFd && point.value != 0) {
+    return invalid("'{}' is a binary semaphore, and has no value {}", semaphore.name, point.value);
+  }
+  return Status::OK();
+}
+
+Status enqueueOnSemaphore(Submission& submission, const SemaphoreRef& semaphore, const backend::SemaphorePoint& point,
+                          SemaphoreCall call) {
+  if (!semaphore) {
+    return invalid("the semaphore was never imported, or was moved from");
+  }
+  FERRY_TRY(checkPoint(*semaphore, point));
+  return submission.run([&](Queue& queue) {
+    if (queue.device() != semaphore->device) {
+      return invalid("'{}' is on device {}, and the stream on device {}", semaphore->name, semaphore->device,
+                     queue.device());
+    }
+    return queue.submit([&](backend::StreamObject* stream) { return call(stream, semaphore->object, point); });
+  });
+}
+
+Status waitAt(Stream stream, const ExternalSemaphore& semaphore, const backend::SemaphorePoint& point) {
+  return Submission::async("Stream::wait", stream)
+      .perform(enqueueOnSemaphore, Access::ref(semaphore), point, SemaphoreCall{backend::enqueueWait});
+}
+
+Status signalAt(Stream stream, const ExternalSemaphore& semaphore, const backend::SemaphorePoint& point) {
+  return Submission::async("Stream::signal", stream)
+      .perform(enqueueOnSemaphore, Access::ref(semaphore), point, SemaphoreCall{backend::enqueueSignal});
+}
+
+}  // namespace
+}  // namespace ferry::detail
+
+namespace ferry::inline FERRY_ABI {
+
+PotentialValue<ExternalSemaphore> ExternalSemaphore::import(const SemaphoreHandle& handle, std::string_view name,
+                                                            Device device) {
+  return detail::Access::make<ExternalSemaphore>(
+      detail::named("ExternalSemaphore::import", name, detail::openSemaphore(handle, name, device)));
+}
+
+Status Stream::wait(const ExternalSemaphore& semaphore, std::uint64_t value) const {
+  return detail::waitAt(*this, semaphore, {value});
+}
+
+Status Stream::signal(const ExternalSemaphore& semaphore, std::uint64_t value) const {
+  return detail::signalAt(*this, semaphore, {value});
+}
+
+Status Stream::wait(const ExternalSemaphore& semaphore, const NvSciFence& fence) const {
+  return detail::waitAt(*this, semaphore, {0, fence});
+}
+
+Status Stream::signal(const ExternalSemaphore& semaphore, const NvSciFence& fence) const {
+  return detail::signalAt(*this, semaphore, {0, fence});
+}
+
+}  // namespace ferry::inline FERRY_ABI

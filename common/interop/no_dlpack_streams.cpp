@@ -1,0 +1,14 @@
+// For a backend on whose device type DLPack has no streams.
+
+#include "core/errors.hpp"
+#include "interop/seam.hpp"
+
+namespace ferry::backend {
+
+DLPackStream dlpackStreamOf(StreamObject* /*stream*/) { return std::nullopt; }
+
+Status orderDLPackStream(DLPackStream /*consumer*/, EventObject* /*after*/) {
+  return detail::failure(ErrType::UnsupportedAction, "DLPack has no streams on this backend");
+}
+
+}  // namespace ferry::backend

@@ -1,0 +1,85 @@
+#include "memory/lease.hpp"
+
+#include <atomic>
+#include <list>
+#include <mutex>
+#include <optional>
+
+#include "core/immortal.hpp"
+#include "stream/fence.hpp"
+
+namespace ferry::detail {
+namespace {
+
+struct EndingLease {
+  Lease lease;
+  int device;
+  ForeignWork foreign;
+  /// A callback cannot make one, and leaves it to the next collection.
+  std::optional<Fence> fence{};
+
+  PotentialValue<bool> isOver(bool wait) {
+    if (!fence) {
+      FERRY_TRY_ASSIGN(fence, foreign == ForeignWork::Awaited ? Fence::afterAllWork(device) : Fence::afterQueuedWork());
+    }
+    FERRY_TRY(wait ? fence->wait() : Status::OK());
+    return fence->hasPassed();
+  }
+};
+
+struct EndingLeases {
+  std::mutex mutex;
+  std::list<EndingLease> list;
+};
+
+std::atomic<bool> anyEnding = false;
+
+/// The list is out of the mutex's reach meanwhile, because dropping a lease runs other people's code.
+Status endWhatIsOver(std::list<EndingLease> ending, bool wait) {
+  Status outcome;
+  while (!ending.empty() && checkOutsideCallback().ok()) {
+    const PotentialValue<bool> over = ending.front().isOver(wait);
+    outcome = over.status();
+    if (!over.ok() || !over.value()) {
+      break;
+    }
+    ending.pop_front();
+  }
+  auto& all = immortal<EndingLeases>();
+  const std::lock_guard lock(all.mutex);
+  all.list.splice(all.list.end(), ending);
+  anyEnding = !all.list.empty();
+  return outcome;
+}
+
+std::list<EndingLease> takeEnding() {
+  auto& all = immortal<EndingLeases>();
+  const std::lock_guard lock(all.mutex);
+  return std::exchange(all.list, {});
+}
+
+}  // namespace
+
+Lease outlastingWork(Lease lease, int device, ForeignWork foreign) {
+  return leaseEndingWith([lease = std::move(lease), device, foreign]() mutable {
+    std::list<EndingLease> ending;
+    ending.push_back({std::move(lease), device, foreign});
+    static_cast<void>(endWhatIsOver(std::move(ending), false));
+  });
+}
+
+void collectLeases() {
+  if (anyEnding) {
+    static_cast<void>(endWhatIsOver(takeEnding(), false));
+  }
+}
+
+Status drainLeases() {
+  // Ending one lease may start the end of another.
+  for (std::list<EndingLease> ending = takeEnding(); !ending.empty(); ending = takeEnding()) {
+    FERRY_TRY(endWhatIsOver(std::move(ending), true));
+  }
+  return Status::OK();
+}
+
+}  // namespace ferry::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <ferry/status.hpp>
+
+// Things that are not the pools', such as imports, must also outlive the work that is queued when they are dropped.
+namespace ferry::detail {
+
+/// Keeps something alive.
+using Lease = std::shared_ptr<const void>;
+
+/// Calls the function when the last copy is dropped.
+template <typename Function>
+Lease leaseEndingWith(Function function) {
+  static constexpr char kNotNull = 0;
+  return {&kNotNull, [function = std::move(function)](const void* /*unused*/) mutable { function(); }};
+}
+
+/// Whether work that the application queued outside Ferry counts too, where the backend can see it.
+enum class ForeignWork : bool { Ignored, Awaited };
+
+/// When the last copy of the result is dropped, which is safe anywhere and never waits, `lease` is dropped after the
+/// work queued by then: at once if there is none, and else by a later `collectLeases`.
+Lease outlastingWork(Lease lease, int device, ForeignWork foreign = ForeignWork::Ignored);
+
+/// Drops the leases whose work is done. It is cheap when there are none.
+void collectLeases();
+/// Waits for all of them. Not for a callback.
+Status drainLeases();
+
+}  // namespace ferry::detail
