@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
   ferry::bench::addCopyCases();
   ferry::bench::addConversionCases();
   ferry::bench::addRasterCases();
+  ferry::bench::addFlowCases();
   ferry::bench::addTuningCases();
   benchmark::RunSpecifiedBenchmarks();
   return ferry::bench::reportResults(argc == 2 ? argv[1] : "bench.tsv") ? EXIT_SUCCESS : EXIT_FAILURE;

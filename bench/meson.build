@@ -5,6 +5,7 @@ endif
 
 # A backend replaces these where it finds its peer's library.
 optional_peers = files('support/no_library_peers.cpp')
+flow_peer = files('support/no_flow_peer.cpp')
 peer_links = []
 subdir('backends' / backend)
 
@@ -12,15 +13,17 @@ executable(
   'ferry-bench',
   files(
     '../tests/support/picture.cpp',
+    '../tests/support/scene.cpp',
     'backends' / backend / 'peers.cpp',
     'conversions.cpp',
     'copies.cpp',
+    'flows.cpp',
     'main.cpp',
     'rasters.cpp',
     'support/harness.cpp',
     'support/python_peer.cpp',
     'support/workload.cpp',
-  ) + optional_peers,
+  ) + optional_peers + flow_peer,
   kernel_compiler.process('tuning.cpp', extra_args: '-I' + meson.current_source_dir()),
   dependencies: [ferry_dep, fmt, google_benchmark],
   link_args: peer_links,

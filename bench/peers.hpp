@@ -19,6 +19,10 @@ void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src);
 /// Of bytes.
 void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src);
 
+/// The hardware engine's execute call alone, at its fast level, from each Gray8 frame to the next and from the last to
+/// the first.
+void addPeerFlow(Workload& workload, std::span<const UniqueFrame> frames, std::size_t grid);
+
 /// Times the case in python_peers.py, if that has its libraries.
 void addPythonPeer(Workload& workload, const std::string& name);
 

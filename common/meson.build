@@ -23,6 +23,13 @@ common_sources = files(
   'device/devices.cpp',
   'fill/fill.cpp',
   'fill/route_fill.cpp',
+  'flow/fields.cpp',
+  'flow/flow.cpp',
+  'flow/hardware_engine.cpp',
+  'flow/portable_engine.cpp',
+  'flow/session.cpp',
+  'flow/settle.cpp',
+  'flow/warp.cpp',
   'frame/check_frame.cpp',
   'frame/frame_copy.cpp',
   'frame/frame_memory.cpp',
@@ -78,8 +85,17 @@ common_sources = files(
   'tuning/tuning_table.cpp',
 )
 
+kernel_sources = files(
+  'convert/convert_kernels.cpp',
+  'copy/copy_kernels.cpp',
+  'fill/fill_kernels.cpp',
+  'flow/field_kernels.cpp',
+  'flow/portable/flow_kernels.cpp',
+  'resize/resize_kernels.cpp',
+)
+
 kernel_objects = []
-foreach source : ['convert/convert_kernels.cpp', 'copy/copy_kernels.cpp', 'fill/fill_kernels.cpp', 'resize/resize_kernels.cpp', native_conversions] + raster_kernels
+foreach source : kernel_sources + native_conversions + raster_kernels
   kernel_objects += custom_target(
     input: source,
     output: '@BASENAME@.o',

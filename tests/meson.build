@@ -13,6 +13,9 @@ test_sources = files(
   'device/device_test.cpp',
   'device/several_test.cpp',
   'fill/fill_test.cpp',
+  'flow/accuracy_test.cpp',
+  'flow/field_test.cpp',
+  'flow/session_test.cpp',
   'frame/frame_test.cpp',
   'interop/channel_test.cpp',
   'interop/dlpack_test.cpp',
@@ -28,6 +31,7 @@ test_sources = files(
   'resize/resize_test.cpp',
   'stream/stream_test.cpp',
   'support/canvas.cpp',
+  'support/flow.cpp',
   'support/frames.cpp',
   'support/regions.cpp',
   'support/test.cpp',
@@ -44,8 +48,8 @@ subdir('backends' / backend)
 doctest_flags = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DDOCTEST_CONFIG_USE_STD_HEADERS']
 
 test_main = static_library('test-main', 'support/main.cpp', cpp_args: doctest_flags, dependencies: internals_dep, override_options: ['optimization=0'])
-# The exception: the reference for colour is most of the conversion tests' time, and has nothing for a sanitizer to find.
-reference = static_library('reference', 'support/picture.cpp', cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
+# The exception: the references for colour and motion are most of their tests' time, and have nothing for a sanitizer to find.
+reference = static_library('reference', ['support/picture.cpp', 'support/scene.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
 
 suite = executable(
   'ferry-tests',
@@ -79,7 +83,7 @@ if programs.has_key('vulkan')
   )
   test('vulkan', vulkan_test, env: test_environment, timeout: 300)
 endif
-foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'info'] : []
+foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'flow', 'info'] : []
   test(
     name,
     python,

@@ -13,7 +13,9 @@
 #include <ferry/event.hpp>
 #include <ferry/external_memory.hpp>
 #include <ferry/external_semaphore.hpp>
+#include <ferry/field.hpp>
 #include <ferry/fill.hpp>
+#include <ferry/flow.hpp>
 #include <ferry/frame.hpp>
 #include <ferry/frame_channel.hpp>
 #include <ferry/host2d.hpp>

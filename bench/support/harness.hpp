@@ -84,6 +84,7 @@ bool reportResults(const std::string& tsvPath);
 void addCopyCases();
 void addConversionCases();
 void addRasterCases();
+void addFlowCases();
 void addTuningCases();
 
 }  // namespace ferry::bench

@@ -28,6 +28,9 @@ class Submission {
     return named(name_, operation(*this, arguments...));
   }
 
+  /// The stream's, for an operation that has one.
+  int device() const { return queue_->device(); }
+
   /// Notes memory that the work will use, for an operation without a stream.
   void uses(const Area& area) {
     if (!stream_ && isOnDevice(area)) {

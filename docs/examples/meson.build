@@ -18,6 +18,7 @@ foreach name, sources : {
   'mosaic': files('mosaic/main.cpp', 'mosaic/wall.cpp'),
   'info': files('info/main.cpp'),
   'convert': files('convert/main.cpp'),
+  'flow': files('flow/flow_file.cpp', 'flow/main.cpp'),
   'footage': [files('footage/main.cpp'), kernel_compiler.process('footage/paint.cpp', extra_args: '-I' + meson.current_source_dir())],
 }
   installed = name != 'footage'
@@ -44,7 +45,8 @@ if vulkan.found()
     link_with: static_library(
       'vulkan-example',
       files('vulkan/device.cpp', 'vulkan/exchange.cpp', 'vulkan/producer.cpp'),
-      dependencies: [ferry_dep, fmt, vulkan],
+      # Headers only: the tests link Ferry statically, and must not get a second copy with tables of its own.
+      dependencies: [ferry_dep.partial_dependency(compile_args: true, includes: true), fmt, vulkan],
       override_options: ['optimization=1'],
     ),
     include_directories: '.',

@@ -3,9 +3,9 @@ import os
 import random
 import struct
 import subprocess
-import zlib
 
 import harness
+from harness import png, y4m
 
 # Each format that FFmpeg has, and the one that holds the same samples in plain planes.
 REPACKINGS = {
@@ -25,19 +25,6 @@ FOOTAGE = [
     ("video/kodim23_yuv420_8bpc.y4m", None, "768x512", "full"),
 ]
 ZSCALE_MATRICES = {"bt601": "170m", "bt709": "709", "bt2020": "2020_ncl"}
-
-
-def png(width, height, depth, colour_type, rows, *chunks):
-    def chunk(name, data):
-        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
-
-    header = (b"IHDR", struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0))
-    pixels = (b"IDAT", zlib.compress(b"".join(b"\0" + bytes(row) for row in rows)))
-    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*one) for one in [header, *chunks, pixels, (b"IEND", b"")])
-
-
-def y4m(tags, *frames):
-    return f"YUV4MPEG2 {tags}\n".encode() + b"".join(b"FRAME Ip\n" + bytes(frame) for frame in frames)
 
 
 def words(*values):

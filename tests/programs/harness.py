@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 
 SKIPPED_EXIT_CODE = 77
@@ -13,6 +15,19 @@ SKIPPED_EXIT_CODE = 77
 
 def program(name):
     return Path(os.environ["FERRY_PROGRAMS"]) / f"ferry-{name}"
+
+
+def png(width, height, depth, colour_type, rows, *chunks):
+    def chunk(name, data):
+        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+    header = (b"IHDR", struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0))
+    pixels = (b"IDAT", zlib.compress(b"".join(b"\0" + bytes(row) for row in rows)))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*one) for one in [header, *chunks, pixels, (b"IEND", b"")])
+
+
+def y4m(tags, *frames):
+    return f"YUV4MPEG2 {tags}\n".encode() + b"".join(b"FRAME Ip\n" + bytes(frame) for frame in frames)
 
 
 class ProgramTest(unittest.TestCase):

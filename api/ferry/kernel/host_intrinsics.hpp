@@ -40,6 +40,9 @@ FERRY_INLINE unsigned pickBytes(unsigned low, unsigned high, unsigned selector) 
   return pick(0) | pick(1) | pick(2) | pick(3);
 }
 
+/// How many bits are set.
+FERRY_INLINE unsigned popcount(unsigned bits) { return static_cast<unsigned>(std::popcount(bits)); }
+
 /// A hint that the bytes will be used soon.
 FERRY_INLINE void prefetch(const unsigned char* address, int /*bytes*/) { __builtin_prefetch(address); }
 

@@ -14,11 +14,17 @@ namespace examples {
 
 enum class Container : std::uint8_t { Raw, Y4m, Png, Unsupported };
 
-/// By the extension, in either case. "-" is Y4M.
-inline Container containerOf(const std::string& path) {
+/// With its dot, in lower case.
+inline std::string extensionOf(const std::string& path) {
   std::string extension = std::filesystem::path(path).extension();
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  return extension;
+}
+
+/// By the extension, in either case. "-" is Y4M.
+inline Container containerOf(const std::string& path) {
+  const std::string extension = extensionOf(path);
   if (path == "-" || extension == ".y4m") {
     return Container::Y4m;
   }

@@ -29,6 +29,8 @@ FERRY_DEVICE FERRY_INLINE unsigned pickBytes(unsigned low, unsigned high, unsign
   return __byte_perm(low, high, selector);
 }
 
+FERRY_DEVICE FERRY_INLINE unsigned popcount(unsigned bits) { return static_cast<unsigned>(__popc(bits)); }
+
 FERRY_DEVICE FERRY_INLINE void prefetch(const unsigned char* /*address*/, int /*bytes*/) {}
 
 FERRY_DEVICE FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {

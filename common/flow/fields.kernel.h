@@ -1,0 +1,147 @@
+#pragma once
+
+#include <ferry/kernel.hpp>
+
+FERRY_KERNELS_BEGIN
+
+/// In the order of CellKind. Any cell passes as a vector in pixels: a disparity points left, and a cost is its x.
+enum { CellVector, CellRawVector, CellDisparity, CellRawDisparity, CellCost };
+
+/// How to read a field for the items of a range.
+typedef struct {
+  /// Item (x, y) lies at (x, y) * stride + shift, where the field's cells lie at whole numbers.
+  float2 stride, shift;
+  int2 lastCell;
+  float scale;
+  int kind;
+} FieldReading;
+
+/// The two samples on either side of a place, which is clamped to them. They are one where it lies on a sample.
+typedef struct {
+  int low, high;
+  float weight;
+} Between;
+
+FERRY_FUNCTION Between between(float place, int last) {
+  const float inside = clamp(place, 0.0f, (float)last);
+  const int low = (int)inside;
+  const Between samples = {low, inside > (float)low ? low + 1 : low, inside - (float)low};
+  return samples;
+}
+
+FERRY_FUNCTION float2 cellAt(ConstPlane cells, int kind, int x, int y) {
+  FERRY_GLOBAL const uchar* row = cells.data + y * cells.pitch;
+  if (kind == CellVector) {
+    return ((FERRY_GLOBAL const float2*)row)[x];
+  }
+  if (kind == CellRawVector) {
+    return convert_float2(((FERRY_GLOBAL const short2*)row)[x]) * 0.03125f;
+  }
+  if (kind == CellDisparity) {
+    return make_float2(0.0f - ((FERRY_GLOBAL const float*)row)[x], 0.0f);
+  }
+  if (kind == CellRawDisparity) {
+    return make_float2(0.0f - (float)((FERRY_GLOBAL const ushort*)row)[x] * 0.03125f, 0.0f);
+  }
+  return make_float2((float)row[x], 0.0f);
+}
+
+FERRY_FUNCTION float2 readField(ConstPlane cells, FieldReading reading, Item item) {
+  const Between x = between((float)item.x * reading.stride.x + reading.shift.x, reading.lastCell.x);
+  const Between y = between((float)item.y * reading.stride.y + reading.shift.y, reading.lastCell.y);
+  const float2 corner = cellAt(cells, reading.kind, x.low, y.low);
+  if (x.low == x.high && y.low == y.high) {
+    return corner * reading.scale;
+  }
+  const float2 top = mix(corner, cellAt(cells, reading.kind, x.high, y.low), x.weight);
+  const float2 bottom =
+      mix(cellAt(cells, reading.kind, x.low, y.high), cellAt(cells, reading.kind, x.high, y.high), x.weight);
+  return mix(top, bottom, y.weight) * reading.scale;
+}
+
+/// A NaN gives zero.
+FERRY_FUNCTION int rawSteps(float pixels, float low, float high) {
+  return fabs(pixels) >= 0.0f ? (int)rint(clamp(pixels * 32.0f, low, high)) : 0;
+}
+
+FERRY_KERNEL void regrid(Item item, Plane dst, int kind, ConstPlane src, FieldReading reading) {
+  const float2 value = readField(src, reading, item);
+  FERRY_GLOBAL uchar* row = dst.data + item.y * dst.pitch;
+  if (kind == CellVector) {
+    ((FERRY_GLOBAL float2*)row)[item.x] = value;
+  } else if (kind == CellRawVector) {
+    ((FERRY_GLOBAL short2*)row)[item.x] =
+        make_short2((short)rawSteps(value.x, -32768.0f, 32767.0f), (short)rawSteps(value.y, -32768.0f, 32767.0f));
+  } else if (kind == CellDisparity) {
+    ((FERRY_GLOBAL float*)row)[item.x] = 0.0f - value.x;
+  } else if (kind == CellRawDisparity) {
+    ((FERRY_GLOBAL ushort*)row)[item.x] = (ushort)rawSteps(0.0f - value.x, 0.0f, 65535.0f);
+  } else {
+    row[item.x] = (uchar)rint(value.x);
+  }
+}
+
+/// One plane of a frame.
+typedef struct {
+  /// Texels moved for each pixel of motion.
+  float2 gain;
+  int2 lastTexel;
+  int channels;
+  /// The lowest bit that a 16-bit sample uses.
+  float unit;
+} WarpedPlane;
+
+/// Samples of four bytes are floats.
+FERRY_FUNCTION float sampleIn(FERRY_GLOBAL const uchar* row, int sampleBytes, int index) {
+  if (sampleBytes == 1) {
+    return (float)row[index];
+  }
+  return sampleBytes == 2 ? (float)((FERRY_GLOBAL const ushort*)row)[index] : ((FERRY_GLOBAL const float*)row)[index];
+}
+
+/// Adding 2^23 puts a whole number in a float's low bits, which a GPU does several times faster than converting.
+FERRY_FUNCTION float4 bytesAsFloats(uint bytes) {
+  const uint bias = as_uint(0x1p23f);
+  return make_float4(as_float(pickBytes(bytes, bias, 0x7440U)), as_float(pickBytes(bytes, bias, 0x7441U)),
+                     as_float(pickBytes(bytes, bias, 0x7442U)), as_float(pickBytes(bytes, bias, 0x7443U))) -
+         0x1p23f;
+}
+
+FERRY_FUNCTION float4 mixQuads(FERRY_GLOBAL const uchar* row, Between x) {
+  FERRY_GLOBAL const uint* quads = (FERRY_GLOBAL const uint*)row;
+  return mix(bytesAsFloats(quads[x.low]), bytesAsFloats(quads[x.high]), x.weight);
+}
+
+/// With the constant `quads`, texels are four bytes, and aligned to that.
+FERRY_KERNEL void warpPlane(Item item, int quads, int sampleBytes, Plane dst, ConstPlane src, WarpedPlane plane,
+                            ConstPlane motion, FieldReading reading) {
+  const float2 moved = readField(motion, reading, item) * plane.gain;
+  const Between x = between((float)item.x + moved.x, plane.lastTexel.x);
+  const Between y = between((float)item.y + moved.y, plane.lastTexel.y);
+  FERRY_GLOBAL const uchar* upper = src.data + y.low * src.pitch;
+  FERRY_GLOBAL const uchar* lower = src.data + y.high * src.pitch;
+  FERRY_GLOBAL uchar* row = dst.data + item.y * dst.pitch;
+  if (quads) {
+    const float4 biased = mix(mixQuads(upper, x), mixQuads(lower, x), y.weight) + 0x1p23f;
+    ((FERRY_GLOBAL uint*)row)[item.x] = pickBytes(pickBytes(as_uint(biased.x), as_uint(biased.y), 0x0040U),
+                                                  pickBytes(as_uint(biased.z), as_uint(biased.w), 0x0040U), 0x5410U);
+    return;
+  }
+  for (int channel = 0; channel < plane.channels; ++channel) {
+    const int left = x.low * plane.channels + channel;
+    const int right = x.high * plane.channels + channel;
+    const float top = mix(sampleIn(upper, sampleBytes, left), sampleIn(upper, sampleBytes, right), x.weight);
+    const float bottom = mix(sampleIn(lower, sampleBytes, left), sampleIn(lower, sampleBytes, right), x.weight);
+    const float value = mix(top, bottom, y.weight);
+    const int index = item.x * plane.channels + channel;
+    if (sampleBytes == 1) {
+      row[index] = (uchar)rint(value);
+    } else if (sampleBytes == 2) {
+      ((FERRY_GLOBAL ushort*)row)[index] = (ushort)fmin(rint(value / plane.unit) * plane.unit, 65536.0f - plane.unit);
+    } else {
+      ((FERRY_GLOBAL float*)row)[index] = value;
+    }
+  }
+}
+
+FERRY_KERNELS_END

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "flow/seam.hpp"
+#include "stream/queue.hpp"
+
+namespace ferry::detail {
+
+/// See engine.hpp.
+class HardwareFlow {
+ public:
+  static PotentialValue<HardwareFlow> create(const FlowSpec& spec, std::string_view name);
+
+  Frame luma(std::size_t input) const { return luma_[input].borrow(); }
+  static Status prepare(Queue& /*queue*/, std::size_t /*input*/) { return Status::OK(); }
+  PotentialValue<FlowResult> estimate(Queue& queue, const FlowJob& job);
+
+ private:
+  Status writeHints(Queue& queue, const std::optional<FieldRef>& given) const;
+
+  backend::FlowObject* object_ = nullptr;
+  /// Their leases keep the object alive, until the work that is queued at their release is done.
+  std::array<UniqueFrame, kFlowInputs> luma_;
+  FlowResult result_;
+  std::optional<FieldRef> hints_;
+};
+
+}  // namespace ferry::detail

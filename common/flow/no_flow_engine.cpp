@@ -1,0 +1,25 @@
+// For a backend with no hardware flow engine.
+
+#include "core/errors.hpp"
+#include "flow/seam.hpp"
+
+namespace ferry::backend {
+namespace {
+
+Status noFlowEngine() { return detail::failure(ErrType::UnsupportedAction, "only the CUDA backend can reach one"); }
+
+}  // namespace
+
+PotentialValue<FlowCapabilities> flowCapabilities(int /*device*/) { return noFlowEngine(); }
+
+PotentialValue<FlowObject*> createFlow(int /*device*/, const FlowSpec& /*spec*/, FlowBuffers& /*buffers*/) {
+  return noFlowEngine();
+}
+
+void destroyFlow(FlowObject* /*flow*/) {}
+
+Status enqueueFlow(StreamObject* /*stream*/, FlowObject* /*flow*/, const detail::FlowJob& /*job*/) {
+  return noFlowEngine();
+}
+
+}  // namespace ferry::backend

@@ -1,0 +1,173 @@
+#include "flow/session.hpp"
+
+#include "convert/conversion.hpp"
+#include "copy/transfer.hpp"
+#include "fill/route_fill.hpp"
+#include "frame/frame_copy.hpp"
+#include "memory/allocations.hpp"
+
+namespace ferry::detail {
+namespace {
+
+/// Runs `enqueue()` after those uses, and then moves them past whatever it queued, even if it failed half-way.
+template <typename Enqueue>
+Status inTurn(Queue& queue, std::initializer_list<LastUse*> uses, const Enqueue& enqueue) {
+  for (const LastUse* use : uses) {
+    FERRY_TRY(use->awaitOn(queue));
+  }
+  Status queued = enqueue();
+  FERRY_TRY_ASSIGN(const MarkerPtr after, queue.markPendingWork());
+  for (LastUse* use : uses) {
+    *use = {after, &queue};
+  }
+  return queued;
+}
+
+}  // namespace
+
+PotentialValue<std::unique_ptr<FlowState>> FlowState::create(const FlowSpec& wanted, std::string_view name) {
+  auto state = std::make_unique<FlowState>();
+  FERRY_TRY_ASSIGN(state->spec_, settle(wanted));
+  if (state->spec_.engine == FlowEngine::Hardware) {
+    FERRY_TRY_ASSIGN(state->engine_, HardwareFlow::create(state->spec_, name));
+  } else {
+    FERRY_TRY_ASSIGN(state->engine_, PortableFlow::create(state->spec_, name));
+  }
+  for (std::size_t index = 0; index < kFlowInputs; ++index) {
+    FERRY_TRY(state->makeInput(index, name));
+  }
+  return state;
+}
+
+Status FlowState::makeInput(std::size_t index, std::string_view name) {
+  Input& input = inputs_[index];
+  const Frame luma = std::visit([&](const auto& engine) { return engine.luma(index); }, engine_);
+  input.frame = input.luma = Access::ref(luma.crop(wholeOf(spec_)));
+  if (spec_.format != PixelFormat::Gray8) {
+    FERRY_TRY(
+        input.colour.alloc(FrameSpec{spec_.format, spec_.width, spec_.height}, name, spec_.inputStorage, spec_.device));
+    input.frame = Access::ref(input.colour->crop(wholeOf(spec_)));
+  }
+  if (spec_.format == PixelFormat::NV12) {
+    input.frame.planes[0] = input.luma.planes[0];
+  }
+  return Status::OK();
+}
+
+Status FlowState::checkDevice(int device) const {
+  const int own = inputs_[0].luma.planes[0].memory.device;
+  return device == own ? Status::OK()
+                       : invalid("the stream is on device {}, and the session on device {}", device, own);
+}
+
+Status FlowState::checkInput(const FrameRef& frame, std::string_view role, std::size_t pushesAhead) const {
+  FERRY_TRY(checkFrame(frame, role));
+  const FrameSpec& own = inputs_[0].frame.spec;
+  if (frame.spec.format != own.format || frame.spec.width != own.width || frame.spec.height != own.height) {
+    return invalid("{} is {}, and the session takes {}", role, sizeAndFormat(frame.spec), sizeAndFormat(own));
+  }
+  for (std::size_t index = 0; index < kFlowInputs; ++index) {
+    if (frame.planes[0] == inputs_[index].frame.planes[0] && index != (pushes_ + pushesAhead) % kFlowInputs) {
+      return invalid("{} is from nextInput, which gives a frame for the next push only", role);
+    }
+  }
+  return Status::OK();
+}
+
+Status FlowState::checkOutput(const FieldRef& field, std::string_view role, int device) const {
+  FERRY_TRY(checkField(field, role, device));
+  if (field.shape != spec_.fieldShape()) {
+    return invalid("{} {} is {}, and the session gives {}", role, nameOf(field.cells.memory), sizeAndGrid(field.shape),
+                   sizeAndGrid(spec_.fieldShape()));
+  }
+  return Status::OK();
+}
+
+Status FlowState::checkOutputs(const FieldRef& dst, const FlowExtras& extras, int device) const {
+  FERRY_TRY(checkOutput(dst, "the destination", device));
+  const bool stereo = spec_.mode == FlowMode::Stereo;
+  if (!(stereo ? isDisparity : isVector)(dst.kind)) {
+    return invalid("the destination holds {}, and the session gives {}", nameOf(dst.kind),
+                   stereo ? "Disparity or RawDisparity" : "FlowVector or RawFlowVector");
+  }
+  if ((extras.cost && !spec_.cost) || (extras.hints && !spec_.hints)) {
+    return invalid("the session was made without FlowSpec::{}", extras.cost && !spec_.cost ? "cost" : "hints");
+  }
+  if (extras.cost) {
+    const FieldRef& cost = Access::ref(*extras.cost);
+    FERRY_TRY(checkOutput(cost, "the cost", device));
+    if (cost.kind != CellKind::Cost) {
+      return invalid("the cost holds {}, and not FlowCost", nameOf(cost.kind));
+    }
+    if (shareBytes(cost.cells, dst.cells)) {
+      return invalid("the destination {} and the cost overlap", nameOf(dst.cells.memory));
+    }
+  }
+  return extras.hints ? checkMotion(Access::ref(*extras.hints), "the hint field", device, spec_.width, spec_.height)
+                      : Status::OK();
+}
+
+Status FlowState::checkHasPair() const {
+  const std::size_t frames = pushes_ - restartedAt_;
+  return frames >= 2 ? Status::OK() : invalid("it takes two frames, and the session has {}", frames);
+}
+
+PotentialValue<FrameRef> FlowState::nextInput(Queue& queue) {
+  const Input& input = inputs_[pushes_ % kFlowInputs];
+  FERRY_TRY(input.used.awaitOn(queue));
+  return input.frame;
+}
+
+Status FlowState::writeLuma(Queue& queue, const Input& input, const FrameRef& frame) const {
+  const Area& luma = input.luma.planes[0];
+  if (spec_.format != PixelFormat::RGBA) {
+    return frame.planes[0] == luma ? Status::OK() : enqueueTransfer(queue, {luma, frame.planes[0]});
+  }
+  const bool direct = isInReach(queue, frame, Reach::RowsAndSurfaces);
+  FERRY_TRY(direct ? Status::OK() : enqueueFrameCopy(queue, input.frame, frame));
+  return enqueueConversion(queue, input.luma, direct ? frame : input.frame, ChromaFilter::Nearest);
+}
+
+Status FlowState::push(Queue& queue, const FrameRef& frame) {
+  const std::size_t index = pushes_ % kFlowInputs;
+  return inTurn(queue, {&inputs_[index].used}, [&] {
+    FERRY_TRY(writeLuma(queue, inputs_[index], frame));
+    FERRY_TRY(std::visit([&](auto& engine) { return engine.prepare(queue, index); }, engine_));
+    ++pushes_;
+    return Status::OK();
+  });
+}
+
+void FlowState::restart() {
+  restartedAt_ = pushes_;
+  estimatedAt_.reset();
+}
+
+Status FlowState::deliver(Queue& queue, const FieldRef& dst, const PlacedField& src, std::byte elsewhere) const {
+  if (spec_.regions.empty()) {
+    return enqueueRegrid(queue, {dst}, src, wholeOf(spec_));
+  }
+  FERRY_TRY(enqueueFill(queue, dst.cells, {&elsewhere, 1}));
+  for (const Rect& region : spec_.regions) {
+    FERRY_TRY(enqueueRegrid(queue, {dst}, src, region));
+  }
+  return Status::OK();
+}
+
+Status FlowState::estimate(Queue& queue, const FieldRef& dst, const FlowExtras& extras) {
+  const FlowJob job{.first = (pushes_ - 2) % kFlowInputs,
+                    .second = (pushes_ - 1) % kFlowInputs,
+                    .continues = spec_.temporalHints && estimatedAt_ == pushes_ - 1,
+                    .wantsCost = extras.cost.has_value(),
+                    .hints = extras.hints ? std::optional(Access::ref(*extras.hints)) : std::nullopt};
+  estimatedAt_.reset();
+  return inTurn(queue, {&inputs_[job.first].used, &inputs_[job.second].used, &estimated_}, [&] {
+    FERRY_TRY_ASSIGN(const FlowResult result,
+                     std::visit([&](auto& engine) { return engine.estimate(queue, job); }, engine_));
+    estimatedAt_ = pushes_;
+    FERRY_TRY(deliver(queue, dst, result.motion, std::byte{0}));
+    return extras.cost ? deliver(queue, Access::ref(*extras.cost), result.cost, std::byte{255}) : Status::OK();
+  });
+}
+
+}  // namespace ferry::detail

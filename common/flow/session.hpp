@@ -1,0 +1,67 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <variant>
+
+#include "flow/hardware_engine.hpp"
+#include "flow/portable_engine.hpp"
+
+namespace ferry::detail {
+
+/// The end of the last work on some memory.
+struct LastUse {
+  MarkerPtr marker{};
+  /// Only compared. A queue lasts until its work is done, so another at its address has nothing to wait for.
+  const Queue* queue = nullptr;
+
+  Status awaitOn(Queue& next) const { return marker && queue != &next ? next.waitOn(*marker) : Status::OK(); }
+};
+
+/// What a FlowSession owns: an engine, a ring of its inputs, and the order of the work on them. Callers hold the mutex,
+/// and make each check before the step that it guards.
+class FlowState {
+ public:
+  static PotentialValue<std::unique_ptr<FlowState>> create(const FlowSpec& wanted, std::string_view name);
+
+  const FlowSpec& spec() const { return spec_; }
+  std::mutex& mutex() { return mutex_; }
+
+  Status checkDevice(int device) const;
+  /// `pushesAhead` is how many other frames will be pushed first.
+  Status checkInput(const FrameRef& frame, std::string_view role, std::size_t pushesAhead = 0) const;
+  Status checkOutputs(const FieldRef& dst, const FlowExtras& extras, int device) const;
+  Status checkHasPair() const;
+
+  PotentialValue<FrameRef> nextInput(Queue& queue);
+  Status push(Queue& queue, const FrameRef& frame);
+  void restart();
+  Status estimate(Queue& queue, const FieldRef& dst, const FlowExtras& extras);
+
+ private:
+  struct Input {
+    /// What the application sees, which for NV12 starts with the engine's plane, and for Gray8 is no more than that.
+    FrameRef frame{};
+    FrameRef luma{};
+    UniqueFrame colour{};
+    LastUse used{};
+  };
+
+  Status makeInput(std::size_t index, std::string_view name);
+  Status checkOutput(const FieldRef& field, std::string_view role, int device) const;
+  Status writeLuma(Queue& queue, const Input& input, const FrameRef& frame) const;
+  Status deliver(Queue& queue, const FieldRef& dst, const PlacedField& src, std::byte elsewhere) const;
+
+  std::mutex mutex_;
+  FlowSpec spec_;
+  std::variant<PortableFlow, HardwareFlow> engine_;
+  std::array<Input, kFlowInputs> inputs_;
+  std::size_t pushes_ = 0;
+  /// The counts of pushes at the last restart, and at the last estimate since then.
+  std::size_t restartedAt_ = 0;
+  std::optional<std::size_t> estimatedAt_;
+  /// Of the engine's scratch memory.
+  LastUse estimated_;
+};
+
+}  // namespace ferry::detail

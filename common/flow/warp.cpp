@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <cmath>
+
+#include "flow/fields.hpp"
+#include "frame/frame_copy.hpp"
+#include "memory/allocations.hpp"
+
+namespace ferry::detail {
+namespace {
+
+bool takesWarpDirectly(const Queue& queue, const FrameRef& frame) {
+  const std::size_t sampleBytes = describe(frame.spec.format).texelOf(0).channelBytes();
+  return isInReach(queue, frame, Reach::RowsOnly) &&
+         std::ranges::all_of(planesOf(frame), [&](const Area& plane) { return rowsAreAligned(plane, sampleBytes); });
+}
+
+Status warpAnywhere(Queue& queue, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount) {
+  ScratchFrames scratch(queue);
+  FERRY_TRY_ASSIGN(const FrameRef to, takesWarpDirectly(queue, dst) ? dst : scratch.make(dst.spec));
+  FERRY_TRY_ASSIGN(const FrameRef from, takesWarpDirectly(queue, src) ? src : scratch.make(src.spec));
+  FERRY_TRY(from == src ? Status::OK() : enqueueFrameCopy(queue, from, src));
+  FERRY_TRY(enqueueWarp(queue, to, from, motion, amount));
+  return to == dst ? Status::OK() : enqueueFrameCopy(queue, dst, to);
+}
+
+Status warpFrame(Submission& submission, const FrameRef& dst, const FrameRef& src, const FieldRef& motion,
+                 float amount) {
+  FERRY_TRY(checkFrames(dst, src));
+  const FrameSpec& spec = dst.spec;
+  if (spec.format != src.spec.format || spec.width != src.spec.width || spec.height != src.spec.height) {
+    return invalid("the destination is {} and the source {}; a warp neither converts nor resizes", sizeAndFormat(spec),
+                   sizeAndFormat(src.spec));
+  }
+  const PixelFormatInfo& info = describe(spec.format);
+  if (info.model == ColourModel::Bayer || (info.model == ColourModel::YUV && info.planeCount() == 1)) {
+    return failure(ErrType::UnsupportedAction, "neighbouring samples of {} differ in kind; convert it first",
+                   info.name);
+  }
+  FERRY_TRY(checkMotion(motion, "the motion", submission.device(), spec.width, spec.height));
+  if (std::ranges::any_of(planesOf(dst), [&](const Area& plane) { return shareBytes(plane, motion.cells); })) {
+    return invalid("the destination and the motion {} overlap", nameOf(motion.cells.memory));
+  }
+  if (!std::isfinite(amount)) {
+    return invalid("the amount is {}", amount);
+  }
+  if (isEmpty(spec)) {
+    return Status::OK();
+  }
+  return submission.run([&](Queue& queue) { return warpAnywhere(queue, dst, src, motion, amount); });
+}
+
+}  // namespace
+}  // namespace ferry::detail
+
+namespace ferry::inline FERRY_ABI {
+
+Status warp(const Frame& dst, const ConstFrame& src, FieldSource motion, Stream stream, float amount) {
+  using detail::Access;
+  return detail::Submission::async("warp", stream)
+      .perform(detail::warpFrame, Access::ref(dst), Access::ref(src), Access::ref(motion), amount);
+}
+
+}  // namespace ferry::inline FERRY_ABI
