@@ -17,6 +17,9 @@ Status checkImported(const ImportRef& import) {
 PotentialValue<MemoryRef> importedBytes(const ImportRef& import, std::size_t offsetBytes) {
   FERRY_TRY(checkImported(import));
   FERRY_TRY_ASSIGN(const MemoryRef whole, import->linear());
+  if (offsetBytes > whole.bytes) {
+    return invalid("the offset {} is past the {} bytes of '{}'", offsetBytes, whole.bytes, import->name());
+  }
   return subRange(whole, offsetBytes, {});
 }
 

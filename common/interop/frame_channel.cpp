@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include <ferry/fill.hpp>
 
@@ -20,6 +21,9 @@ namespace ferry::detail {
 class Channel : public std::enable_shared_from_this<Channel> {
  public:
   Channel(MessageSocket socket, int device) : socket_(std::move(socket)), device_(device) {}
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel() { giveUpAbsent(); }
 
   Status send(Queue& queue, const KnownFramePtr& frame, std::uint64_t tag) {
     if (frame->memory->device() != device_) {
@@ -33,22 +37,46 @@ class Channel : public std::enable_shared_from_this<Channel> {
     const bool isNew = !known_.contains(frame->id);
     FERRY_TRY(isNew ? checkRoom() : Status::OK());
     known_[frame->id] = frame;
+    absent_.insert(frame->id);
     lock.unlock();
     const ChannelMessage message =
         isNew ? introduce(*frame, tag) : ChannelMessage{.id = frame->id, .tag = tag, .kind = Kind::Turn};
     Status queued = queue.callback([self = shared_from_this(), message, memory = frame->memory] {
       self->write(message, message.kind == Kind::FirstTurn ? memory->handle().fd : -1);
     });
-    if (!queued.ok() && isNew) {
+    if (!queued.ok()) {
       lock.lock();
-      known_.erase(frame->id);
+      absent_.erase(frame->id);
+      if (isNew) {
+        known_.erase(frame->id);
+      }
     }
     return queued;
   }
 
   PotentialValue<std::unique_ptr<FrameTurn>> receive(MessageSocket::Deadline deadline) {
-    forgetDropped();
-    const std::lock_guard receiving(receiving_);
+    // In slices, since the other end may be waiting to hear of frames that other threads drop meanwhile.
+    constexpr std::chrono::milliseconds kSlice{20};
+    while (true) {
+      forgetDropped();
+      const MessageSocket::Deadline until = std::min(deadline, std::chrono::steady_clock::now() + kSlice);
+      PotentialValue<std::unique_ptr<FrameTurn>> turn = nextArrival(until);
+      if (turn.status().getType() != ErrType::TimedOut || until == deadline) {
+        return turn;
+      }
+    }
+  }
+
+ private:
+  using Kind = ChannelMessage::Kind;
+
+  PotentialValue<std::unique_ptr<FrameTurn>> nextArrival(MessageSocket::Deadline deadline) {
+    // With the system's clock, whose timed lock ThreadSanitizer knows.
+    const std::unique_lock receiving(receiving_,
+                                     std::chrono::system_clock::now() + (deadline - std::chrono::steady_clock::now()));
+    if (!receiving.owns_lock()) {
+      return failure(ErrType::TimedOut, "another thread is receiving, and did not finish in time");
+    }
     while (arrived_.empty()) {
       FERRY_TRY(readMessage(deadline));
     }
@@ -57,8 +85,15 @@ class Channel : public std::enable_shared_from_this<Channel> {
     return turn;
   }
 
- private:
-  using Kind = ChannelMessage::Kind;
+  /// Frames that the other end has will not come back, so other channels can forget them.
+  void giveUpAbsent() {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [id, frame] : known_) {
+      if (absent_.contains(id)) {
+        frame->dropped = true;
+      }
+    }
+  }
 
   /// Needs the mutex. The limit also keeps the messages in flight below what a socket holds.
   Status checkRoom() const {
@@ -140,6 +175,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   KnownFramePtr find(std::uint64_t id, bool forget) {
     const std::lock_guard lock(mutex_);
+    absent_.erase(id);
     const auto entry = known_.find(id);
     if (entry == known_.end()) {
       return nullptr;
@@ -175,8 +211,12 @@ class Channel : public std::enable_shared_from_this<Channel> {
     ChannelMessage message;
     const PotentialValue<Descriptor> attached =
         socket_.receive(std::as_writable_bytes(std::span(&message, 1)), deadline);
-    const Status status = attached.ok() ? accept(message, attached.value()) : attached.status();
-    return status.ok() || status.getType() == ErrType::TimedOut ? status : fail(status);
+    Status status = attached.ok() ? accept(message, attached.value()) : attached.status();
+    if (status.ok() || status.getType() == ErrType::TimedOut) {
+      return status;
+    }
+    giveUpAbsent();
+    return fail(status);
   }
 
   /// A sender that never receives must still hear which frames were dropped, and that the other end is gone.
@@ -190,11 +230,13 @@ class Channel : public std::enable_shared_from_this<Channel> {
   MessageSocket socket_;
   int device_;
 
-  std::mutex receiving_;
+  std::timed_mutex receiving_;
   std::deque<std::unique_ptr<FrameTurn>> arrived_;
 
   std::mutex mutex_;
   std::map<std::uint64_t, KnownFramePtr> known_;
+  /// Those whose turn the other end has.
+  std::set<std::uint64_t> absent_;
   Status failure_;
 };
 

@@ -51,6 +51,9 @@ PotentialValue<MessageSocket> MessageSocket::over(int socket) {
       getpeername(socket, &peer, &bytes) != 0) {
     return invalid("descriptor {} is not a connected Unix socket of type SOCK_STREAM or SOCK_SEQPACKET", socket);
   }
+  if (optionOf(socket, SO_PASSCRED) > 0) {
+    return invalid("descriptor {} has SO_PASSCRED, which would crowd out the frames' descriptors", socket);
+  }
   FERRY_TRY_ASSIGN(Descriptor own, Descriptor::duplicate(socket));
   return MessageSocket(std::move(own));
 }
@@ -96,7 +99,9 @@ Status MessageSocket::readMore(std::span<std::byte> room) {
   msghdr header = headerFor(bytes, attachment);
   const ssize_t count = recvmsg(socket_.get(), &header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
   if (count < 0) {
-    return errno == EAGAIN || errno == EINTR ? Status::OK() : socketFailure("read from the socket");
+    // A reset is reported once, and may come before the last messages. The end is a read of nothing.
+    const bool passing = errno == EAGAIN || errno == EINTR || errno == ECONNRESET;
+    return passing ? Status::OK() : socketFailure("read from the socket");
   }
   if (const cmsghdr* const rights = CMSG_FIRSTHDR(&header);
       rights != nullptr && rights->cmsg_type == SCM_RIGHTS && rights->cmsg_len == CMSG_LEN(sizeof(int))) {

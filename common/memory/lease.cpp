@@ -18,10 +18,15 @@ struct EndingLease {
   /// A callback cannot make one, and leaves it to the next collection.
   std::optional<Fence> fence{};
 
-  PotentialValue<bool> isOver(bool wait) {
+  Status placeFence() {
     if (!fence) {
       FERRY_TRY_ASSIGN(fence, foreign == ForeignWork::Awaited ? Fence::afterAllWork(device) : Fence::afterQueuedWork());
     }
+    return Status::OK();
+  }
+
+  PotentialValue<bool> isOver(bool wait) {
+    FERRY_TRY(placeFence());
     FERRY_TRY(wait ? fence->wait() : Status::OK());
     return fence->hasPassed();
   }
@@ -37,6 +42,10 @@ std::atomic<bool> anyEnding = false;
 /// The list is out of the mutex's reach meanwhile, because dropping a lease runs other people's code.
 Status endWhatIsOver(std::list<EndingLease> ending, bool wait) {
   Status outcome;
+  // Now, and not when each reaches the front: on a stream that is never idle, a new fence is never over.
+  for (auto lease = ending.begin(); lease != ending.end() && lease->placeFence().ok();) {
+    ++lease;
+  }
   while (!ending.empty() && checkOutsideCallback().ok()) {
     const PotentialValue<bool> over = ending.front().isOver(wait);
     outcome = over.status();

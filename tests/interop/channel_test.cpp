@@ -29,6 +29,11 @@ struct SocketPair {
   detail::Descriptor far;
 };
 
+std::array<FrameChannel, 2> channelPair(int type = SOCK_STREAM) {
+  const SocketPair sockets(type);
+  return {take(FrameChannel::over(sockets.near.get())), take(FrameChannel::over(sockets.far.get()))};
+}
+
 /// The program channel-peer, which lies beside this one.
 class PeerProcess {
  public:
@@ -125,9 +130,7 @@ TEST_CASE("a frame is handed over in stream order, without a wait, and its handl
   if (!exportsOrSkip()) {
     return;
   }
-  const SocketPair sockets(SOCK_SEQPACKET);
-  const FrameChannel near = take(FrameChannel::over(sockets.near.get()));
-  const FrameChannel far = take(FrameChannel::over(sockets.far.get()));
+  const auto [near, far] = channelPair(SOCK_SEQPACKET);
   const UniqueStream stream = take(UniqueStream::create());
   SharedFrame shared = sharedFrame();
   const Frame frame = shared.borrow();
@@ -152,9 +155,7 @@ TEST_CASE("dropped frames are freed at both ends, and too many at once are refus
     return;
   }
   const Stream stream = Stream::getDefault();
-  const SocketPair sockets;
-  const FrameChannel near = take(FrameChannel::over(sockets.near.get()));
-  const FrameChannel far = take(FrameChannel::over(sockets.far.get()));
+  const auto [near, far] = channelPair();
   std::size_t early = 0;
   // The receiver drops each, and the sender never receives.
   for (std::size_t round = 0; round < 5 * kMaxChannelFrames; ++round) {
@@ -170,6 +171,52 @@ TEST_CASE("dropped frames are freed at both ends, and too many at once are refus
   }
   CHECK_FAILS(near.send(sharedFrame(), stream), OutOfResources, "at most 64");
   REQUIRE_OK(stream.synchronize());
+}
+
+TEST_CASE("what was sent before the other end closed arrives, even if it left a message unread") {
+  if (!exportsOrSkip()) {
+    return;
+  }
+  const Stream stream = Stream::getDefault();
+  for (const int type : {SOCK_STREAM, SOCK_SEQPACKET}) {
+    auto [near, far] = channelPair(type);
+    REQUIRE_OK(near.send(sharedFrame(), stream, 1));
+    REQUIRE_OK(near.send(sharedFrame(), stream, 2));
+    REQUIRE_OK(far.send(sharedFrame(), stream));
+    REQUIRE_OK(stream.synchronize());
+    near = {};
+    CHECK(take(far.receive(60s)).tag() == 1);
+    CHECK(take(far.receive(60s)).tag() == 2);
+    CHECK_FAILS(far.receive(60s), Disconnected, "closed");
+  }
+}
+
+TEST_CASE("a frame that is dropped during a receive, or lost with a relay's other channel, frees its place") {
+  if (!exportsOrSkip()) {
+    return;
+  }
+  const Stream stream = Stream::getDefault();
+  const auto [source, relay] = channelPair();
+  std::vector<SharedFrame> held;
+  for (std::size_t count = 0; count < kMaxChannelFrames; ++count) {
+    REQUIRE_OK(source.send(sharedFrame(), stream));
+    held.push_back(take(relay.receive(60s)));
+  }
+  auto waiting = std::async(std::launch::async, [channel = relay] { return channel.receive(60s); });
+  std::this_thread::sleep_for(50ms);
+  SUBCASE("dropped") { held.pop_back(); }
+  SUBCASE("lost") {
+    const auto [onward, sink] = channelPair();
+    REQUIRE_OK(onward.send(std::move(held.back()), stream));
+    REQUIRE_OK(stream.synchronize());
+  }
+  Status sent = source.send(sharedFrame(), stream, 9);
+  for (int attempt = 0; attempt < 500 && !sent.ok(); ++attempt) {
+    std::this_thread::sleep_for(10ms);
+    sent = source.send(sharedFrame(), stream, 9);
+  }
+  REQUIRE_OK(sent);
+  CHECK(take(waiting.get()).tag() == 9);
 }
 
 TEST_CASE("a channel refuses a wrong socket, and what is no message of its own") {

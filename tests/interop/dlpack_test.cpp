@@ -54,6 +54,28 @@ void deleteExport(DLManagedTensorVersioned* tensor) {
   contentsOf(tensor).deleter(reinterpret_cast<dlpack::Versioned*>(tensor));
 }
 
+TEST_CASE("tensors that are dropped in callbacks are given back while the stream stays busy") {
+  ForeignTensor foreign;
+  const UniqueStream stream = take(UniqueStream::create());
+  Gate start(stream);
+  for (int count = 0; count < 5; ++count) {
+    REQUIRE_OK(stream->addCallback([tensor = std::make_shared<ImportedTensor>(take(foreign.import()))] {}));
+  }
+  const Event dropped = take(stream->recordEvent());
+  Gate first(stream);
+  start.open();
+  REQUIRE_OK(dropped.synchronize());
+  REQUIRE_OK(uniqueBuffer<int>(1, "collects"));
+  const Event fenced = take(stream->recordEvent());
+  Gate second(stream);
+  first.open();
+  REQUIRE_OK(fenced.synchronize());
+  REQUIRE_OK(uniqueBuffer<int>(1, "collects"));
+  CHECK(foreign.deletions == 5);
+  second.open();
+  REQUIRE_OK(stream->synchronize());
+}
+
 TEST_CASE("a DLPack tensor is read at its byte offset: packed, without strides, backwards, as a scalar and empty") {
   ForeignTensor foreign;
   dlpack::Tensor& tensor = foreign.managed.tensor;
