@@ -101,7 +101,7 @@ class FERRY_API FlowSession {
   /// Makes the frame the second of the pair, and the one before it the first. It may lie anywhere, and is read in
   /// stream order.
   Status push(const ConstFrame& frame, Stream stream);
-  /// The session's own frame for the next push. Write it on this stream and push it there, and nothing is copied. It
+  /// The session's own frame for the next push. Write it on this stream and push it, and nothing is copied. It
   /// is yours until that push.
   PotentialValue<Frame> nextInput(Stream stream);
   /// Forgets the frames and their motion, as after a cut.

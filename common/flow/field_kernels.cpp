@@ -48,8 +48,8 @@ Status enqueueWarp(Queue& queue, const FrameRef& dst, const FrameRef& src, const
       return enqueue<kernels::warpPlane>(queue, range, quads, static_cast<int>(texel.channelBytes()), dst.planes[index],
                                          src.planes[index], plane, motion.cells, readingOf({motion}, 0, 0, step));
     };
-    const bool quads =
-        texel == TexelFormat::RGBA8 && rowsAreAligned(dst.planes[index], 4) && rowsAreAligned(src.planes[index], 4);
+    const bool quads = texel == TexelFormat::RGBA8 && motion.kind == CellKind::Vector &&
+                       rowsAreAligned(dst.planes[index], 4) && rowsAreAligned(src.planes[index], 4);
     FERRY_TRY(quads ? run(constant<1>) : run(constant<0>));
   }
   return Status::OK();

@@ -112,9 +112,10 @@ FERRY_FUNCTION float4 mixQuads(FERRY_GLOBAL const uchar* row, Between x) {
   return mix(bytesAsFloats(quads[x.low]), bytesAsFloats(quads[x.high]), x.weight);
 }
 
-/// With the constant `quads`, texels are four bytes, and aligned to that.
+/// With the constant `quads`, texels are four bytes and aligned to that, and the field holds float vectors.
 FERRY_KERNEL void warpPlane(Item item, int quads, int sampleBytes, Plane dst, ConstPlane src, WarpedPlane plane,
                             ConstPlane motion, FieldReading reading) {
+  reading.kind = quads ? (int)CellVector : reading.kind;
   const float2 moved = readField(motion, reading, item) * plane.gain;
   const Between x = between((float)item.x + moved.x, plane.lastTexel.x);
   const Between y = between((float)item.y + moved.y, plane.lastTexel.y);

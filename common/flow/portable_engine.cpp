@@ -8,22 +8,23 @@
 namespace ferry::detail {
 namespace {
 
-/// All the regions, and a margin into which their pixels may move.
+/// Around the regions, for their pixels to move into.
+constexpr std::size_t kRegionMargin = 128;
+
 Rect windowOf(const FlowSpec& spec) {
-  constexpr std::size_t kMargin = 128;
   if (spec.regions.empty()) {
     return wholeOf(spec);
   }
-  const std::size_t across = spec.mode == FlowMode::Stereo ? std::max(kMargin, spec.maxDisparity) : kMargin;
+  const std::size_t across = spec.mode == FlowMode::Stereo ? std::max(kRegionMargin, spec.maxDisparity) : kRegionMargin;
   std::size_t left = spec.width;
   std::size_t top = spec.height;
   std::size_t right = 0;
   std::size_t bottom = 0;
   for (const auto& [x, y, width, height] : spec.regions) {
     left = std::min(left, (x - std::min(x, across)) / kHintGrid * kHintGrid);
-    top = std::min(top, (y - std::min(y, kMargin)) / kHintGrid * kHintGrid);
+    top = std::min(top, (y - std::min(y, kRegionMargin)) / kHintGrid * kHintGrid);
     right = std::max(right, std::min(x + width + across, spec.width));
-    bottom = std::max(bottom, std::min(y + height + kMargin, spec.height));
+    bottom = std::max(bottom, std::min(y + height + kRegionMargin, spec.height));
   }
   return {left, top, right - left, bottom - top};
 }
@@ -59,6 +60,9 @@ std::size_t pixelsIn(kernels::int2 size) { return static_cast<std::size_t>(size.
 PotentialValue<PortableFlow> PortableFlow::create(const FlowSpec& spec, std::string_view name) {
   PortableFlow engine;
   engine.window_ = windowOf(spec);
+  // A window has fewer levels than its picture, and must not reach less far for that.
+  const std::size_t wholeReach = std::size_t{4} << (levelSizes(wholeOf(spec)).size() - 1);
+  engine.search_.leastReach = std::min(kRegionMargin, wholeReach);
   if (spec.mode == FlowMode::Stereo) {
     engine.search_.maxDisparity = spec.maxDisparity;
   }

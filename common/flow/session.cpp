@@ -115,7 +115,14 @@ Status FlowState::checkHasPair() const {
 PotentialValue<FrameRef> FlowState::nextInput(Queue& queue) {
   const Input& input = inputs_[pushes_ % kFlowInputs];
   FERRY_TRY(input.used.awaitOn(queue));
+  FERRY_TRY(awaitWriter(queue));
+  writer_ = queue.weak_from_this();
   return input.frame;
+}
+
+Status FlowState::awaitWriter(Queue& queue) {
+  const QueuePtr writer = std::exchange(writer_, {}).lock();
+  return writer ? queue.waitOn(*writer) : Status::OK();
 }
 
 Status FlowState::writeLuma(Queue& queue, const Input& input, const FrameRef& frame) const {
@@ -130,6 +137,7 @@ Status FlowState::writeLuma(Queue& queue, const Input& input, const FrameRef& fr
 
 Status FlowState::push(Queue& queue, const FrameRef& frame) {
   const std::size_t index = pushes_ % kFlowInputs;
+  FERRY_TRY(awaitWriter(queue));
   return inTurn(queue, {&inputs_[index].used}, [&] {
     FERRY_TRY(writeLuma(queue, inputs_[index], frame));
     FERRY_TRY(std::visit([&](auto& engine) { return engine.prepare(queue, index); }, engine_));

@@ -49,6 +49,7 @@ class FlowState {
 
   Status makeInput(std::size_t index, std::string_view name);
   Status checkOutput(const FieldRef& field, std::string_view role, int device) const;
+  Status awaitWriter(Queue& queue);
   Status writeLuma(Queue& queue, const Input& input, const FrameRef& frame) const;
   Status deliver(Queue& queue, const FieldRef& dst, const PlacedField& src, std::byte elsewhere) const;
 
@@ -56,6 +57,8 @@ class FlowState {
   FlowSpec spec_;
   std::variant<PortableFlow, HardwareFlow> engine_;
   std::array<Input, kFlowInputs> inputs_;
+  /// On which the application may be writing the next input.
+  std::weak_ptr<Queue> writer_;
   std::size_t pushes_ = 0;
   /// The counts of pushes at the last restart, and at the last estimate since then.
   std::size_t restartedAt_ = 0;

@@ -13,7 +13,7 @@ namespace ferry::detail {
 
 /// What a Stream refers to. All work reaches the backend through here, so a queue knows without asking the driver when
 /// nothing has been added since it was last seen idle. That is what makes reusing memory cheap.
-class Queue {
+class Queue : public std::enable_shared_from_this<Queue> {
  public:
   Queue(backend::StreamObject* stream, int device, StreamPriority priority)
       : stream_(stream), device_(device), priority_(priority) {}

@@ -7,9 +7,12 @@
 namespace ferry::test {
 namespace {
 
-/// In pixels. The hardware works in quarters of one.
+/// In pixels. The hardware works in quarters of one, and its fast level has outliers.
 double toleranceOf(FlowEngine engine, FlowQuality quality = FlowQuality::Default) {
-  return engine == FlowEngine::Hardware || quality == FlowQuality::Fast ? 0.6 : 0.1;
+  if (engine == FlowEngine::Hardware) {
+    return quality == FlowQuality::Fast ? 2 : 0.6;
+  }
+  return quality == FlowQuality::Fast ? 0.6 : 0.1;
 }
 
 constexpr std::array kQualities{FlowQuality::Fast, FlowQuality::Default, FlowQuality::Best};
@@ -121,6 +124,18 @@ TEST_CASE("stereo gives how far left the right picture has each pixel") {
       CHECK(std::abs(flowBetween<RawDisparity>(left, right, spec)[24 * 160 + 80].steps - 1200) <= 16);
     }
   });
+}
+
+TEST_CASE("a low picture does not shorten the reach of stereo, nor a small region that of flow") {
+  const FlowSpec stereo{
+      .width = 640, .height = 40, .mode = FlowMode::Stereo, .engine = FlowEngine::Portable, .maxDisparity = 256};
+  const std::vector disparities =
+      flowBetween<Disparity>(paintMoved(640, 40, {}), paintMoved(640, 40, {-250, 0}), stereo);
+  CHECK(std::abs(disparities[20 * 640 + 450].pixels - 250) < 0.5F);
+
+  const FlowSpec corner{.width = 512, .height = 400, .engine = FlowEngine::Portable, .regions = {{0, 0, 48, 48}}};
+  const FlowVector found = flowBetween(paintMoved(512, 400, {}), paintMoved(512, 400, {90, 0}), corner)[24 * 512 + 24];
+  CHECK(std::hypot(found.x - 90, found.y) < 0.5F);
 }
 
 TEST_CASE("a hint leads to motion that is out of reach without it") {

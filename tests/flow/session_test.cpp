@@ -120,6 +120,21 @@ TEST_CASE("a video is pushed on one stream and estimated on others, with no wait
   });
 }
 
+TEST_CASE("a session's own frame may be written on one stream and pushed on another") {
+  const FlowSpec spec = smallSpec(FlowEngine::Portable);
+  FlowSession session = take(FlowSession::create(spec));
+  const UniqueFrame second = frameOf(paintMoved(spec.width, spec.height, {4, 0}), spec);
+  const UniqueField<FlowVector> flow = fieldOf(spec.fieldShape(), FlowVector{});
+  const UniqueStream writing = take(UniqueStream::create());
+  REQUIRE_OK(session.push(frameOf(paintMoved(spec.width, spec.height, {}), spec), Stream::getDefault()));
+  const Frame input = take(session.nextInput(writing));
+  delay(writing, std::chrono::milliseconds(200));
+  REQUIRE_OK(memcpyAsync(input, second, writing));
+  REQUIRE_OK(session.push(input, Stream::getDefault()));
+  REQUIRE_OK(session.estimate(flow, Stream::getDefault()));
+  CHECK(errorIn(flow, {4, 0}) < 0.6);
+}
+
 TEST_CASE("a session and its stream may go while their work is queued, and leave nothing behind") {
   forEachEngine([&](FlowEngine engine) {
     const FlowSpec spec = smallSpec(engine, PixelFormat::NV12);

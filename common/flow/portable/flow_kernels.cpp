@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "core/arithmetic.hpp"
@@ -50,7 +51,12 @@ class Descent {
   }
 
   Status startAtTop() {
-    const kernels::int2 reach = search_.maxDisparity ? kernels::int2{24, 0} : kernels::int2{4, 4};
+    const auto atLevel = [&](std::size_t pixels, int side) {
+      return std::min(side - 1, static_cast<int>(divideRoundingUp(pixels, std::size_t{1} << level_)));
+    };
+    const std::size_t flowReach = std::max(search_.leastReach, std::size_t{4} << level_);
+    const kernels::int2 reach{atLevel(search_.maxDisparity.value_or(flowReach), size().x),
+                              search_.maxDisparity ? 0 : atLevel(flowReach, size().y)};
     return replaceField<kernels::searchAll>(arena(), reach, first_[level_].signatures, second_[level_].signatures);
   }
 

@@ -44,6 +44,8 @@ struct FlowSearch {
   FlowScratch scratch{};
   /// Set for stereo.
   std::optional<std::size_t> maxDisparity{};
+  /// For flow, in pixels, however few levels there are.
+  std::size_t leastReach = 0;
   int hintFields = 0;
   bool wantsCost = false;
 };
