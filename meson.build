@@ -24,6 +24,7 @@ cpp.has_header('nlohmann/json.hpp', required: true)
 # Parts of the seam that a backend may take as they are.
 no_dlpack_streams = files('common/interop/no_dlpack_streams.cpp')
 no_flow_engine = files('common/flow/no_flow_engine.cpp')
+no_graphs = files('common/record/no_graphs.cpp')
 no_semaphores = files('common/interop/no_semaphores.cpp')
 pointer_tensors = files('common/interop/pointer_tensors.cpp')
 

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
   ferry::bench::addConversionCases();
   ferry::bench::addRasterCases();
   ferry::bench::addFlowCases();
+  ferry::bench::addPipelineCases();
   ferry::bench::addTuningCases();
   benchmark::RunSpecifiedBenchmarks();
   return ferry::bench::reportResults(argc == 2 ? argv[1] : "bench.tsv") ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -29,6 +29,7 @@ test_sources = files(
   'raster/planner_test.cpp',
   'raster/raster_test.cpp',
   'resize/resize_test.cpp',
+  'stream/frame_ring_test.cpp',
   'stream/stream_test.cpp',
   'support/canvas.cpp',
   'support/flow.cpp',
@@ -37,7 +38,7 @@ test_sources = files(
   'support/test.cpp',
   'tuning/tuning_cache_test.cpp',
 )
-test_kernel_sources = files('launch/launch_test.cpp', 'launch/surfaces_test.cpp', 'tuning/tuner_test.cpp')
+test_kernel_sources = files('launch/launch_test.cpp', 'launch/surfaces_test.cpp', 'record/recording_test.cpp', 'tuning/tuner_test.cpp')
 test_dependencies = [internals_dep]
 sanitized = get_option('b_sanitize') != 'none'
 test_environment = {'FERRY_CACHE_DIR': meson.current_build_dir() / 'programs'} + (sanitized ? {'FERRY_TEST_NO_HUGE': '1'} : {})
@@ -83,13 +84,13 @@ if programs.has_key('vulkan')
   )
   test('vulkan', vulkan_test, env: test_environment, timeout: 300)
 endif
-foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'flow', 'info'] : []
+foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'flow', 'stitch', 'info'] : []
   test(
     name,
     python,
     args: ['-B', files('programs' / name + '_test.py')],
     env: test_environment + {'FERRY_PROGRAMS': fs.parent(programs[name].full_path())},
-    depends: [programs[name], programs['info']],
+    depends: [programs[name], programs['convert'], programs['info'], programs['scene']],
     timeout: 600,
   )
 endforeach

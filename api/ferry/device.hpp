@@ -90,6 +90,10 @@ class FERRY_API Device {
 /// All devices, GPUs first. Fails, saying why, if there is none.
 FERRY_API PotentialValue<std::vector<DeviceInfo>> listDevices();
 
+/// How often this process has waited for a whole device through Ferry: `Device::synchronize`, and blocking calls
+/// without a stream. In a pipeline that has started it should not grow.
+FERRY_API std::size_t deviceWideWaitCount();
+
 /// Chooses the default device of the whole process, and makes it current for this thread's native launches.
 /// Until then the default is the one that FERRY_DEVICE names, or else device 0.
 FERRY_API Status setDefaultBackendDevice(int index);

@@ -18,6 +18,7 @@
 #include <ferry/flow.hpp>
 #include <ferry/frame.hpp>
 #include <ferry/frame_channel.hpp>
+#include <ferry/frame_ring.hpp>
 #include <ferry/host2d.hpp>
 #include <ferry/host_buffer.hpp>
 #include <ferry/owners.hpp>
@@ -26,6 +27,7 @@
 #include <ferry/program_cache.hpp>
 #include <ferry/raster.hpp>
 #include <ferry/rearrange.hpp>
+#include <ferry/recording.hpp>
 #include <ferry/status.hpp>
 #include <ferry/stream.hpp>
 #include <ferry/surface.hpp>

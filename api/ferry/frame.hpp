@@ -49,6 +49,7 @@ FERRY_API PotentialValue<FrameRef> wrapPlanes(const FrameSpec& spec, std::span<c
 FERRY_API FrameRef cropFrame(const FrameRef& frame, Rect rect);
 /// Pageable stands for both kinds of host memory.
 FERRY_API Area planeOf(const FrameRef& frame, std::size_t plane, MemoryKind kind);
+FERRY_API PotentialValue<std::span<std::byte>> packedHostBytesOf(const FrameRef& frame);
 
 }  // namespace detail
 
@@ -109,6 +110,12 @@ class BasicFrame {
     return planeAs<BasicSurfaceView<Byte>>(plane, detail::MemoryKind::Image);
   }
   BasicFrame<const Byte> as_const() const { return *this; }
+
+  /// All of a frame that lies packed in host memory, as one with FrameStorage::Pinned does.
+  PotentialValue<std::span<Byte>> hostBytes() const {
+    FERRY_TRY_ASSIGN(const std::span<Byte> bytes, detail::packedHostBytesOf(ref_));
+    return bytes;
+  }
 
   BasicFrame() = default;
   /// Frame converts to ConstFrame, and a UniqueFrame to either.

@@ -24,6 +24,8 @@ struct PoolStatistics {
   /// All that the pool holds from the driver: live blocks with their rounding, and cached ones.
   std::size_t reservedBytes = 0;
   std::size_t capBytes = 0;
+  /// How many allocations it has served, from its cache or not.
+  std::size_t allocations = 0;
   /// How often the pool has had to ask the driver. It stops growing once a program is warm.
   std::size_t driverAllocations = 0;
   std::map<std::string, NameStatistics> byName;

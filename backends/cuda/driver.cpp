@@ -89,10 +89,14 @@ Status DeviceScope::enter(int device) {
     FERRY_TRY(check(functions.setCurrentContext(context), "cuCtxSetCurrent"));
   }
   entered_ = context;
+  cudaThreadExchangeStreamCaptureMode(&captureMode_);
   return Status::OK();
 }
 
 DeviceScope::~DeviceScope() {
+  if (ok()) {
+    cudaThreadExchangeStreamCaptureMode(&captureMode_);
+  }
   if (ok() && previous_ != entered_) {
     functions.setCurrentContext(previous_);
   }

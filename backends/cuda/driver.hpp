@@ -38,7 +38,8 @@ const DriverFunctions& driver();
 /// Whether the device can start a kernel while the one before it drains; see `waitForPreviousKernel`.
 bool kernelsStartEarly(int device);
 
-/// Makes a device's primary context current, and afterwards restores whatever the thread had.
+/// Makes a device's primary context current, and afterwards restores whatever the thread had. Meanwhile allocating and
+/// polling do not break a capture that the application has under way.
 class DeviceScope {
  public:
   explicit DeviceScope(int device) : status_(enter(device)) {}
@@ -55,6 +56,7 @@ class DeviceScope {
 
   CUcontext previous_ = nullptr;
   CUcontext entered_ = nullptr;
+  cudaStreamCaptureMode captureMode_ = cudaStreamCaptureModeRelaxed;
   Status status_;
 };
 

@@ -54,7 +54,9 @@ NativeStream Stream::get() const {
   return NativeStream(queue.ok() ? queue.value()->expose()->native : nullptr);
 }
 
-NativeEvent Event::get() const { return NativeEvent(ref_ ? ref_->event()->native : nullptr); }
+NativeEvent Event::get() const {
+  return NativeEvent(ref_ && ref_->event() != nullptr ? ref_->event()->native : nullptr);
+}
 
 NativeSurface detail::ImageOwner::get() const {
   return NativeSurface(ref_.memory.address.object != nullptr ? backend::imageOf(ref_) : backend::Image{});

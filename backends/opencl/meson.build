@@ -5,7 +5,7 @@ prelude = configure_file(
   output: 'prelude.cpp',
   configuration: {'LANGUAGE': fs.read('language.cl'), 'IMAGES': fs.read('images.cl')},
 )
-backend_sources = [prelude] + no_dlpack_streams + no_flow_engine + files(
+backend_sources = [prelude] + no_dlpack_streams + no_flow_engine + no_graphs + files(
   'context.cpp', 'copy.cpp', 'device.cpp', 'driver.cpp', 'extensions.cpp', 'external.cpp', 'image.cpp', 'launch.cpp',
   'memory.cpp', 'native.cpp', 'program.cpp', 'source.cpp', 'stream.cpp',
 )

@@ -113,7 +113,9 @@ NativeStream Stream::get() const {
   return NativeStream(queue.ok() ? queue.value()->expose()->native.get() : nullptr);
 }
 
-NativeEvent Event::get() const { return NativeEvent(ref_ ? ref_->event()->native.get() : nullptr); }
+NativeEvent Event::get() const {
+  return NativeEvent(ref_ && ref_->event() != nullptr ? ref_->event()->native.get() : nullptr);
+}
 
 NativeSurface detail::ImageOwner::get() const { return NativeSurface(backend::memoryOf(ref_)); }
 

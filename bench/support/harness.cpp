@@ -27,14 +27,16 @@ bool anyFailed = false;
 /// Times batches of one contender's calls. A batch is long enough for draining the queue not to count.
 class Stopwatch {
  public:
-  Stopwatch(const Contender& contender, Stream stream) : calls_(contender.calls), stream_(stream) {
+  Stopwatch(const Contender& contender, Stream stream)
+      : calls_(contender.calls), repeats_(contender.repeats), stream_(stream) {
     constexpr Microseconds kBatchTime{20'000};
     constexpr double kMostCalls = 5000;
     if (contender.time) {
       times_.push_back(*contender.time);
     } else if (!calls_.empty()) {
       timeCalls(std::min<std::size_t>(calls_.size(), 64));
-      batchCalls_ = static_cast<std::size_t>(std::clamp(kBatchTime / timeCalls(8), 4.0, kMostCalls));
+      batchCalls_ = static_cast<std::size_t>(
+          std::clamp(kBatchTime / timeCalls(8) / static_cast<double>(repeats_), 4.0, kMostCalls));
     }
   }
 
@@ -52,10 +54,11 @@ class Stopwatch {
       calls_[next_++ % calls_.size()]();
     }
     require(stream_.synchronize());
-    return Microseconds(std::chrono::steady_clock::now() - start) / static_cast<double>(count);
+    return Microseconds(std::chrono::steady_clock::now() - start) / static_cast<double>(count * repeats_);
   }
 
   const std::vector<std::function<void()>>& calls_;
+  std::size_t repeats_;
   Stream stream_;
   std::size_t next_ = 0;
   std::size_t batchCalls_ = 0;

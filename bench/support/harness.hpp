@@ -42,6 +42,8 @@ struct Contender {
   std::vector<std::function<void()>> calls{};
   /// In place of calls, for one that another process has timed.
   std::optional<Microseconds> time{};
+  /// How many times each call does the case's work.
+  std::size_t repeats = 1;
 };
 
 /// What a case sets up. All its work goes to `stream`, which the harness drains after each batch.
@@ -85,6 +87,7 @@ void addCopyCases();
 void addConversionCases();
 void addRasterCases();
 void addFlowCases();
+void addPipelineCases();
 void addTuningCases();
 
 }  // namespace ferry::bench

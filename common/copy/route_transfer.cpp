@@ -12,7 +12,7 @@ namespace {
 Status copyThrough(MemoryKind kind, Queue& queue, const Transfer& transfer) {
   const Tiling pieces = Tiling::bySize(transfer.dst.layout, 32 * kMiB);
   const Layout2D largest{pieces[0].widthBytes, pieces[0].height};
-  return withScratch(kind, largest, "copy in two steps", queue.device(), [&](const Area& memory) {
+  return withScratch(kind, largest, "copy in two steps", queue, [&](const Area& memory) {
     for (std::size_t index = 0; index < pieces.count(); ++index) {
       const Area relay = withLayout(memory, {pieces[index].widthBytes, pieces[index].height});
       FERRY_TRY(enqueueTransfer(queue, {relay, partOf(transfer.src, pieces[index])}));
@@ -48,6 +48,8 @@ Status copyOnOneDevice(Queue& queue, const Transfer& transfer) {
 }  // namespace
 
 Status enqueueTransfer(Queue& queue, Transfer transfer) {
+  FERRY_TRY(queue.noteUse(transfer.dst.memory));
+  FERRY_TRY(queue.noteUse(transfer.src.memory));
   if (isContiguous(transfer.dst) && isContiguous(transfer.src)) {
     transfer = {asOneRow(transfer.dst), asOneRow(transfer.src)};
   }

@@ -66,7 +66,7 @@ bool hasFragileChannel(TexelFormat format, std::span<const std::byte> element) {
 
 Status fillOnDevice(Queue& queue, const Area& area, std::span<const std::byte> element) {
   if (isImage(area) && !backend::kernelsKeepBits(area.format) && hasFragileChannel(area.format, element)) {
-    return withScratch(MemoryKind::Device, area.layout, "fill in two steps", queue.device(), [&](const Area& texels) {
+    return withScratch(MemoryKind::Device, area.layout, "fill in two steps", queue, [&](const Area& texels) {
       FERRY_TRY(fillByKernel(queue, texels, element));
       return enqueueTransfer(queue, {area, texels});
     });
@@ -78,6 +78,7 @@ Status fillOnDevice(Queue& queue, const Area& area, std::span<const std::byte> e
 }  // namespace
 
 Status enqueueFill(Queue& queue, Area area, std::span<const std::byte> element) {
+  FERRY_TRY(queue.noteUse(area.memory));
   if (isContiguous(area)) {
     area = asOneRow(area);
   }

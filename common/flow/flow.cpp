@@ -18,7 +18,10 @@ Status onSession(std::string_view name, FlowState* state, Stream stream, const O
     }
     const std::lock_guard lock(state->mutex());
     FERRY_TRY(state->checkDevice(submission.device()));
-    return submission.run([&](Queue& queue) { return operation(*state, queue); });
+    return submission.run([&](Queue& queue) {
+      FERRY_TRY(queue.checkLiveFor("a flow session, whose inputs move on at each frame,"));
+      return operation(*state, queue);
+    });
   });
 }
 

@@ -27,7 +27,9 @@ bool isInReach(const Queue& queue, const FrameRef& frame, Reach reach) {
 PotentialValue<FrameRef> ScratchFrames::make(const FrameSpec& spec) {
   FERRY_TRY_ASSIGN(frames_.emplace_back(),
                    uniqueFrame(spec, "frame in passing", FrameStorage::Pitched, Device(queue_.device())));
-  return Access::ref(frames_.back().borrow());
+  const FrameRef frame = Access::ref(frames_.back().borrow());
+  FERRY_TRY(queue_.keep(frame.planes[0].memory));
+  return frame;
 }
 
 PotentialValue<FrameRef> ScratchFrames::fetch(const FrameRef& frame, Reach reach) {

@@ -208,6 +208,19 @@ FrameRef cropFrame(const FrameRef& frame, Rect rect) {
   return view;
 }
 
+PotentialValue<std::span<std::byte>> packedHostBytesOf(const FrameRef& frame) {
+  FERRY_TRY(named("Frame::hostBytes", checkFrame(frame, "the frame")));
+  const Address start = frame.planes[0].memory.address;
+  std::size_t bytes = 0;
+  for (const Area& plane : planesOf(frame)) {
+    if (isOnDevice(plane) || !isContiguous(plane) || plane.memory.address.offset != start.offset + bytes) {
+      return invalid("Frame::hostBytes: {} does not lie packed in host memory", nameOf(plane.memory));
+    }
+    bytes += payloadBytes(plane.layout);
+  }
+  return std::span(start.pointer(), bytes);
+}
+
 Area planeOf(const FrameRef& frame, std::size_t plane, MemoryKind kind) {
   if (plane >= planesOf(frame).size()) {
     return {invalidView(kind, fmt::format("{} has no plane {}", describe(frame.spec.format).name, plane))};

@@ -45,6 +45,7 @@ PotentialValue<Managed*> exportTensor(const TypedTensor& typed, Stream producer,
   if (std::same_as<Managed, dlpack::Legacy> && mutability == Mutability::ReadOnly) {
     return invalid("{} is const, and a legacy tensor cannot say so", nameOf(view.memory));
   }
+  FERRY_TRY(queue->checkLiveFor("an export"));
   FERRY_TRY(handOver(*queue, consumer));
 
   // The consumer calls the deleter as soon as it has queued its last use, on a stream that Ferry may not know.

@@ -30,6 +30,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
       return invalid("the frame '{}' is on device {}, and the channel on device {}", frame->memory->name(),
                      frame->memory->device(), device_);
     }
+    FERRY_TRY(queue.checkLiveFor("handing over a frame"));
     catchUp();
     forgetDropped();
     std::unique_lock lock(mutex_);

@@ -111,6 +111,7 @@ Status checkAndEnqueue(const KernelCall& call, const Range& range, Stream stream
 
 PotentialValue<TuningResult> checkAndTune(const KernelCall& call, const Range& range, Stream stream) {
   FERRY_TRY_ASSIGN(const QueuePtr queue, checkLaunch(call, range, stream));
+  FERRY_TRY(queue->checkLiveFor("tuning"));
   if (hasNoItems(range)) {
     return TuningResult{variantName(call.kernel), {}, {}};
   }
@@ -120,6 +121,9 @@ PotentialValue<TuningResult> checkAndTune(const KernelCall& call, const Range& r
 }  // namespace
 
 Status enqueueChecked(Queue& queue, const KernelCall& call, const Range& range) {
+  for (const Argument& argument : call.arguments) {
+    FERRY_TRY(queue.noteUse(argument.area.memory));
+  }
   if (call.kernel.sharesGroupMemory()) {
     return queue.launch(call, range);
   }

@@ -11,7 +11,7 @@ namespace ferry::detail {
 
 /// Uploads the bytes in stream order, without waiting. They are read at the call.
 inline Status uploadTable(Queue& queue, const Area& table, std::span<const std::byte> bytes) {
-  return withScratch(MemoryKind::Pinned, {bytes.size(), 1}, "table", queue.device(), [&](const Area& pinned) {
+  return withScratch(MemoryKind::Pinned, {bytes.size(), 1}, "table", queue, [&](const Area& pinned) {
     std::memcpy(pinned.memory.address.pointer(), bytes.data(), bytes.size());
     return enqueueTransfer(queue, {table, pinned});
   });
@@ -21,7 +21,7 @@ inline Status uploadTable(Queue& queue, const Area& table, std::span<const std::
 /// pass.
 template <typename Enqueue>
 Status withTable(Queue& queue, std::span<const std::byte> bytes, const Enqueue& enqueue) {
-  return withScratch(MemoryKind::Device, {bytes.size(), 1}, "table", queue.device(), [&](const Area& table) {
+  return withScratch(MemoryKind::Device, {bytes.size(), 1}, "table", queue, [&](const Area& table) {
     FERRY_TRY(uploadTable(queue, table, bytes));
     return enqueue(table);
   });

@@ -47,6 +47,7 @@ PotentialValue<Block> BlockPool::acquire(const BlockSpec& request, int device) {
     block = obtain(lock, request, device);
   }
   if (block.ok()) {
+    ++allocations_;
     liveBytes_ += request.bytes;
     peakLiveBytes_ = std::max(peakLiveBytes_, liveBytes_);
   }
@@ -71,8 +72,10 @@ PotentialValue<Block> BlockPool::obtain(Lock& lock, const BlockSpec& spec, int d
     }
     if (!collected) {
       constexpr std::size_t kBlocksPerLazyFence = 8;
-      FERRY_TRY(spec.fencesLazily && released_.size() < kBlocksPerLazyFence ? readyFenced(lock)
-                                                                            : readyWhatHasPassed(lock));
+      const Status readied =
+          spec.fencesLazily && released_.size() < kBlocksPerLazyFence ? readyFenced(lock) : readyWhatHasPassed(lock);
+      // While the application captures a stream there is no fence, and released blocks wait.
+      FERRY_TRY(readied.getType() == ErrType::UnsupportedAction ? Status::OK() : readied);
       continue;
     }
     PotentialValue<Block> block = allocateFresh(lock, spec, device);
@@ -207,6 +210,7 @@ PoolStatistics BlockPool::statistics() {
           .cachedBytes = reservedBytes_ - usedBytes_,
           .reservedBytes = reservedBytes_,
           .capBytes = cap_,
+          .allocations = allocations_,
           .driverAllocations = driverAllocations_,
           .byName = {}};
 }

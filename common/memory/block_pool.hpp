@@ -73,6 +73,7 @@ class BlockPool {
   std::size_t usedBytes_ = 0;
   std::size_t liveBytes_ = 0;
   std::size_t peakLiveBytes_ = 0;
+  std::size_t allocations_ = 0;
   std::size_t driverAllocations_ = 0;
 };
 

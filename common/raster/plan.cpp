@@ -81,6 +81,7 @@ class PlannedRaster {
     table = partOf(table, {variant.tableStart, 0, variant.program.table().size(), 1});
     return submission.run([&](Queue& queue) {
       FERRY_TRY(checkSameDevice(dst, queue));
+      FERRY_TRY(tables_ ? queue.keep(table.memory) : Status::OK());
       return variant.program.enqueue(queue, table, {dst, sources, fill_});
     });
   }

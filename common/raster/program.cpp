@@ -75,6 +75,10 @@ std::span<const std::byte> RasterProgram::table() const {
 }
 
 Status RasterProgram::enqueue(Queue& queue, const Area& table, const RasterMemory& memory) const {
+  FERRY_TRY(queue.noteUse(memory.dst.memory));
+  for (const Source& source : memory.sources) {
+    FERRY_TRY(queue.noteUse(areaOf(source).memory));
+  }
   if (fillsFirst_) {
     FERRY_TRY(enqueueFill(queue, memory.dst, memory.fill));
   }

@@ -155,6 +155,9 @@ Status enqueueResampling(Queue& queue, ResampledOutput output, std::span<const C
     const bool repeats = index > 0 && cutouts[index].frame == cutouts[index - 1].frame;
     FERRY_TRY_ASSIGN(inReach[index].frame,
                      repeats ? inReach[index - 1].frame : sampleable(queue, cutouts[index].frame, scratch));
+    for (const Area& plane : planesOf(inReach[index].frame)) {
+      FERRY_TRY(queue.noteUse(plane.memory));
+    }
   }
   for (std::span<const Cutout> left = inReach; !left.empty();) {
     FERRY_TRY_ASSIGN(const std::size_t count, launchSome(queue, output, left, options));

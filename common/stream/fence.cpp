@@ -1,8 +1,17 @@
 #include "stream/fence.hpp"
 
+#include <atomic>
+
+#include "core/errors.hpp"
+#include "record/recorder.hpp"
 #include "stream/queues.hpp"
 
 namespace ferry::detail {
+namespace {
+
+std::atomic<std::size_t> deviceWaits = 0;
+
+}  // namespace
 
 PotentialValue<Fence> Fence::afterQueuedWork(std::optional<int> device) {
   FERRY_TRY(checkOutsideCallback());
@@ -10,6 +19,9 @@ PotentialValue<Fence> Fence::afterQueuedWork(std::optional<int> device) {
   for (const QueuePtr& queue : allQueues()) {
     if (!device || queue->device() == *device) {
       FERRY_TRY_ASSIGN(MarkerPtr marker, queue->markPendingWork());
+      if (marker && marker->kind() != MarkerKind::Live) {
+        return failure(ErrType::UnsupportedAction, "a stream is being captured into a graph, and cannot be waited for");
+      }
       if (marker) {
         fence.markers_.push_back(std::move(marker));
       }
@@ -45,8 +57,18 @@ Status Fence::wait() const {
 }
 
 Status waitForDevice(int device) {
+  if (Recorder* const recorder = Recorder::current()) {
+    return recorder->refuse("a blocking call");
+  }
+  ++deviceWaits;
   FERRY_TRY_ASSIGN(const Fence fence, Fence::afterAllWork(device));
   return fence.wait();
 }
 
 }  // namespace ferry::detail
+
+namespace ferry::inline FERRY_ABI {
+
+std::size_t deviceWideWaitCount() { return detail::deviceWaits; }
+
+}  // namespace ferry::inline FERRY_ABI

@@ -13,9 +13,9 @@ constexpr std::chrono::microseconds kMoment{100};
 
 }  // namespace
 
-CallbackScope::CallbackScope() { insideCallback = true; }
+CallbackScope::CallbackScope() : outer_(std::exchange(insideCallback, true)) {}
 
-CallbackScope::~CallbackScope() { insideCallback = false; }
+CallbackScope::~CallbackScope() { insideCallback = outer_; }
 
 Status checkOutsideCallback() {
   if (insideCallback) {
@@ -24,7 +24,16 @@ Status checkOutsideCallback() {
   return Status::OK();
 }
 
+Marker::~Marker() {
+  if (event_ != nullptr) {
+    backend::destroyEvent(event_);
+  }
+}
+
 PotentialValue<bool> Marker::hasPassed() {
+  if (kind_ != MarkerKind::Live) {
+    return failure(ErrType::UnsupportedAction, "the event is part of a recording or a capture, and never passes");
+  }
   if (passed_) {
     return true;
   }

@@ -18,15 +18,22 @@ class CallbackScope {
   CallbackScope(const CallbackScope&) = delete;
   CallbackScope& operator=(const CallbackScope&) = delete;
   ~CallbackScope();
+
+ private:
+  bool outer_;
 };
 
-/// Owns a recorded backend event. It is what an Event refers to.
+/// Only a live marker is ever passed. The others order work within a recording, or within the application's capture.
+enum class MarkerKind : std::uint8_t { Live, Recorded, Captured };
+
+/// Owns a backend event, unless it is Recorded. It is what an Event refers to.
 class Marker {
  public:
-  Marker(backend::EventObject* event, int device, Timing timing) : event_(event), device_(device), timing_(timing) {}
+  Marker(backend::EventObject* event, int device, Timing timing, MarkerKind kind = MarkerKind::Live)
+      : event_(event), device_(device), timing_(timing), kind_(kind) {}
   Marker(const Marker&) = delete;
   Marker& operator=(const Marker&) = delete;
-  ~Marker() { backend::destroyEvent(event_); }
+  ~Marker();
 
   PotentialValue<bool> hasPassed();
   /// Polls for less time than waking from sleep would take.
@@ -39,11 +46,13 @@ class Marker {
   backend::EventObject* event() const { return event_; }
   int device() const { return device_; }
   Timing timing() const { return timing_; }
+  MarkerKind kind() const { return kind_; }
 
  private:
   backend::EventObject* event_;
   int device_;
   Timing timing_;
+  MarkerKind kind_;
   std::atomic<bool> passed_ = false;
 };
 

@@ -1,24 +1,72 @@
 #include "stream/queue.hpp"
 
-#include <exception>
-
 #include "core/errors.hpp"
+#include "device/devices.hpp"
+#include "memory/allocations.hpp"
+#include "record/recorder.hpp"
+#include "record/seam.hpp"
 
 namespace ferry::detail {
-namespace {
 
-Status runCatching(const std::function<void()>& function) {
-  try {
-    function();
-    return Status::OK();
-  } catch (const std::exception& exception) {
-    return failure(ErrType::RuntimeError, "a callback threw: {}", exception.what());
-  } catch (...) {
-    return failure(ErrType::RuntimeError, "a callback threw");
+Queue::Queue(std::shared_ptr<Track> track)
+    : track_(std::move(track)), device_(track_->real().device()), priority_(track_->real().priority()) {}
+
+Queue::~Queue() {
+  if (stream_ != nullptr) {
+    backend::destroyStream(stream_);
   }
 }
 
-}  // namespace
+backend::StreamObject* Queue::expose() {
+  if (track_) {
+    static_cast<void>(checkLiveFor("work through a stream's native handle"));
+    return track_->real().expose();
+  }
+  exposed_ = true;
+  return stream_;
+}
+
+bool Queue::isCaptured() const { return exposed_ && backend::isCapturing(stream_); }
+
+Status Queue::checkLiveFor(std::string_view what) const {
+  if (track_) {
+    return track_->recorder().refuse(what);
+  }
+  return isCaptured() ? failure(ErrType::UnsupportedAction, "{} cannot be captured into a graph", what) : Status::OK();
+}
+
+Status Queue::noteUse(const MemoryRef& memory) {
+  if (track_) {
+    track_->recorder().noteUse(memory);
+  }
+  // A processor reaches all host memory as it does pinned memory, but must refuse what a GPU would.
+  const bool ordinary =
+      memory.kind == MemoryKind::Pageable ||
+      (memory.kind == MemoryKind::Pinned && memory.claim == Claim::Foreign && !deviceInfo(device_).capabilities.gpu);
+  return ordinary ? checkLiveFor("work on ordinary host memory, unlike that on a HostBuffer,") : Status::OK();
+}
+
+Status Queue::keep(const MemoryRef& memory) {
+  if (track_) {
+    track_->recorder().keep(memory);
+  }
+  return isCaptured() ? backend::keepWithCapture(stream_, leaseOf(memory)) : Status::OK();
+}
+
+Status Queue::keep(const Lease& lease) {
+  if (track_) {
+    track_->recorder().keep(lease);
+  }
+  return isCaptured() ? backend::keepWithCapture(stream_, lease) : Status::OK();
+}
+
+Status Queue::copy(const Area& dst, const Area& src) {
+  return track_ ? track_->copy(dst, src) : counted(backend::copy(stream_, dst, src));
+}
+
+Status Queue::launch(const KernelCall& call, const Range& range) {
+  return track_ ? track_->launch(call, range) : counted(backend::launch(stream_, call, range));
+}
 
 void Queue::seal() {
   // A stream that cannot record has failed, and will run nothing more.
@@ -29,19 +77,29 @@ void Queue::seal() {
 }
 
 Status Queue::callback(std::function<void()> function) {
+  if (track_) {
+    return track_->callback(std::move(function));
+  }
+  if (isCaptured()) {
+    return backend::captureCallback(stream_, lastingCallback(std::move(function), callbackFailure_));
+  }
   // The registry keeps a queue until it is idle, so `this` outlives the callback.
   return counted(backend::enqueueCallback(stream_, [this, function = std::move(function)]() mutable {
     const CallbackScope scope;
-    const Status outcome = runCatching(function);
-    function = nullptr;
-    const std::lock_guard lock(mutex_);
-    if (callbackFailure_.ok()) {
-      callbackFailure_ = outcome;
-    }
+    callbackFailure_->run(std::exchange(function, nullptr));
   }));
 }
 
 Status Queue::waitOn(const Marker& marker) {
+  if (track_) {
+    return track_->waitOn(marker);
+  }
+  if (marker.kind() == MarkerKind::Recorded) {
+    return invalid("the event is part of a recording, and orders nothing outside it");
+  }
+  if (marker.kind() == MarkerKind::Captured) {
+    exposed_ = true;  // It joins the capture.
+  }
   return marker.knownToHavePassed() ? Status::OK() : counted(backend::enqueueWait(stream_, marker.event()));
 }
 
@@ -54,8 +112,14 @@ Status Queue::waitOn(Queue& earlier) {
 }
 
 PotentialValue<MarkerPtr> Queue::record(Timing timing) {
+  if (track_) {
+    return track_->mark();
+  }
   const std::uint64_t submitted = submitted_;
   FERRY_TRY_ASSIGN(backend::EventObject* const event, backend::recordEvent(stream_, timing));
+  if (isCaptured()) {
+    return std::make_shared<Marker>(event, device_, timing, MarkerKind::Captured);
+  }
   auto marker = std::make_shared<Marker>(event, device_, timing);
   const std::lock_guard lock(mutex_);
   if (submitted >= marked_) {
@@ -66,7 +130,7 @@ PotentialValue<MarkerPtr> Queue::record(Timing timing) {
 }
 
 PotentialValue<MarkerPtr> Queue::markPendingWork() {
-  if (!exposed_) {
+  if (!exposed_ && !track_) {
     const std::lock_guard lock(mutex_);
     if (marked_ == submitted_) {
       return marker_ && !marker_->knownToHavePassed() ? marker_ : nullptr;
@@ -76,6 +140,7 @@ PotentialValue<MarkerPtr> Queue::markPendingWork() {
 }
 
 PotentialValue<bool> Queue::isIdle() {
+  FERRY_TRY(checkLiveFor("asking whether a stream is idle"));
   std::unique_lock lock(mutex_);
   const MarkerPtr previous = marker_;
   lock.unlock();
@@ -92,14 +157,14 @@ PotentialValue<bool> Queue::isIdle() {
 }
 
 Status Queue::waitUntilIdle() {
+  FERRY_TRY(checkLiveFor("waiting for a stream"));
   FERRY_TRY_ASSIGN(const MarkerPtr marker, markPendingWork());
   return marker ? marker->wait() : Status::OK();
 }
 
 Status Queue::synchronize() {
   FERRY_TRY(waitUntilIdle());
-  const std::lock_guard lock(mutex_);
-  return std::exchange(callbackFailure_, {});
+  return callbackFailure_->take();
 }
 
 }  // namespace ferry::detail

@@ -5,11 +5,16 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <string_view>
 
 #include "backend.hpp"
+#include "memory/lease.hpp"
+#include "stream/callbacks.hpp"
 #include "stream/marker.hpp"
 
 namespace ferry::detail {
+
+class Track;
 
 /// What a Stream refers to. All work reaches the backend through here, so a queue knows without asking the driver when
 /// nothing has been added since it was last seen idle. That is what makes reusing memory cheap.
@@ -17,34 +22,43 @@ class Queue : public std::enable_shared_from_this<Queue> {
  public:
   Queue(backend::StreamObject* stream, int device, StreamPriority priority)
       : stream_(stream), device_(device), priority_(priority) {}
+  /// A stand-in, which records.
+  explicit Queue(std::shared_ptr<Track> track);
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
-  ~Queue() { backend::destroyStream(stream_); }
+  ~Queue();
 
   int device() const { return device_; }
   StreamPriority priority() const { return priority_; }
 
   /// For native calls. From now on the application may add work that the queue does not see.
-  backend::StreamObject* expose() {
-    exposed_ = true;
-    return stream_;
-  }
+  backend::StreamObject* expose();
+
+  /// Whether work that it is given runs, once: it is neither a stand-in nor being captured by the application.
+  bool isLive() const { return !track_ && !isCaptured(); }
+  /// Refuses `what`, such as "a blocking call", unless the queue is live.
+  Status checkLiveFor(std::string_view what) const;
+  /// Comes before work on the application's memory, since a recording must know it.
+  Status noteUse(const MemoryRef& memory);
+  /// Comes before work on Ferry's own memory, which must then last as long as a recording or a capture of that work.
+  Status keep(const MemoryRef& memory);
+  Status keep(const Lease& lease);
 
   /// Marks the work so far, and never touches the backend's stream again.
   void seal();
 
-  Status copy(const Area& dst, const Area& src) { return counted(backend::copy(stream_, dst, src)); }
-  Status launch(const KernelCall& call, const Range& range) { return counted(backend::launch(stream_, call, range)); }
-  /// For the seam's optional groups: calls `enqueue(backend::StreamObject*)`.
+  Status copy(const Area& dst, const Area& src);
+  Status launch(const KernelCall& call, const Range& range);
+  /// For the seam's optional groups, which are not recorded: calls `enqueue(backend::StreamObject*)`.
   template <typename Enqueue>
   Status submit(const Enqueue& enqueue) {
-    return counted(enqueue(stream_));
+    return track_ ? checkLiveFor("work with another API") : counted(enqueue(stream_));
   }
   Status callback(std::function<void()> function);
   Status waitOn(const Marker& marker);
   /// Later work waits for all that is queued on `earlier` now.
   Status waitOn(Queue& earlier);
-  Status flush() { return backend::flush(stream_); }
+  Status flush() { return track_ ? Status::OK() : backend::flush(stream_); }
 
   PotentialValue<MarkerPtr> record(Timing timing = Timing::Off);
   /// A marker after all work so far, or null if all of it is known to be done.
@@ -55,12 +69,15 @@ class Queue : public std::enable_shared_from_this<Queue> {
   Status synchronize();
 
  private:
+  bool isCaptured() const;
   Status counted(Status status) {
     ++submitted_;
     return status;
   }
 
-  backend::StreamObject* stream_;
+  /// One of these two is null.
+  backend::StreamObject* stream_ = nullptr;
+  std::shared_ptr<Track> track_;
   int device_;
   StreamPriority priority_;
   std::atomic<bool> exposed_ = false;
@@ -70,7 +87,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// The newest marker, and how many submissions it follows.
   MarkerPtr marker_;
   std::uint64_t marked_ = 0;
-  Status callbackFailure_;
+
+  std::shared_ptr<CallbackFailure> callbackFailure_ = std::make_shared<CallbackFailure>();
 };
 
 using QueuePtr = std::shared_ptr<Queue>;

@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "core/immortal.hpp"
 #include "core/slot_table.hpp"
+#include "record/recorder.hpp"
 
 namespace ferry::detail {
 namespace {
@@ -76,6 +77,9 @@ void reapRetiredQueues() {
   const std::vector<QueuePtr> candidates = all.retired;
   lock.unlock();
   for (const QueuePtr& queue : candidates) {
+    if (!queue->isLive()) {
+      continue;
+    }
     if (const PotentialValue<bool> idle = queue->isIdle(); !idle.ok() || idle.value()) {
       lock.lock();
       std::erase(all.retired, queue);
@@ -90,6 +94,19 @@ Stream registerQueue(Entry entry) {
   const std::lock_guard lock(all.mutex);
   all.live.push_back(entry.queue);
   return Access::make<Stream>(all.created.insert(std::move(entry)));
+}
+
+PotentialValue<QueuePtr> findRealQueue(Stream stream) {
+  FERRY_TRY(checkOutsideCallback());
+  const Id id = Access::ref(stream);
+  if (isDefault(id)) {
+    return findDefaultQueue(id);
+  }
+  const std::lock_guard lock(registry().mutex);
+  if (const Entry* entry = registry().created.find(id)) {
+    return entry->queue;
+  }
+  return staleStream(id);
 }
 
 bool isAdopted(Id id) {
@@ -117,7 +134,7 @@ Status retireQueue(Stream stream) {
     return invalid("the default stream cannot be destroyed");
   }
   if (isAdopted(id)) {
-    FERRY_TRY_ASSIGN(const QueuePtr queue, findQueue(stream));
+    FERRY_TRY_ASSIGN(const QueuePtr queue, findRealQueue(stream));
     queue->seal();
   }
   Registry& all = registry();
@@ -143,16 +160,9 @@ Stream defaultStream(Device device) {
 }
 
 PotentialValue<QueuePtr> findQueue(Stream stream) {
-  FERRY_TRY(checkOutsideCallback());
-  const Id id = Access::ref(stream);
-  if (isDefault(id)) {
-    return findDefaultQueue(id);
-  }
-  const std::lock_guard lock(registry().mutex);
-  if (const Entry* entry = registry().created.find(id)) {
-    return entry->queue;
-  }
-  return staleStream(id);
+  FERRY_TRY_ASSIGN(QueuePtr real, findRealQueue(stream));
+  Recorder* const recorder = Recorder::current();
+  return recorder != nullptr ? recorder->standInFor(real) : real;
 }
 
 std::vector<QueuePtr> allQueues() {

@@ -16,6 +16,7 @@ Status retireQueue(Stream stream);
 /// A device's default stream is made on first use, so this cannot fail; `findQueue` reports a bad device.
 Stream defaultStream(Device device);
 
+/// On a thread that is recording, its stand-in.
 PotentialValue<QueuePtr> findQueue(Stream stream);
 /// Every queue that may have work, retired ones included.
 std::vector<QueuePtr> allQueues();

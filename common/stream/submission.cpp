@@ -10,7 +10,7 @@ Status Submission::open() {
     return Device{}.index().status();
   }
   FERRY_TRY_ASSIGN(queue_, findQueue(*stream_));
-  return Status::OK();
+  return blocking_ ? queue_->checkLiveFor("a blocking call") : Status::OK();
 }
 
 Status Submission::waitForDevices() {

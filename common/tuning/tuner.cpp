@@ -74,7 +74,7 @@ PotentialValue<TuningResult> tuneNow(Queue& queue, const KernelCall& call, const
 
 GroupShape bestGroup(Queue& queue, const KernelCall& call, const Range& range) {
   const std::optional<GroupShape> tuned = findTunedGroup(queue.device(), call.kernel, range);
-  if (tuned || session == nullptr) {
+  if (tuned || session == nullptr || !queue.isLive()) {
     return tuned.value_or(range.group);
   }
   const PotentialValue<TuningResult> result = tuneNow(queue, call, range);

@@ -1,3 +1,16 @@
+# The benchmark times the stitcher too.
+stitcher_dep = declare_dependency(
+  link_with: static_library(
+    'stitcher',
+    files('scene/scene.cpp', 'stitch/stitcher.cpp'),
+    kernel_compiler.process('stitch/blend.cpp', extra_args: '-I' + meson.current_source_dir()),
+    dependencies: ferry_dep,
+    override_options: ['optimization=2'],
+    build_by_default: false,
+  ),
+  include_directories: '.',
+)
+
 programs = {}
 wanted = get_option('examples')
 libpng = dependency('libpng', required: wanted, include_type: 'system')
@@ -19,14 +32,15 @@ foreach name, sources : {
   'info': files('info/main.cpp'),
   'convert': files('convert/main.cpp'),
   'flow': files('flow/flow_file.cpp', 'flow/main.cpp'),
-  'footage': [files('footage/main.cpp'), kernel_compiler.process('footage/paint.cpp', extra_args: '-I' + meson.current_source_dir())],
+  'scene': files('scene/main.cpp'),
+  'stitch': files('stitch/main.cpp', 'stitch/rig.cpp'),
 }
-  installed = name != 'footage'
+  installed = name != 'scene'
   program = executable(
     'ferry-' + name,
     sources,
     link_with: example_io,
-    dependencies: [ferry_dep, fmt, libpng],
+    dependencies: [ferry_dep, stitcher_dep, fmt, libpng],
     override_options: quick,
     install: installed,
     install_dir: get_option('libexecdir') / package,

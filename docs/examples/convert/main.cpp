@@ -2,7 +2,6 @@
 
 #include <CLI/CLI.hpp>
 #include <array>
-#include <charconv>
 #include <map>
 #include <optional>
 #include <string>
@@ -32,12 +31,7 @@ ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const Options& options
   }
   FrameSpec spec;
   FERRY_TRY_ASSIGN(spec.format, ferry::parsePixelFormat(options.from));
-  const std::string_view size = options.size;
-  const auto [cross, widthError] = std::from_chars(size.begin(), size.end(), spec.width);
-  const auto [end, heightError] = std::from_chars(cross == size.end() ? cross : cross + 1, size.end(), spec.height);
-  if (widthError != std::errc{} || heightError != std::errc{} || *cross != 'x' || end != size.end()) {
-    return inputError("--size", "'{}' is not like 1920x1080", size);
-  }
+  FERRY_TRY_ASSIGN(std::tie(spec.width, spec.height), parseSize(options.size));
   return std::optional(spec);
 }
 
@@ -71,45 +65,45 @@ ferry::ColourTags colourFor(const Options& options, const VideoReader& input, fe
   return colour;
 }
 
-/// One frame on its way. While the device works on one, the host reads and writes the other.
+/// One frame on its way.
 struct Slot {
-  ferry::UniqueHostBuffer<std::byte> in, out;
-  ferry::UniqueStream stream;
-  bool busy = false;
+  ferry::UniqueFrame in, uploaded, converted, out;
 };
 
 ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter& output, const FrameSpec& to,
                          ferry::ChromaFilter filter) {
   std::array<Slot, 2> slots;
   for (Slot& slot : slots) {
-    FERRY_TRY(slot.in.alloc(from.packedBytes(), "input"));
-    FERRY_TRY(slot.out.alloc(to.packedBytes(), "output"));
-    FERRY_TRY_ASSIGN(slot.stream, ferry::UniqueStream::create());
+    FERRY_TRY(slot.in.alloc(from, "input", ferry::FrameStorage::Pinned));
+    FERRY_TRY(slot.uploaded.alloc(from, "input"));
+    FERRY_TRY(slot.converted.alloc(to, "output"));
+    FERRY_TRY(slot.out.alloc(to, "output", ferry::FrameStorage::Pinned));
   }
+  const auto upload = [&](std::size_t slot, ferry::Stream stream) {
+    return ferry::memcpyAsync(slots[slot].uploaded, slots[slot].in, stream);
+  };
+  const auto work = [&](std::size_t slot, ferry::Stream stream) {
+    return ferry::convert(slots[slot].converted, slots[slot].uploaded, stream, filter);
+  };
+  const auto download = [&](std::size_t slot, ferry::Stream stream) {
+    return ferry::memcpyAsync(slots[slot].out, slots[slot].converted, stream);
+  };
+  FERRY_TRY_ASSIGN(ferry::FrameRing ring, ferry::FrameRing::create({slots.size(), upload, work, download}));
+
   Progress progress;
-  for (auto& [next, previous] = slots; true; std::swap(next, previous)) {
-    FERRY_TRY_ASSIGN(next.busy, input.readFrame(next.in->span()));
-    if (next.busy) {
-      FERRY_TRY_ASSIGN(const ferry::Frame src, ferry::Frame::wrap(from, next.in));
-      FERRY_TRY_ASSIGN(const ferry::Frame dst, ferry::Frame::wrap(to, next.out));
-      FERRY_TRY(ferry::convert(dst, src, next.stream, filter));
-      FERRY_TRY(next.stream->flush());
-    }
-    if (previous.busy) {
-      FERRY_TRY(previous.stream->synchronize());
-      FERRY_TRY(output.writeFrame(previous.out->span()));
-      progress.frameDone();
-    }
-    if (!next.busy || output.isFull()) {
-      FERRY_TRY(next.stream->synchronize());
-      FERRY_TRY(output.commit());
-      if (next.busy) {
-        fmt::print(stderr, "{}: a PNG holds one picture, so only the first frame is written\n", kProgram);
-      }
-      progress.finish();
+  const auto read = [&](std::size_t slot) { return output.isFull() ? false : input.readFrame(slots[slot].in); };
+  const auto write = [&](const ferry::FinishedFrame& frame) {
+    if (output.isFull()) {
+      fmt::print(stderr, "{}: a PNG holds one picture, so only the first frame is written\n", kProgram);
       return ferry::Status::OK();
     }
-  }
+    progress.frameDone();
+    return output.writeFrame(slots[frame.slot].out);
+  };
+  FERRY_TRY(ring.run(read, write));
+  FERRY_TRY(output.commit());
+  progress.finish();
+  return ferry::Status::OK();
 }
 
 ferry::Status convertVideo(const Options& options) {

@@ -1,7 +1,7 @@
 // ferry-flow: the optical flow between two pictures, or along a video.
 
 #include <CLI/CLI.hpp>
-#include <filesystem>
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -26,99 +26,77 @@ struct FlowOptions {
   ferry::FlowQuality quality = ferry::FlowQuality::Default;
   std::optional<std::size_t> grid;
   std::optional<float> fullAt;
+
+  bool isVideo() const { return inputs.size() == 1; }
 };
 
-/// Takes pictures one after the other, and gives the flow between the last two at every pixel.
-class Tracker {
- public:
-  ferry::Status open(const FlowOptions& options, const ferry::FrameSpec& first) {
-    FERRY_TRY_ASSIGN(session_, ferry::FlowSession::create({
-                                   .width = first.width,
-                                   .height = first.height,
-                                   .grid = options.grid.value_or(options.quality == ferry::FlowQuality::Fast ? 4 : 1),
-                                   .quality = options.quality,
-                                   .engine = options.engine,
-                                   .temporalHints = options.inputs.size() == 1,
-                               }));
-    fmt::print(stderr, "{}: using the {} engine\n", kFlowProgram,
-               session_.spec().engine == ferry::FlowEngine::Hardware ? "hardware" : "portable");
-    FERRY_TRY_ASSIGN(stream_, ferry::UniqueStream::create());
-    FERRY_TRY(coarse_.alloc(session_.spec().fieldShape(), "flow on its grid"));
-    FERRY_TRY(dense_.alloc(shape(), "flow"));
-    return vectors_.alloc(first.width * first.height, "flow to write");
-  }
-
-  ferry::FieldShape shape() const { return {session_.spec().width, session_.spec().height}; }
-
-  /// False at the end of the input.
-  ferry::PotentialValue<bool> pushFrom(VideoReader& input) {
-    FERRY_TRY(stream_->synchronize());
-    FERRY_TRY(pixels_.recreate(input.spec().packedBytes(), "input"));
-    FERRY_TRY_ASSIGN(const bool read, input.readFrame(pixels_->span()));
-    if (read) {
-      FERRY_TRY_ASSIGN(const ferry::Frame picture, ferry::Frame::wrap(input.spec(), pixels_));
-      FERRY_TRY_ASSIGN(const ferry::Frame gray, session_.nextInput(stream_));
-      FERRY_TRY(ferry::convert(gray, picture, stream_));
-      FERRY_TRY(session_.push(gray, stream_));
-    }
-    return read;
-  }
-
-  ferry::PotentialValue<std::span<const ferry::FlowVector>> estimate() {
-    FERRY_TRY(session_.estimate(coarse_, stream_));
-    FERRY_TRY(ferry::convert(dense_, coarse_, stream_));
-    FERRY_TRY(ferry::memcpyBlocking(vectors_, dense_->cells(), stream_));
-    return std::span<const ferry::FlowVector>(vectors_->span());
-  }
-
- private:
-  ferry::FlowSession session_;
-  ferry::UniqueStream stream_;
-  ferry::UniqueHostBuffer<std::byte> pixels_;
-  ferry::UniqueField<ferry::FlowVector> coarse_, dense_;
-  ferry::UniqueHostBuffer<ferry::FlowVector> vectors_;
+struct FlowSlot {
+  ferry::UniqueFrame picture;
+  /// From the picture before.
+  ferry::UniqueField<ferry::FlowVector> dense;
+  ferry::UniqueHostBuffer<ferry::FlowVector> vectors;
 };
 
-ferry::Status writeFlow(const FlowOptions& options, const std::string& path, Tracker& tracker) {
+ferry::Status writeFlow(const FlowOptions& options, std::size_t pair, const ferry::FieldShape& shape,
+                        std::span<const ferry::FlowVector> vectors) {
+  std::string path = options.output;
+  if (options.isVideo()) {
+    path.insert(path.size() - extensionOf(path).size(), fmt::format("-{:04}", pair));
+  }
   FERRY_TRY_ASSIGN(OutputFile file, OutputFile::create(path, options.inputs));
-  FERRY_TRY_ASSIGN(const std::span<const ferry::FlowVector> vectors, tracker.estimate());
   FERRY_TRY(containerOf(path) == Container::Png
-                ? writeColourWheel(file, tracker.shape(), vectors, options.fullAt.value_or(longestOf(vectors)))
-                : writeFlo(file, tracker.shape(), vectors));
+                ? writeColourWheel(file, shape, vectors, options.fullAt.value_or(longestOf(vectors)))
+                : writeFlo(file, shape, vectors));
   return file.commit();
 }
 
-ferry::Status flowOfPair(const FlowOptions& options) {
-  FERRY_TRY_ASSIGN(VideoReader first, VideoReader::open(options.inputs[0]));
-  FERRY_TRY_ASSIGN(VideoReader second, VideoReader::open(options.inputs[1]));
-  if (first.spec().width != second.spec().width || first.spec().height != second.spec().height) {
-    return inputError(options.inputs[1], "it is {}x{}, and {} is {}x{}", second.spec().width, second.spec().height,
-                      options.inputs[0], first.spec().width, first.spec().height);
+/// Pictures take turns in two slots, so each of a pair of PNGs has its own, in its own format.
+ferry::Status track(const FlowOptions& options, std::vector<VideoReader>& inputs) {
+  const ferry::FieldShape shape{inputs[0].spec().width, inputs[0].spec().height};
+  const ferry::FlowSpec spec{.width = shape.width,
+                             .height = shape.height,
+                             .grid = options.grid.value_or(options.quality == ferry::FlowQuality::Fast ? 4 : 1),
+                             .quality = options.quality,
+                             .engine = options.engine,
+                             .temporalHints = options.isVideo()};
+  FERRY_TRY_ASSIGN(ferry::FlowSession session, ferry::FlowSession::create(spec));
+  fmt::print(stderr, "{}: using the {} engine\n", kFlowProgram,
+             session.spec().engine == ferry::FlowEngine::Hardware ? "hardware" : "portable");
+  FERRY_TRY_ASSIGN(const auto coarse, ferry::uniqueField<ferry::FlowVector>(spec.fieldShape(), "flow on its grid"));
+  std::array<FlowSlot, 2> slots;
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    FERRY_TRY(slots[slot].picture.alloc(inputs[slot % inputs.size()].spec(), "input", ferry::FrameStorage::Pinned));
+    FERRY_TRY(slots[slot].dense.alloc(shape, "flow"));
+    FERRY_TRY(slots[slot].vectors.alloc(shape.width * shape.height, "flow"));
   }
-  Tracker tracker;
-  FERRY_TRY(tracker.open(options, first.spec()));
-  FERRY_TRY(tracker.pushFrom(first));
-  FERRY_TRY(tracker.pushFrom(second));
-  return writeFlow(options, options.output, tracker);
-}
 
-ferry::Status flowOfVideo(const FlowOptions& options) {
-  FERRY_TRY_ASSIGN(VideoReader video, VideoReader::open(options.inputs[0]));
-  Tracker tracker;
-  FERRY_TRY(tracker.open(options, video.spec()));
-  FERRY_TRY_ASSIGN(bool more, tracker.pushFrom(video));
-  FERRY_TRY_ASSIGN(more, more ? tracker.pushFrom(video) : false);
-  if (!more) {
-    return inputError(options.inputs[0], "flow takes two frames, and it has fewer");
-  }
-  const std::string extension = std::filesystem::path(options.output).extension();
-  const std::string stem = options.output.substr(0, options.output.size() - extension.size());
+  std::size_t pushed = 0;
+  const auto upload = [&](std::size_t slot, ferry::Stream stream) {
+    FERRY_TRY_ASSIGN(const ferry::Frame gray, session.nextInput(stream));
+    FERRY_TRY(ferry::convert(gray, slots[slot].picture, stream));
+    ++pushed;
+    return session.push(gray, stream);
+  };
+  const auto work = [&](std::size_t slot, ferry::Stream stream) {
+    FERRY_TRY(pushed < 2 ? ferry::memsetToZeroAsync(coarse->cells(), stream) : session.estimate(coarse, stream));
+    return ferry::convert(slots[slot].dense, coarse, stream);
+  };
+  const auto download = [&](std::size_t slot, ferry::Stream stream) {
+    return ferry::memcpyAsync(slots[slot].vectors, slots[slot].dense->cells(), stream);
+  };
+  FERRY_TRY_ASSIGN(ferry::FrameRing ring,
+                   ferry::FrameRing::create({slots.size(), upload, work, download, /*record=*/false}));
+
   Progress progress;
-  for (std::size_t pair = 0; more; ++pair) {
-    // Whether a number is needed is known only once the next frame is, so every name has one.
-    FERRY_TRY(writeFlow(options, fmt::format("{}-{:04}{}", stem, pair, extension), tracker));
+  const auto read = [&](std::size_t slot) { return inputs[slot % inputs.size()].readFrame(slots[slot].picture); };
+  const auto write = [&](const ferry::FinishedFrame& frame) {
     progress.frameDone();
-    FERRY_TRY_ASSIGN(more, tracker.pushFrom(video));
+    return frame.number == 0 ? ferry::Status::OK()
+                             : writeFlow(options, frame.number - 1, shape, slots[frame.slot].vectors->span());
+  };
+  FERRY_TRY(ring.run(read, write));
+  if (pushed < 2) {
+    return inputError(options.inputs[0], "flow takes two frames, and it has {}", pushed);
   }
   progress.finish();
   return ferry::Status::OK();
@@ -128,13 +106,21 @@ ferry::Status findFlow(const FlowOptions& options) {
   if (const std::string extension = extensionOf(options.output); extension != ".flo" && extension != ".png") {
     return inputError(options.output, "the output must be named .flo or .png");
   }
-  const bool pair = options.inputs.size() == 2;
-  for (const std::string& input : options.inputs) {
-    if (containerOf(input) != (pair ? Container::Png : Container::Y4m)) {
-      return inputError(input, "the input must be two .png pictures or one .y4m video");
+  std::vector<VideoReader> inputs;
+  for (const std::string& path : options.inputs) {
+    if (containerOf(path) != (options.isVideo() ? Container::Y4m : Container::Png)) {
+      return inputError(path, "the input must be two .png pictures or one .y4m video");
     }
+    FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(path));
+    inputs.push_back(std::move(input));
   }
-  return pair ? flowOfPair(options) : flowOfVideo(options);
+  const ferry::FrameSpec& first = inputs.front().spec();
+  const ferry::FrameSpec& second = inputs.back().spec();
+  if (first.width != second.width || first.height != second.height) {
+    return inputError(options.inputs[1], "it is {}x{}, and {} is {}x{}", second.width, second.height, options.inputs[0],
+                      first.width, first.height);
+  }
+  return track(options, inputs);
 }
 
 /// An option that takes one of the words, in either case.

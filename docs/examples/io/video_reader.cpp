@@ -45,7 +45,6 @@ ferry::PotentialValue<VideoReader> VideoReader::open(const std::string& path,
 }
 
 ferry::PotentialValue<VideoReader> VideoReader::openRaw(const std::string& path, const ferry::FrameSpec& spec) {
-  FERRY_TRY(checkVideoSize("--size", spec.width, spec.height));
   FERRY_TRY_ASSIGN(InputFile file, InputFile::open(path));
   if (const std::optional<std::size_t> bytes = file.bytesLeft();
       bytes && (*bytes == 0 || *bytes % spec.packedBytes() != 0)) {
@@ -92,7 +91,8 @@ ferry::PotentialValue<bool> VideoReader::readY4m(Y4mReader& video, std::span<std
   return video.readFrame(frame.first(tags_.frameBytes()));
 }
 
-ferry::PotentialValue<bool> VideoReader::readFrame(std::span<std::byte> frame) {
+ferry::PotentialValue<bool> VideoReader::readFrame(const ferry::Frame& into) {
+  FERRY_TRY_ASSIGN(const std::span<std::byte> frame, into.hostBytes());
   ferry::PotentialValue<bool> read = framesRead_ == 0;
   if (auto* const file = std::get_if<InputFile>(&source_)) {
     read = readRaw(*file, frame);

@@ -5,6 +5,8 @@
 #include <string>
 #include <variant>
 
+#include <ferry/frame.hpp>
+
 #include "io/png.hpp"
 #include "io/y4m.hpp"
 
@@ -24,8 +26,8 @@ class VideoReader {
   /// The header of a Y4M video, and else the defaults.
   const Y4mHeader& tags() const { return tags_; }
 
-  /// False at the end of the video. `frame` has the spec's `packedBytes`.
-  ferry::PotentialValue<bool> readFrame(std::span<std::byte> frame);
+  /// False at the end of the video. The frame has its spec, and lies packed in host memory.
+  ferry::PotentialValue<bool> readFrame(const ferry::Frame& into);
 
  private:
   using Source = std::variant<InputFile, Y4mReader, Png>;

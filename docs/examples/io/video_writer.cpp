@@ -56,7 +56,8 @@ ferry::PotentialValue<VideoWriter> VideoWriter::create(const std::string& path, 
   return VideoWriter(std::move(file), container, spec);
 }
 
-ferry::Status VideoWriter::writeFrame(std::span<const std::byte> frame) {
+ferry::Status VideoWriter::writeFrame(const ferry::ConstFrame& from) {
+  FERRY_TRY_ASSIGN(const std::span<const std::byte> frame, from.hostBytes());
   ++framesWritten_;
   if (container_ == Container::Png) {
     return writePng(file_, spec_, frame);

@@ -3,6 +3,8 @@
 #include <span>
 #include <string>
 
+#include <ferry/frame.hpp>
+
 #include "io/container.hpp"
 #include "io/y4m.hpp"
 
@@ -18,7 +20,8 @@ class VideoWriter {
 
   /// A PNG is full after one frame.
   bool isFull() const { return container_ == Container::Png && framesWritten_ > 0; }
-  ferry::Status writeFrame(std::span<const std::byte> frame);
+  /// The frame has its spec, and lies packed in host memory.
+  ferry::Status writeFrame(const ferry::ConstFrame& from);
   ferry::Status commit() { return file_.commit(); }
 
  private:

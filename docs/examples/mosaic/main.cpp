@@ -60,10 +60,10 @@ ferry::PotentialValue<std::vector<Y4mReader>> openInputs(const std::vector<std::
 }
 
 /// False once any input has ended.
-ferry::PotentialValue<bool> readFrame(std::vector<Y4mReader>& inputs, Wall& wall, std::size_t frame) {
+ferry::PotentialValue<bool> readFrame(std::vector<Y4mReader>& inputs, const Wall& wall, std::size_t slot) {
   ferry::Status damage;
   for (std::size_t camera = 0; camera < inputs.size(); ++camera) {
-    const ferry::PotentialValue<bool> read = inputs[camera].readFrame(wall.input(frame, camera));
+    const ferry::PotentialValue<bool> read = inputs[camera].readFrame(wall.input(slot, camera));
     if (read.ok() && !read.value()) {
       return false;  // what the others have from here on is never used
     }
@@ -80,17 +80,11 @@ ferry::Status makeMosaic(const Options& options) {
   FERRY_TRY(writeY4mHeader(output, wall.header()));
 
   Progress progress;
-  bool reading = true;
-  for (std::size_t submitted = 0, written = 0; reading || written < submitted;) {
-    if (reading && submitted - written < Wall::kFramesInFlight) {
-      FERRY_TRY_ASSIGN(reading, readFrame(inputs, wall, submitted));
-      FERRY_TRY(reading ? wall.submit(submitted++) : ferry::Status::OK());
-    } else {
-      FERRY_TRY_ASSIGN(const std::span<const std::byte> frame, wall.collect(written++));
-      FERRY_TRY(writeY4mFrame(output, frame));
-      progress.frameDone();
-    }
-  }
+  const auto write = [&](const ferry::FinishedFrame& frame) {
+    progress.frameDone();
+    return writeY4mFrame(output, wall.output(frame.slot));
+  };
+  FERRY_TRY(wall.ring().run([&](std::size_t slot) { return readFrame(inputs, wall, slot); }, write));
   FERRY_TRY(output.commit());
   progress.finish();
   return ferry::Status::OK();

@@ -1,0 +1,112 @@
+#include <cmath>
+
+#include "scene/scene.hpp"
+#include "support/harness.hpp"
+
+namespace ferry::bench {
+namespace {
+
+void setUpReplay(Workload& workload) {
+  constexpr std::size_t kTiles = 40;
+  constexpr std::size_t kSide = 64;
+  constexpr std::size_t kSets = 64;
+  constexpr Layout2D kRows{kTiles * kSide * 4, kSide};
+  const Stream stream = workload.stream;
+  workload.peer.name = "the same calls, one by one";
+  for (std::size_t set = 0; set < kSets; ++set) {
+    const Buffer2D src = pitched(workload.randomBuffer(kRows.widthBytes * kSide), kRows);
+    const Buffer2D dst = workload.keep(take(uniqueBuffer2D(kRows.widthBytes, kSide, "tiles"))).borrow();
+    const auto copyTiles = [=] {
+      for (std::size_t tile = 0; tile < kTiles; ++tile) {
+        const Rect rect{tile * kSide, 0, kSide, kSide};
+        FERRY_TRY(memcpyAsync(dst.view<std::uint32_t>(rect), src.view<std::uint32_t>(rect), stream));
+      }
+      return Status::OK();
+    };
+    workload.peer.calls.emplace_back([=] { require(copyTiles()); });
+    workload.ferry.calls.emplace_back(
+        [stream, tiles = take(Recording::record(copyTiles))] { require(tiles.replay(stream)); });
+    if (set == 0) {
+      workload.ferry.calls[0]();
+      checkOutput(dst, randomBytes(kRows.widthBytes * kSide));
+    }
+  }
+}
+
+/// The scene is filmed small and enlarged, which takes far less time than filming it at 4K.
+std::vector<examples::Camera> filmAt4K(std::vector<UniqueFrame>& pictures, Stream stream) {
+  constexpr std::size_t kSide = 540;
+  const FrameSpec spec{PixelFormat::NV12, k4K.width, k4K.height};
+  std::vector<examples::Camera> cameras;
+  for (examples::Calibration calibration : examples::cubeRig(kSide)) {
+    const std::vector<std::byte> small = examples::filmScene(calibration, kSide);
+    pictures.push_back(take(uniqueFrame(spec, "camera")));
+    require(resize(pictures.back(), take(ConstFrame::wrap({PixelFormat::RGB, kSide, kSide}, small)), stream));
+    require(stream.synchronize());
+    for (const std::size_t axis : {0U, 1U}) {
+      const float zoom = static_cast<float>(axis == 0 ? spec.width : spec.height) / kSide;
+      calibration.focal[axis] *= zoom;
+      calibration.centre[axis] = (calibration.centre[axis] + 0.5F) * zoom - 0.5F;
+    }
+    cameras.push_back({spec, calibration});
+  }
+  return cameras;
+}
+
+void checkPanorama(const Frame& panorama, Stream stream) {
+  const FrameSpec small{PixelFormat::RGB, 960, 480};
+  std::vector<std::byte> actual(small.packedBytes());
+  require(resize(take(Frame::wrap(small, actual)), panorama, stream));
+  require(stream.synchronize());
+  const std::vector<std::byte> truth = examples::truePanorama(small.width, small.height);
+  std::size_t error = 0;
+  for (std::size_t index = 0; index < truth.size(); ++index) {
+    error +=
+        static_cast<std::size_t>(std::abs(std::to_integer<int>(actual[index]) - std::to_integer<int>(truth[index])));
+  }
+  if (error > 2 * truth.size()) {
+    throw std::runtime_error("the output is wrong");
+  }
+}
+
+/// A call runs many frames from an empty ring to an empty ring, so the time includes filling and draining it.
+void setUpStitch(Workload& workload) {
+  constexpr std::size_t kFrames = 40;
+  using examples::Stitcher;
+  const Stream stream = workload.stream;
+  std::vector<UniqueFrame> pictures;
+  const std::vector<examples::Camera> cameras = filmAt4K(pictures, stream);
+  Stitcher& stitcher = workload.keep(take(Stitcher::create(cameras, {PixelFormat::NV12, 7680, 3840})));
+  for (std::size_t slot = 0; slot < Stitcher::kSlots; ++slot) {
+    std::vector<std::span<const std::byte>> inputs;
+    for (std::size_t camera = 0; camera < cameras.size(); ++camera) {
+      require(memcpyBlocking(stitcher.input(slot, camera), pictures[camera]));
+      inputs.emplace_back(take(stitcher.input(slot, camera).hostBytes()));
+    }
+    workload.limit.calls.emplace_back([inputs, stream, dst = workload.randomBuffer(inputs[0].size())] {
+      for (const std::span<const std::byte> input : inputs) {
+        require(memcpyAsync(dst, input, stream));
+      }
+    });
+  }
+  workload.ferry.repeats = kFrames;
+  workload.ferry.calls.emplace_back([&stitcher] {
+    std::size_t started = 0;
+    require(stitcher.ring().run([&](std::size_t /*slot*/) { return started++ < kFrames; },
+                                [](const FinishedFrame& /*frame*/) { return Status::OK(); }));
+  });
+  workload.ferry.calls[0]();
+  checkPanorama(stitcher.output(0), stream);
+}
+
+}  // namespace
+
+void addPipelineCases() {
+  addCase("replay_40", setUpReplay);
+  // A processor would take most of an hour.
+  if (take(Device{}.info()).capabilities.gpu) {
+    addCase("stitch_6x4k", setUpStitch);
+  }
+}
+
+}  // namespace ferry::bench
