@@ -16,6 +16,8 @@ namespace {
 /// Outweighs handing it to another thread.
 constexpr ByteOffset kShareBytes = 256 * kKiB;
 constexpr ByteOffset kBlockBytes = 64 * kKiB;
+/// A plane of this size does not stay in a core's cache.
+constexpr ByteOffset kStreamedBytes = 8 * kMiB;
 
 /// How one shape is cut into blocks.
 class Blocks {
@@ -43,6 +45,13 @@ class Blocks {
     const std::int64_t sourceCells = std::min(outer_.size, std::max<std::int64_t>(64, 256 / cellBytes_));
     blockInner_ = std::min(inner_.size, crosses ? cells / sourceCells / 32 * 32 : cells);
     blockOuter_ = std::min(outer_.size, std::max(crosses ? sourceCells : 1, cells / blockInner_ / 32 * 32));
+    if (const backend::BlockMover streaming = backend::streamingMover(cellBytes_, inner_, outer_);
+        crosses && streaming != nullptr && cellBytes_ * inner_.size * outer_.size >= kStreamedBytes) {
+      // Only the source then takes room in the cache.
+      mover_ = streaming;
+      blockInner_ = std::min<std::int64_t>(inner_.size, 256);
+      blockOuter_ = std::min(outer_.size, 1024 / cellBytes_);
+    }
     count_ = divideRoundingUp(cellBytes_, blockCell_) * divideRoundingUp(inner_.size, blockInner_) *
              divideRoundingUp(outer_.size, blockOuter_);
     for (const Axis& axis : others_) {

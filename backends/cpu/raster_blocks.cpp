@@ -1,5 +1,9 @@
 #include "raster_blocks.hpp"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -88,25 +92,36 @@ void moveLeftovers(const CellBlock& block) {
   }
 }
 
-/// Squares of one vector a side. The block's lines are asked for first and in order, since the processor cannot
-/// foresee a walk down columns.
+/// Asks for a block's lines in order, since the processor cannot foresee a walk down columns.
+void prefetchSource(const CellBlock& block) {
+  for (std::int64_t row = 0; row < block.inner.size; ++row) {
+    for (ByteOffset at = 0; at < block.outer.size * block.cellBytes; at += kCacheLineBytes) {
+      __builtin_prefetch(block.src + row * block.inner.srcStride + at, 0, 2);
+    }
+  }
+}
+
+/// A square of one vector a side, transposed.
+template <int Cell>
+[[gnu::always_inline]] inline auto loadSquare(const std::byte* src, ByteOffset stride) {
+  constexpr int kSide = kVectorBytes / Cell;
+  std::array<Vector, std::size_t{kSide}> square;
+#pragma GCC unroll 16
+  for (int row = 0; row < kSide; ++row) {
+    square[static_cast<std::size_t>(row)] = loadVector(src + row * stride);
+  }
+  transposeRows<Cell, kSide>(square);
+  return square;
+}
+
 template <int Cell>
 void transposeSquares(const CellBlock& whole) {
   constexpr int kSide = kVectorBytes / Cell;
   const auto [dst, src, cellBytes, inner, outer] = whole;
-  for (std::int64_t row = 0; row < inner.size; ++row) {
-    for (ByteOffset at = 0; at < outer.size * Cell; at += kCacheLineBytes) {
-      __builtin_prefetch(src + row * inner.srcStride + at, 0, 2);
-    }
-  }
+  prefetchSource(whole);
   for (std::int64_t y = 0; y + kSide <= outer.size; y += kSide) {
     for (std::int64_t x = 0; x + kSide <= inner.size; x += kSide) {
-      std::array<Vector, std::size_t{kSide}> square;
-#pragma GCC unroll 16
-      for (int row = 0; row < kSide; ++row) {
-        square[static_cast<std::size_t>(row)] = loadVector(src + (x + row) * inner.srcStride + y * Cell);
-      }
-      transposeRows<Cell, kSide>(square);
+      const auto square = loadSquare<Cell>(src + x * inner.srcStride + y * Cell, inner.srcStride);
 #pragma GCC unroll 16
       for (int row = 0; row < kSide; ++row) {
         storeVector(dst + (y + row) * outer.dstStride + x * Cell, square[static_cast<std::size_t>(row)]);
@@ -115,6 +130,42 @@ void transposeSquares(const CellBlock& whole) {
   }
   moveLeftovers<Cell, kSide, kSide>(whole);
 }
+
+#ifdef __SSE2__
+/// Writes whole cache lines past the cache, which saves reading each of them first.
+template <int Cell>
+void streamSquares(const CellBlock& whole) {
+  constexpr int kSide = kVectorBytes / Cell;
+  constexpr int kLineCells = kCacheLineBytes / Cell;
+  const auto [dst, src, cellBytes, inner, outer] = whole;
+  if (reinterpret_cast<std::uintptr_t>(dst) % kCacheLineBytes != 0) {
+    transposeSquares<Cell>(whole);
+    return;
+  }
+  prefetchSource(whole);
+  for (std::int64_t y = 0; y + kSide <= outer.size; y += kSide) {
+    for (std::int64_t x = 0; x + kLineCells <= inner.size; x += kLineCells) {
+      std::array<std::array<Vector, std::size_t{kSide}>, kCacheLineBytes / kVectorBytes> squares;
+      const std::byte* from = src + x * inner.srcStride + y * Cell;
+#pragma GCC unroll 4
+      for (auto& square : squares) {
+        square = loadSquare<Cell>(from, inner.srcStride);
+        from += kSide * inner.srcStride;
+      }
+#pragma GCC unroll 16
+      for (int row = 0; row < kSide; ++row) {
+        auto* line = reinterpret_cast<__m128i*>(dst + (y + row) * outer.dstStride + x * Cell);
+#pragma GCC unroll 4
+        for (const auto& square : squares) {
+          _mm_stream_si128(line++, std::bit_cast<__m128i>(square[static_cast<std::size_t>(row)]));
+        }
+      }
+    }
+  }
+  _mm_sfence();
+  moveLeftovers<Cell, kLineCells, kSide>(whole);
+}
+#endif
 
 /// From a row for each channel to pixels.
 template <int Cell, int Channels>
@@ -190,6 +241,19 @@ BlockMover crossingMover(ByteOffset cellBytes, const Axis& inner, const Axis& ou
     default:
       return cellMover(cellBytes);
   }
+}
+
+BlockMover streamingMover([[maybe_unused]] ByteOffset cellBytes, [[maybe_unused]] const Axis& inner,
+                          [[maybe_unused]] const Axis& outer) {
+#ifdef __SSE2__
+  constexpr std::array kMovers{streamSquares<1>, streamSquares<2>, streamSquares<4>, streamSquares<8>};
+  const auto cell = static_cast<std::size_t>(cellBytes);
+  if (std::has_single_bit(cell) && cell <= 8 && inner.size >= kCacheLineBytes && outer.size >= kCacheLineBytes &&
+      outer.dstStride % kCacheLineBytes == 0) {
+    return kMovers[static_cast<std::size_t>(std::countr_zero(cell))];
+  }
+#endif
+  return nullptr;
 }
 
 }  // namespace ferry::backend

@@ -25,4 +25,7 @@ BlockMover cellMover(detail::ByteOffset cellBytes);
 /// forwards. A block has all of an axis that is only a few channels long.
 BlockMover crossingMover(detail::ByteOffset cellBytes, const detail::Axis& inner, const detail::Axis& outer);
 
+/// The same for a result that is too large to stay in the cache, or null where that is no faster.
+BlockMover streamingMover(detail::ByteOffset cellBytes, const detail::Axis& inner, const detail::Axis& outer);
+
 }  // namespace ferry::backend
