@@ -68,6 +68,7 @@ common_sources = files(
   'raster/shape.cpp',
   'raster/tensor_jobs.cpp',
   'raster/tensor_view.cpp',
+  'record/recorded_work.cpp',
   'record/recorder.cpp',
   'record/recording.cpp',
   'resize/resampling.cpp',

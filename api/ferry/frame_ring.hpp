@@ -35,7 +35,8 @@ struct FinishedFrame {
 };
 
 /// Keeps frames moving through upload, work and download, so that the three overlap. A slot's memory is the device's
-/// from `submit` until `collect` gives that slot, and otherwise yours. It is for one thread at a time.
+/// from `submit` until `collect` gives that slot, and otherwise yours. It is for one thread at a time, and
+/// dropping it does not wait.
 class FERRY_API FrameRing {
  public:
   static PotentialValue<FrameRing> create(const FrameRingOptions& options);
@@ -45,7 +46,7 @@ class FERRY_API FrameRing {
   using Consumer = std::function<Status(const FinishedFrame& frame)>;
 
   /// Produces and submits while a slot is free, and otherwise collects and consumes, until all frames are through.
-  /// After a failure it waits for the frames in flight, and drops them.
+  /// If the producer fails, the frames before that are still consumed. However it ends, none is left in flight.
   Status run(const Producer& produce, const Consumer& consume);
 
   // The same, step by step.
@@ -56,7 +57,8 @@ class FERRY_API FrameRing {
   std::size_t nextSlot() const { return slots_.empty() ? 0 : submitted_ % slots_.size(); }
   /// Queues the next slot's stages, without waiting. Refused if the ring is full.
   Status submit();
-  /// Sleeps until the oldest frame is through. Its output lasts until its slot is submitted again.
+  /// Sleeps until the oldest frame is through. Its output lasts until its slot is submitted again. It also reports an
+  /// exception from a stage's callback.
   PotentialValue<FinishedFrame> collect();
 
  private:
@@ -73,6 +75,7 @@ class FERRY_API FrameRing {
 
   Status addStage(const FrameStage& enqueue, std::string_view name, const FrameRingOptions& options);
   Status enqueueStages(std::size_t slot);
+  Status takeCallbackFailure(std::size_t slot) const;
   Status feed(const Producer& produce, const Consumer& consume);
   void drain() const;
 

@@ -83,7 +83,7 @@ Status copyRectangle(Submission& submission, const Side& dst, const Rect& dstRec
   return copy(submission, to, from, {});
 }
 
-enum class Direction : bool { ToCubemap, FromCubemap };
+enum class CubemapWay : bool { ToCubemap, FromCubemap };
 
 using Faces = std::array<detail::Operand, kCubeFaces>;
 
@@ -92,7 +92,7 @@ Faces facesOf(const Memory&... faces) {
   return {sideOf(faces).operand...};
 }
 
-Status copyFaces(Submission& submission, Direction direction, const CubemapSurface& cubemap, const Faces& faces,
+Status copyFaces(Submission& submission, CubemapWay direction, const CubemapSurface& cubemap, const Faces& faces,
                  std::size_t faceDim) {
   static constexpr std::array kRoles{"face +x", "face -x", "face +y", "face -y", "face +z", "face -z"};
   const detail::MemoryRef& image = Access::ref(cubemap).memory;
@@ -104,8 +104,8 @@ Status copyFaces(Submission& submission, Direction direction, const CubemapSurfa
   for (std::size_t index = 0; index < kCubeFaces; ++index) {
     const Side inside{detail::toOperand(cubemap.face(static_cast<CubeFace>(index))), "the cubemap"};
     const Side outside{faces[index], kRoles[index]};
-    FERRY_TRY_ASSIGN(transfers[index], direction == Direction::ToCubemap ? detail::checkTransfer(inside, outside)
-                                                                         : detail::checkTransfer(outside, inside));
+    FERRY_TRY_ASSIGN(transfers[index], direction == CubemapWay::ToCubemap ? detail::checkTransfer(inside, outside)
+                                                                          : detail::checkTransfer(outside, inside));
     for (std::size_t earlier = 0; earlier < index; ++earlier) {
       const auto& [dst, src] = transfers[earlier];
       if (detail::shareBytes(transfers[index].dst, dst) || detail::shareBytes(transfers[index].dst, src) ||
@@ -154,25 +154,25 @@ Status memcpy2DAsync(Destination dst, LastingSource src, std::size_t srcX, std::
 Status memcpyCubemapAsync(CubemapSurface& dst, LastingSource xp, LastingSource xn, LastingSource yp, LastingSource yn,
                           LastingSource zp, LastingSource zn, std::size_t faceDim, Stream stream) {
   return Submission::async("memcpyCubemapAsync", stream)
-      .perform(copyFaces, Direction::ToCubemap, dst, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
+      .perform(copyFaces, CubemapWay::ToCubemap, dst, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
 }
 
 Status memcpyCubemapBlocking(CubemapSurface& dst, Source xp, Source xn, Source yp, Source yn, Source zp, Source zn,
                              std::size_t faceDim) {
   return Submission::blocking("memcpyCubemapBlocking")
-      .perform(copyFaces, Direction::ToCubemap, dst, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
+      .perform(copyFaces, CubemapWay::ToCubemap, dst, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
 }
 
 Status memcpyCubemapAsync(Destination xp, Destination xn, Destination yp, Destination yn, Destination zp,
                           Destination zn, const CubemapSurface& src, std::size_t faceDim, Stream stream) {
   return Submission::async("memcpyCubemapAsync", stream)
-      .perform(copyFaces, Direction::FromCubemap, src, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
+      .perform(copyFaces, CubemapWay::FromCubemap, src, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
 }
 
 Status memcpyCubemapBlocking(Destination xp, Destination xn, Destination yp, Destination yn, Destination zp,
                              Destination zn, const CubemapSurface& src, std::size_t faceDim) {
   return Submission::blocking("memcpyCubemapBlocking")
-      .perform(copyFaces, Direction::FromCubemap, src, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
+      .perform(copyFaces, CubemapWay::FromCubemap, src, facesOf(xp, xn, yp, yn, zp, zn), faceDim);
 }
 
 }  // namespace ferry::inline FERRY_ABI

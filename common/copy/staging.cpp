@@ -18,9 +18,9 @@ using Slot = StagingRing::Slot;
 std::size_t laneLimit() { return std::min(StagingRing::kMaxLanes, hostThreads()); }
 
 /// Hands out the pieces of one transfer to the threads that share it.
-class Pieces {
+class SharedPieces {
  public:
-  explicit Pieces(const Transfer& transfer)
+  explicit SharedPieces(const Transfer& transfer)
       : transfer_(transfer), tiles_(Tiling::bySize(transfer.dst.layout, pieceBytes(transfer))) {}
 
   std::size_t count() const { return tiles_.count(); }
@@ -63,7 +63,7 @@ Status putOnBus(Queue& queue, Slot& slot, const Area& dst, const Area& src) {
   return Status::OK();
 }
 
-Status uploadThrough(Lane& lane, Queue& queue, Pieces& pieces) {
+Status uploadThrough(Lane& lane, Queue& queue, SharedPieces& pieces) {
   while (const std::optional<Transfer> piece = pieces.take()) {
     std::swap(lane.slots[0], lane.slots[1]);
     Slot& slot = lane.slots[0];
@@ -74,7 +74,7 @@ Status uploadThrough(Lane& lane, Queue& queue, Pieces& pieces) {
   return Status::OK();
 }
 
-Status downloadThrough(Lane& lane, Queue& queue, Pieces& pieces) {
+Status downloadThrough(Lane& lane, Queue& queue, SharedPieces& pieces) {
   auto& [arriving, arrived] = lane.slots;
   std::optional<Transfer> previous;
   do {
@@ -93,10 +93,10 @@ Status downloadThrough(Lane& lane, Queue& queue, Pieces& pieces) {
   return Status::OK();
 }
 
-Status stage(Queue& queue, const Transfer& transfer, Status (*moveThrough)(Lane&, Queue&, Pieces&)) {
+Status stage(Queue& queue, const Transfer& transfer, Status (*moveThrough)(Lane&, Queue&, SharedPieces&)) {
   FERRY_TRY(queue.waitUntilIdle());
   StagingRing& ring = StagingRing::of(queue.device());
-  Pieces pieces(transfer);
+  SharedPieces pieces(transfer);
   std::array<Status, StagingRing::kMaxLanes> outcomes;
   parallelFor(std::min(laneLimit(), pieces.count()), [&](std::size_t worker) {
     if (!pieces.anyLeft()) {

@@ -7,23 +7,6 @@
 #include "memory/allocations.hpp"
 
 namespace ferry::detail {
-namespace {
-
-/// Runs `enqueue()` after those uses, and then moves them past whatever it queued, even if it failed half-way.
-template <typename Enqueue>
-Status inTurn(Queue& queue, std::initializer_list<LastUse*> uses, const Enqueue& enqueue) {
-  for (const LastUse* use : uses) {
-    FERRY_TRY(use->awaitOn(queue));
-  }
-  Status queued = enqueue();
-  FERRY_TRY_ASSIGN(const MarkerPtr after, queue.markPendingWork());
-  for (LastUse* use : uses) {
-    *use = {after, &queue};
-  }
-  return queued;
-}
-
-}  // namespace
 
 PotentialValue<std::unique_ptr<FlowState>> FlowState::create(const FlowSpec& wanted, std::string_view name) {
   auto state = std::make_unique<FlowState>();
@@ -138,7 +121,7 @@ Status FlowState::writeLuma(Queue& queue, const Input& input, const FrameRef& fr
 Status FlowState::push(Queue& queue, const FrameRef& frame) {
   const std::size_t index = pushes_ % kFlowInputs;
   FERRY_TRY(awaitWriter(queue));
-  return inTurn(queue, {&inputs_[index].used}, [&] {
+  return inTurn(queue, std::array{&inputs_[index].used}, [&] {
     FERRY_TRY(writeLuma(queue, inputs_[index], frame));
     FERRY_TRY(std::visit([&](auto& engine) { return engine.prepare(queue, index); }, engine_));
     ++pushes_;
@@ -169,7 +152,7 @@ Status FlowState::estimate(Queue& queue, const FieldRef& dst, const FlowExtras& 
                     .wantsCost = extras.cost.has_value(),
                     .hints = extras.hints ? std::optional(Access::ref(*extras.hints)) : std::nullopt};
   estimatedAt_.reset();
-  return inTurn(queue, {&inputs_[job.first].used, &inputs_[job.second].used, &estimated_}, [&] {
+  return inTurn(queue, std::array{&inputs_[job.first].used, &inputs_[job.second].used, &estimated_}, [&] {
     FERRY_TRY_ASSIGN(const FlowResult result,
                      std::visit([&](auto& engine) { return engine.estimate(queue, job); }, engine_));
     estimatedAt_ = pushes_;

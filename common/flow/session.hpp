@@ -6,17 +6,9 @@
 
 #include "flow/hardware_engine.hpp"
 #include "flow/portable_engine.hpp"
+#include "stream/last_use.hpp"
 
 namespace ferry::detail {
-
-/// The end of the last work on some memory.
-struct LastUse {
-  MarkerPtr marker{};
-  /// Only compared. A queue lasts until its work is done, so another at its address has nothing to wait for.
-  const Queue* queue = nullptr;
-
-  Status awaitOn(Queue& next) const { return marker && queue != &next ? next.waitOn(*marker) : Status::OK(); }
-};
 
 /// What a FlowSession owns: an engine, a ring of its inputs, and the order of the work on them. Callers hold the mutex,
 /// and make each check before the step that it guards.

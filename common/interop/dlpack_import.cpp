@@ -102,7 +102,7 @@ PotentialValue<TypedTensor> importManaged(Managed* managed, std::string_view nam
       managed->deleter(managed);
     }
   });
-  Mutability mutability = Mutability::Writable;
+  Mutability mutability = Mutability::Writable;  // NOLINT(misc-const-correctness): not for a versioned one.
   if constexpr (std::same_as<Managed, dlpack::Versioned>) {
     if (managed->major != dlpack::kMajorVersion) {
       return failure(ErrType::UnsupportedAction, "its DLPack version is {}.{}, and must be {}.x", managed->major,

@@ -34,7 +34,7 @@ PotentialValue<int> checkAgainst(const Handle& handle, Device device, std::vecto
   const DeviceInfo& info = deviceInfo(index);
   const std::vector<Type>& taken = info.capabilities.*list;
   if (std::ranges::find(taken, handle.type) == taken.end()) {
-    std::string others;
+    std::string others;  // NOLINT(misc-const-correctness): the loop adds to it.
     for (const Type other : taken) {
       others += fmt::format("{}{}", others.empty() ? "" : ", ", toString(other));
     }

@@ -18,17 +18,17 @@ struct EndingLease {
   /// A callback cannot make one, and leaves it to the next collection.
   std::optional<Fence> fence{};
 
-  Status placeFence() {
+  PotentialValue<const Fence*> placeFence() {
     if (!fence) {
       FERRY_TRY_ASSIGN(fence, foreign == ForeignWork::Awaited ? Fence::afterAllWork(device) : Fence::afterQueuedWork());
     }
-    return Status::OK();
+    return &*fence;  // NOLINT(bugprone-unchecked-optional-access): it was just assigned.
   }
 
   PotentialValue<bool> isOver(bool wait) {
-    FERRY_TRY(placeFence());
-    FERRY_TRY(wait ? fence->wait() : Status::OK());
-    return fence->hasPassed();
+    FERRY_TRY_ASSIGN(const Fence* const placed, placeFence());
+    FERRY_TRY(wait ? placed->wait() : Status::OK());
+    return placed->hasPassed();
   }
 };
 

@@ -193,19 +193,19 @@ class CollisionSearch {
   }
 
   std::optional<Collision> searchHalves(std::span<Box> boxes, Cut cut, const Moduli& moduli, std::size_t depth) {
-    const std::span<Box> left(boxes.begin(), std::partition(boxes.begin(), boxes.end(), [cut](const Box& box) {
-                                return box.low[cut.key] < cut.at;
-                              }));
+    const std::span<Box> left(boxes.begin(), std::ranges::partition(boxes, [cut](const Box& box) {
+                                               return box.low[cut.key] < cut.at;
+                                             }).begin());
     if (std::optional<Collision> found = search(left, moduli, depth + 1)) {
       return found;
     }
     const auto right =
-        std::partition(left.begin(), left.end(), [cut](const Box& box) { return box.high[cut.key] < cut.at; });
+        std::ranges::partition(left, [cut](const Box& box) { return box.high[cut.key] < cut.at; }).begin();
     return search(boxes.subspan(static_cast<std::size_t>(right - left.begin())), moduli, depth + 1);
   }
 
   std::optional<Collision> searchPairs(std::span<Box> boxes) {
-    const auto readers = std::partition(boxes.begin(), boxes.end(), [](const Box& box) { return box.writes; });
+    const auto readers = std::ranges::partition(boxes, &Box::writes).begin();
     for (auto one = boxes.begin(); one != readers && one + 1 != boxes.end(); ++one) {
       if (!effort_.spend(boxes.end() - one)) {
         return Collision{one->use, one[1].use, false};

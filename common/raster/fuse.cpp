@@ -52,7 +52,7 @@ bool fuseContinuation(Pieces& all, Piece& first, const Piece& second) {
     return second.dstOffset - first.dstOffset == axis.size * axis.dstStride &&
            second.srcOffset - first.srcOffset == axis.size * axis.srcStride;
   };
-  const auto along = std::ranges::find_if(shape.axes, carriesOn);
+  const auto* const along = std::ranges::find_if(shape.axes, carriesOn);
   const bool alongCell = carriesOn({shape.cellBytes, 1, 1});
   if (!alongCell && along == shape.axes.end()) {
     return false;

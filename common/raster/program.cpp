@@ -29,6 +29,7 @@ PotentialValue<CheckedRegions> checkJob(const RasterJob& job) {
   FERRY_TRY(checkRasterMemory(job.dst.area, job.sources));
   FERRY_TRY(job.failure);
   std::vector<std::size_t> sourceBytes;
+  sourceBytes.reserve(job.sources.size());
   for (const Source& source : job.sources) {
     sourceBytes.push_back(spanBytes(areaOf(source).layout));
   }

@@ -20,7 +20,7 @@ void addInParts(Pieces& parts, Piece piece, const Shape& shape) {
     return;
   }
   Shape part = shape;
-  const auto longest = std::ranges::max_element(part.axes, {}, &Axis::size);
+  auto* const longest = std::ranges::max_element(part.axes, {}, &Axis::size);
   const bool cutsCell = longest == part.axes.end() || longest->size < shape.cellBytes;
   const Axis whole = cutsCell ? Axis{shape.cellBytes, 1, 1} : *longest;
   std::int64_t& length = cutsCell ? part.cellBytes : longest->size;

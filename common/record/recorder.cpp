@@ -63,8 +63,12 @@ PotentialValue<Score> Recorder::finish() {
   FERRY_TRY(failure_);
   for (const auto& [id, memory] : allocations_) {
     if (memory) {
+      FERRY_TRY(checkLive(*memory, "the recorded memory"));
       score_.used.push_back(*memory);
     }
+  }
+  for (const auto& [work, use] : nested_) {
+    score_.nested.push_back(work);
   }
   return std::move(score_);
 }

@@ -6,9 +6,11 @@
 
 #include "memory/lease.hpp"
 #include "record/steps.hpp"
-#include "stream/queue.hpp"
+#include "stream/last_use.hpp"
 
 namespace ferry::detail {
+
+class RecordedWork;
 
 /// All that was recorded.
 struct Score {
@@ -19,6 +21,8 @@ struct Score {
   std::vector<MemoryRef> used{};
   /// Ferry's own, such as scratch memory and tables.
   std::vector<Lease> kept{};
+  /// Recordings that it replays, at any depth.
+  std::vector<std::shared_ptr<RecordedWork>> nested{};
   std::shared_ptr<CallbackFailure> callbackFailure = std::make_shared<CallbackFailure>();
 };
 
@@ -40,7 +44,9 @@ class Recorder {
   Status refuse(std::string_view what);
   void noteUse(const MemoryRef& memory);
   void keep(const MemoryRef& memory);
-  void keep(Lease lease) { score_.kept.push_back(std::move(lease)); }
+  void keep(const Lease& lease) { score_.kept.push_back(lease); }
+  /// Gives its last replay within this recording.
+  LastUse& nest(const std::shared_ptr<RecordedWork>& work) { return nested_[work]; }
 
   PotentialValue<Score> finish();
 
@@ -56,6 +62,7 @@ class Recorder {
   Status failure_;
   std::map<QueuePtr, QueuePtr> standIns_;
   std::map<const Marker*, Mark> markers_;
+  std::map<std::shared_ptr<RecordedWork>, LastUse> nested_;
   /// Kept memory has an empty entry.
   std::map<IdKey, std::optional<MemoryRef>> allocations_;
 };

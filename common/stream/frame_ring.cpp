@@ -1,6 +1,8 @@
 #include <ferry/frame_ring.hpp>
 
 #include "core/errors.hpp"
+#include "record/recorded_work.hpp"
+#include "stream/queues.hpp"
 
 namespace ferry::inline FERRY_ABI {
 
@@ -77,32 +79,45 @@ PotentialValue<FinishedFrame> FrameRing::collect() {
   }
   const std::size_t slot = collected_ % slots_.size();
   FERRY_TRY(detail::named("FrameRing::collect", slots_[slot].finished.synchronize()));
-  return FinishedFrame{slot, collected_++, std::chrono::steady_clock::now() - slots_[slot].submitted};
+  const FinishedFrame frame{slot, collected_++, std::chrono::steady_clock::now() - slots_[slot].submitted};
+  FERRY_TRY(detail::named("FrameRing::collect", takeCallbackFailure(slot)));
+  return frame;
+}
+
+Status FrameRing::takeCallbackFailure(std::size_t slot) const {
+  for (const Stage& stage : stages_) {
+    FERRY_TRY_ASSIGN(const detail::QueuePtr queue, detail::findQueue(stage.stream));
+    FERRY_TRY(stage.enqueue ? queue->takeCallbackFailure()
+                            : detail::Access::ref(stage.recordings[slot])->takeCallbackFailure());
+  }
+  return Status::OK();
 }
 
 Status FrameRing::feed(const Producer& produce, const Consumer& consume) {
-  for (bool more = true; more || inFlight() > 0;) {
-    if (more && !isFull()) {
-      FERRY_TRY_ASSIGN(more, produce(nextSlot()));
-      FERRY_TRY(more ? submit() : Status::OK());
-    } else {
+  PotentialValue<bool> more = true;
+  while (true) {
+    if (more.ok() && more.value() && !isFull()) {
+      more = produce(nextSlot());
+      FERRY_TRY(more.ok() && more.value() ? submit() : Status::OK());
+    } else if (inFlight() > 0) {
       FERRY_TRY_ASSIGN(const FinishedFrame frame, collect());
       FERRY_TRY(consume(frame));
+    } else {
+      return more.status();
     }
   }
-  return Status::OK();
 }
 
 Status FrameRing::run(const Producer& produce, const Consumer& consume) {
   if (slots_.empty() || !produce || !consume) {
     return detail::invalid("FrameRing::run: the ring was never created, or a function is empty");
   }
-  Status fed = feed(produce, consume);
-  if (!fed.ok()) {
+  // However it ends, an exception included.
+  const detail::Lease emptied = detail::leaseEndingWith([this] {
     drain();
     collected_ = submitted_;
-  }
-  return fed;
+  });
+  return feed(produce, consume);
 }
 
 }  // namespace ferry::inline FERRY_ABI

@@ -164,7 +164,7 @@ Status Queue::waitUntilIdle() {
 
 Status Queue::synchronize() {
   FERRY_TRY(waitUntilIdle());
-  return callbackFailure_->take();
+  return takeCallbackFailure();
 }
 
 }  // namespace ferry::detail

@@ -65,7 +65,9 @@ class Queue : public std::enable_shared_from_this<Queue> {
   PotentialValue<MarkerPtr> markPendingWork();
   PotentialValue<bool> isIdle();
   Status waitUntilIdle();
-  /// Waits, and then reports a callback's exception, once.
+  /// A callback's exception, once.
+  Status takeCallbackFailure() { return callbackFailure_->take(); }
+  /// Waits, and then gives that.
   Status synchronize();
 
  private:

@@ -160,7 +160,7 @@ Stream defaultStream(Device device) {
 }
 
 PotentialValue<QueuePtr> findQueue(Stream stream) {
-  FERRY_TRY_ASSIGN(QueuePtr real, findRealQueue(stream));
+  FERRY_TRY_ASSIGN(const QueuePtr real, findRealQueue(stream));
   Recorder* const recorder = Recorder::current();
   return recorder != nullptr ? recorder->standInFor(real) : real;
 }

@@ -115,7 +115,7 @@ TEST_CASE("warp samples each format where the motion points, wherever the frames
     }
     CAPTURE(describe(format).name);
     const Picture source = randomPicture({format, kWidth, kHeight}, random);
-    PlacedFrame src(source.spec, kStorages, random);
+    const PlacedFrame src(source.spec, kStorages, random);
     PlacedFrame dst(source.spec, kStorages, random);
     REQUIRE_OK(memcpyBlocking(src.frame(), upload(source)));
     REQUIRE_OK(warp(dst.frame(), src.frame(), motion, Stream::getDefault(), -1.5F));

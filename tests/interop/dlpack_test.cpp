@@ -140,7 +140,7 @@ TEST_CASE("a bad tensor is refused, and deleted") {
   const auto refusal = [](const auto& spoil) {
     ForeignTensor foreign;
     spoil(foreign);
-    const Status status = foreign.import().status();
+    Status status = foreign.import().status();
     CHECK(foreign.deletions == 1);
     return status;
   };

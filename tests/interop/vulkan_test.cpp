@@ -53,7 +53,7 @@ TEST_CASE("each plane of Vulkan's NV12 frame has its own offset and texel format
   REQUIRE_OK(vulkan->finish());
   const FrameSpec spec = producer.spec(PixelFormat::NV12);
   const ExternalMemory memory = take(ExternalMemory::import(producer.planes().memory.handle, "planes"));
-  PotentialValue<UniqueFrame> frame = memory.tiledFrame(spec, producer.planes().places);
+  const PotentialValue<UniqueFrame> frame = memory.tiledFrame(spec, producer.planes().places);
   if (!take(Device{}.info()).capabilities.tiledImportOffsets) {
     CHECK_FAILS(frame, UnsupportedAction, "plane 1", "offset 0");
     return;

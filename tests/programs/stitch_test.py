@@ -105,6 +105,11 @@ class StitchTest(harness.ProgramTest):
         (self.folder / "rig.json").write_bytes(("\ufeff// Ours\n" + text).replace("\n", "\r\n").encode())
         self.assertEqual(self.stitched()(90, 45), (1, 2, 3))
 
+    def test_a_calibration_for_a_larger_picture_is_warned_of(self):
+        self.write_plain("a.png", (9, 9, 9))
+        self.write_rig(camera("a.png"), camera("a.png", cx=63, cy=63))
+        self.assertRegex(self.succeed("stitch", "rig.json", "-o", "o.png", "--size", "8x4").stderr.decode(), "^rig.json: camera 2.*warning")
+
     def test_a_bad_rig_names_the_camera_and_the_field(self):
         self.write_plain("a.png", (9, 9, 9))
         (self.folder / "empty.y4m").write_bytes(y4m("W8 H8"))
@@ -127,6 +132,8 @@ class StitchTest(harness.ProgramTest):
         for text, word in [('{"cameras": [', "line 1"), ("[]", '"cameras"'), (" " * 2**21, "at most"), ("[" * 10**6, "JSON")]:
             (self.folder / "rig.json").write_text(text)
             self.refuse("stitch", "rig.json", "-o", "o.png", "--size", "8x4", words=["rig.json", word])
+        (self.folder / "rig.json").write_text("{}", encoding="utf-16")
+        self.refuse("stitch", "rig.json", "-o", "o.png", "--size", "8x4", words=["UTF-8"])
         self.write_rig(camera("a.png"))
         self.refuse("stitch", "rig.json", "-o", "o.jpg", "--size", "8x4", words=[".png or .y4m"])
         self.refuse("stitch", "rig.json", "-o", "o.png", "--size", "0x4", words=["--size"])

@@ -175,6 +175,8 @@ TEST_CASE("what cannot be recorded is named, fails the recording even if ignored
   }));
   CHECK_FAILS(inside.synchronize(), UnsupportedAction, "never passes");
   CHECK_REFUSED(stream->waitOnEvent(inside), "part of a recording");
+  CHECK_REFUSED(Recording::record([&] { return fillAsync(take(uniqueBuffer<int>(1, "brief")), 1, stream); }),
+                "'brief'");
   CHECK_REFUSED(Recording().replay(stream), "never recorded");
   CHECK_THROWS(static_cast<void>(Recording::record([]() -> Status { throw std::runtime_error("mine"); })));
   REQUIRE_OK(scaleAndAdd(values, 10, 1, others, stream));
@@ -198,10 +200,45 @@ TEST_CASE("other threads use a stream while it is recorded, and a recording may 
   CHECK(download(values) == Ints{19});
 }
 
+TEST_CASE("replays of one recording take turns, nested or not, and wait for nothing else on each other's streams") {
+  const std::array streams{take(UniqueStream::create()), take(UniqueStream::create())};
+  const auto count = upload(Ints{0});
+  const auto copy = upload(Ints{0});
+  const auto one = upload(Ints{1});
+  // Two at once would lose a step.
+  const Recording increment = take(Recording::record([&] {
+    FERRY_TRY(memcpyAsync(copy, count, streams[0]));
+    delay(streams[0]);
+    FERRY_TRY(scaleAndAdd(copy, 1, 1, one, streams[0]));
+    return memcpyAsync(count, copy, streams[0]);
+  }));
+  const Recording twice = take(Recording::record([&] {
+    FERRY_TRY(increment.replay(streams[0]));
+    return increment.replay(streams[1]);
+  }));
+  REQUIRE_OK(twice.replay(streams[0]));
+  REQUIRE_OK(increment.replay(streams[1]));
+  CHECK(download(count) == Ints{3});
+
+  const Recording plain = take(Recording::record([&] { return scaleAndAdd(count, 1, 1, one, streams[0]); }));
+  REQUIRE_OK(plain.replay(streams[0]));
+  Gate gate(streams[0]);
+  REQUIRE_OK(plain.replay(streams[1]));
+  REQUIRE_OK(streams[1]->synchronize());
+  CHECK(gate.isHolding());
+  gate.open();
+  CHECK(download(count) == Ints{5});
+}
+
 TEST_CASE("an exception from a recorded callback is reported by the next replay, once") {
   const Stream stream = Stream::getDefault();
-  const Recording recording =
+  const Recording inner =
       take(Recording::record([&] { return stream.addCallback([] { throw std::runtime_error("spilt"); }); }));
+  Recording recording = inner;
+  SUBCASE("its own") {}
+  SUBCASE("of one that it replays") {
+    recording = take(Recording::record([&] { return inner.replay(stream); }));
+  }
   REQUIRE_OK(recording.replay(stream));
   REQUIRE_OK(stream.synchronize());
   CHECK_FAILS(recording.replay(stream), RuntimeError, "spilt");

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <stdexcept>
 
 #include "support/gate.hpp"
 
@@ -73,7 +74,7 @@ TEST_CASE("a full ring refuses a frame, an empty one has none to give, and a fai
   REQUIRE_OK(ring.submit());
   REQUIRE_OK(ring.submit());
   CHECK_FAILS(ring.submit(), OutOfResources, "all 2 slots");
-  const Status full(Origin::Output, ErrType::RuntimeError, "the disk is full");
+  Status full(Origin::Output, ErrType::RuntimeError, "the disk is full");
   CHECK_FAILS(ring.run([](std::size_t /*slot*/) { return true; }, [&](const FinishedFrame& /*frame*/) { return full; }),
               RuntimeError, "disk");
   CHECK(ring.inFlight() == 0);
@@ -86,6 +87,34 @@ TEST_CASE("a full ring refuses a frame, an empty one has none to give, and a fai
   CHECK_REFUSED(FrameRing().submit(), "never created");
   CHECK_FAILS(FrameRing::create({.work = [](std::size_t /*slot*/, Stream stream) { return stream.synchronize(); }}),
               UnsupportedAction, "the work stage", "cannot be recorded");
+}
+
+TEST_CASE("a ring finishes the frames before a bad input, empties after a throw, and reports its callbacks'") {
+  const Relay relay(3);
+  FrameRing ring = take(FrameRing::create(relay.options(true)));
+  std::size_t produced = 0;
+  std::size_t consumed = 0;
+  const auto count = [&](const FinishedFrame& /*frame*/) {
+    ++consumed;
+    return Status::OK();
+  };
+  const auto cutShort = [&](std::size_t /*slot*/) -> PotentialValue<bool> {
+    return produced++ < 4 ? PotentialValue(true) : Status(Origin::Input, ErrType::RuntimeError, "cut short");
+  };
+  CHECK_FAILS(ring.run(cutShort, count), RuntimeError, "cut short");
+  CHECK(consumed == 4);
+  const auto throwing = [&](std::size_t /*slot*/) { return ring.inFlight() < 2 ? true : throw std::runtime_error(""); };
+  CHECK_THROWS(static_cast<void>(ring.run(throwing, count)));
+  CHECK(ring.inFlight() == 0);
+
+  const auto spill = [](std::size_t /*slot*/, Stream stream) {
+    return stream.addCallback([] { throw std::runtime_error("spilt"); });
+  };
+  for (const bool record : {true, false}) {
+    ring = take(FrameRing::create({.work = spill, .record = record}));
+    REQUIRE_OK(ring.submit());
+    CHECK_FAILS(ring.collect(), RuntimeError, "spilt");
+  }
 }
 
 TEST_CASE("a packed host frame gives its bytes, and any other says why not") {

@@ -111,15 +111,15 @@ class Descent {
 }  // namespace
 
 Status enqueuePyramid(Queue& queue, const Pyramid& pyramid, const FlowEffort& effort) {
-  // In 255ths. Halving averages some of it away.
-  float noise = 0.2F;
-  for (std::size_t index = 0; index < pyramid.size(); ++index, noise /= 2) {
+  for (std::size_t index = 0; index < pyramid.size(); ++index) {
     const auto& [size, brightness, signatures, looks] = pyramid[index];
     if (index > 0) {
       const PyramidLevel& below = pyramid[index - 1];
       FERRY_TRY(enqueue<kernels::halve>(queue, {size.x, size.y}, brightness, size.x, below.brightness, below.size));
     }
     if (index >= effort.lastRefined) {
+      // In 255ths. Each halving averages some of it away.
+      const float noise = 0.2F / static_cast<float>(1U << index);
       const kernels::int2 padded = size + 2 * int{kernels::SignatureMargin};
       FERRY_TRY(
           enqueue<kernels::describePixels>(queue, {padded.x, padded.y}, signatures, looks, brightness, size, noise));

@@ -54,7 +54,7 @@ FERRY_KERNEL void describePixels(Item item, FERRY_GLOBAL uint* signatures, FERRY
     sum += patch[tap];
   }
   const float centre = patch[12];
-  uint signature = (uint)(int)(centre + 0.5f);
+  uint signature = (uint)(int)floor(centre + 0.5f);
   // The taps of one colour on a chessboard, which has the four next to the centre.
   FERRY_UNROLL
   for (int tap = 1; tap < 25; tap += 2) {

@@ -81,9 +81,7 @@ class TileDesigner {
     kernels::TileGrid& grid = form_.grid;
     const int bandsNeeded = divideRoundingUp(grid.sizeAcross, band_);
     const auto rowsFor = [&](int bands) { return TileItems / (bands * unitsPerCell_) * TilePasses / band_ * band_; };
-    const int usualDown = grid.cellBytes <= 2   ? 128
-                          : grid.cellBytes <= 8 ? 64
-                                                : 32;  // NOLINT(readability-avoid-nested-conditional-operator)
+    const int usualDown = 32 << (int{grid.cellBytes <= 8} + int{grid.cellBytes <= 2});
     const int usualRows = divideRoundingUp<int>(std::min(usualDown, grid.sizeDown), TilePasses);
     int bands = std::min(bandsNeeded, std::max(1, TileItems / usualRows / unitsPerCell_));
     grid.tileDown =

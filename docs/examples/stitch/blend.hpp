@@ -6,10 +6,10 @@
 
 namespace examples {
 
-using ferry::kernels::Lens;
+using ferry::kernels::Fisheye;
 
 /// The panorama is pitched RGBA, and the atlas an RGBA surface that holds every camera's picture.
-ferry::Status blend(const ferry::Frame& panorama, const ferry::ConstFrame& atlas, ferry::Buffer<const Lens> lenses,
+ferry::Status blend(const ferry::Frame& panorama, const ferry::ConstFrame& atlas, ferry::Buffer<const Fisheye> lenses,
                     ferry::Stream stream);
 
 }  // namespace examples

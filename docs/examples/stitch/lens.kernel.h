@@ -14,18 +14,19 @@ typedef struct {
   float2 size, corner;
   /// How far from its axis it sees, in radians; and the cosine of that.
   float reach, leastCosine;
-} Lens;
+} Fisheye;
 
 /// The direction that a pixel of an equirectangular panorama shows.
 FERRY_FUNCTION float4 rayOf(Item item, int width, int height) {
-  const float longitude = (((float)item.x + 0.5f) / (float)width - 0.5f) * 6.2831853f;
-  const float dip = (((float)item.y + 0.5f) / (float)height - 0.5f) * 3.1415927f;
+  const float turn = 6.2831853f;
+  const float longitude = (((float)item.x + 0.5f) / (float)width - 0.5f) * turn;
+  const float dip = (((float)item.y + 0.5f) / (float)height - 0.5f) * 0.5f * turn;
   return make_float4(cos(dip) * sin(longitude), sin(dip), cos(dip) * cos(longitude), 0.0f);
 }
 
 /// The camera's colour in that direction, times its weight, and that weight. It fades to nothing at the rim of the lens
 /// and the edge of the picture, which feathers the overlaps.
-FERRY_FUNCTION float4 weightedView(SurfaceIn atlas, FERRY_GLOBAL const Lens* lens, float4 ray) {
+FERRY_FUNCTION float4 weightedView(SurfaceIn atlas, FERRY_GLOBAL const Fisheye* lens, float4 ray) {
   const float4 nothing = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
   const float forward = dot(lens->toZ, ray);
   if (forward <= lens->leastCosine) {
@@ -49,8 +50,8 @@ FERRY_FUNCTION float4 weightedView(SurfaceIn atlas, FERRY_GLOBAL const Lens* len
   return make_float4(colour.x, colour.y, colour.z, 1.0f) * (fade * fade * colour.w);
 }
 
-FERRY_KERNEL void blendViews(Item item, FERRY_PLANE(uchar4) panorama, SurfaceIn atlas, FERRY_GLOBAL const Lens* lenses,
-                             int count) {
+FERRY_KERNEL void blendViews(Item item, FERRY_PLANE(uchar4) panorama, SurfaceIn atlas,
+                             FERRY_GLOBAL const Fisheye* lenses, int count) {
   const float4 ray = rayOf(item, panorama.width, panorama.height);
   float4 sum = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
   for (int camera = 0; camera < count; ++camera) {

@@ -30,7 +30,7 @@ class Meter {
  private:
   static ferry::Milliseconds threadTime() {
     timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    static_cast<void>(clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time));
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
   }
 

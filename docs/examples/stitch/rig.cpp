@@ -58,7 +58,7 @@ ferry::PotentialValue<Calibration> calibrationOf(const RigJson& camera, const st
   FERRY_TRY(read("fy", calibration.focal[1], "a positive number of pixels", isPositive));
   FERRY_TRY(read("cx", calibration.centre[0], "a number of pixels", any));
   FERRY_TRY(read("cy", calibration.centre[1], "a number of pixels", any));
-  FERRY_TRY(read("k", calibration.k, "a list of 4 numbers", any));
+  FERRY_TRY(read("k", calibration.k, "a flat list of 4 numbers", any));
   FERRY_TRY(read("rotation", calibration.rotation, "3 rows of 3 numbers that neither scale nor mirror", isRotation));
   return calibration;
 }
@@ -76,7 +76,13 @@ ferry::Status addCamera(Rig& rig, const RigJson& camera, const std::string& rigP
   if (!reader.ok()) {
     return inputError(where, "\"image\": {}", reader.status().toString());
   }
-  rig.cameras.push_back({reader.value().spec(), calibration});
+  const ferry::FrameSpec& spec = reader.value().spec();
+  if (const auto [cx, cy] = calibration.centre;
+      cx < 0 || cy < 0 || cx > 0.9F * static_cast<float>(spec.width) || cy > 0.9F * static_cast<float>(spec.height)) {
+    fmt::print(stderr, "{}: warning: \"cx\" and \"cy\" lie far from the middle of {}x{}; are they for another size?\n",
+               where, spec.width, spec.height);
+  }
+  rig.cameras.push_back({spec, calibration});
   rig.paths.push_back(path);
   rig.readers.push_back(reader.releaseValue());
   return ferry::Status::OK();
@@ -93,7 +99,8 @@ ferry::PotentialValue<RigJson> readJson(const std::string& path) {
   try {
     return RigJson::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const RigJson::exception& error) {
-    return inputError(path, "it is not JSON in UTF-8: {}", error.what());
+    const std::string_view cause = error.what();
+    return inputError(path, "it is not JSON in UTF-8: {}", cause.substr(0, cause.find("; last read")));
   }
 }
 

@@ -22,7 +22,7 @@ float reachOf(const std::array<float, 4>& k) {
   return 80 * kDegree;
 }
 
-Lens lensOf(const Calibration& calibration, const ferry::Rect& cell) {
+Fisheye lensOf(const Calibration& calibration, const ferry::Rect& cell) {
   const auto& [focal, centre, k, rotation] = calibration;
   const auto row = [](const std::array<float, 3>& axis) {
     return ferry::kernels::float4{axis[0], axis[1], axis[2], 0};
@@ -73,7 +73,7 @@ ferry::Status Stitcher::makeAtlas(std::span<const Camera> cameras) {
   const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(cameras.size())));
   ferry::FrameSpec atlas{PixelFormat::RGBA};
   ferry::Rect cell;
-  std::vector<Lens> lenses;
+  std::vector<Fisheye> lenses;
   for (const auto& [spec, calibration] : cameras) {
     const std::size_t beside = (cell.x + cell.width + kAlignment - 1) / kAlignment * kAlignment;
     cell = cells_.size() % columns == 0 ? ferry::Rect{0, atlas.height, spec.width, spec.height}

@@ -48,7 +48,7 @@ class Stitcher {
   std::array<Slot, kSlots> slots_;
   // Only the work stage uses these, one frame after the other, so the slots share them.
   ferry::UniqueFrame atlas_, panorama_;
-  ferry::UniqueBuffer<Lens> lenses_;
+  ferry::UniqueBuffer<Fisheye> lenses_;
   std::vector<ferry::Rect> cells_;
   ferry::FrameRing ring_;
 };
