@@ -278,21 +278,21 @@ TEST_CASE("a bad batch is refused with the numbers") {
 
 TEST_CASE_TEMPLATE("a picture larger than the cache is turned, to aligned rows and not", Pixel, std::uint8_t,
                    std::uint16_t, std::uint32_t, std::uint64_t) {
-  constexpr std::size_t kHeight = 1101;
-  constexpr std::size_t kWidth = 8192 / sizeof(Pixel) + 3;
-  const Bytes pixels = Random(sizeof(Pixel)).bytes(kWidth * kHeight * sizeof(Pixel));
+  constexpr std::size_t kTall = 1101;
+  constexpr std::size_t kWide = 8192 / sizeof(Pixel) + 3;
+  const Bytes pixels = Random(sizeof(Pixel)).bytes(kWide * kTall * sizeof(Pixel));
   Bytes expected(pixels.size());
-  for (std::size_t y = 0; y < kHeight; ++y) {
-    for (std::size_t x = 0; x < kWidth; ++x) {
-      std::copy_n(&pixels[(y * kWidth + x) * sizeof(Pixel)], sizeof(Pixel),
-                  &expected[(x * kHeight + kHeight - 1 - y) * sizeof(Pixel)]);
+  for (std::size_t y = 0; y < kTall; ++y) {
+    for (std::size_t x = 0; x < kWide; ++x) {
+      std::copy_n(&pixels[(y * kWide + x) * sizeof(Pixel)], sizeof(Pixel),
+                  &expected[(x * kTall + kTall - 1 - y) * sizeof(Pixel)]);
     }
   }
   const UniqueBuffer<std::uint8_t> src = upload(pixels);
-  const UniqueBuffer2D rows = take(uniqueBuffer2D((kHeight + 1) * sizeof(Pixel), kWidth, "turned"));
+  const UniqueBuffer2D rows = take(uniqueBuffer2D((kTall + 1) * sizeof(Pixel), kWide, "turned"));
   for (const std::size_t x : {0U, 1U}) {
-    const Buffer2D dst = rows->view<Pixel>({x, 0, kHeight, kWidth});
-    REQUIRE_OK(rotate<Pixel>(dst, pitched(src.borrow(), {kWidth * sizeof(Pixel), kHeight}), Rotation::Clockwise90)
+    const Buffer2D dst = rows->view<Pixel>({x, 0, kTall, kWide});
+    REQUIRE_OK(rotate<Pixel>(dst, pitched(src.borrow(), {kWide * sizeof(Pixel), kTall}), Rotation::Clockwise90)
                    .run(Stream::getDefault()));
     REQUIRE_BYTES(download(dst, pixels.size()), expected);
   }
