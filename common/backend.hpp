@@ -16,6 +16,7 @@
 //
 // Arguments are valid, in bounds and not empty, and device memory belongs to the stream's device. Any thread may call,
 // and must find its driver state as it left it. A failure's message names the driver's call; common/ adds the rest.
+// A call that fails may be made again, unless it says DeviceLost: then no work on that device will run any more.
 namespace ferry::backend {
 
 using detail::Address;

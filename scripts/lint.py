@@ -43,9 +43,9 @@ def unit(name, files):
 
 
 def unit_of(source):
-    """A program's main file stands alone, and so do the tests whose kernels reuse a name on purpose."""
+    """A program's main file and a fuzzer stand alone, and so do the tests whose kernels reuse a name on purpose."""
     text = source.read_text()
-    if "int main(" in text:
+    if "int main(" in text or source.parent == ROOT / "tests/fuzz":
         return source.with_suffix("")
     top = ROOT / source.relative_to(ROOT).parts[0]
     return source.parent if backend_of(source) or source.parent == ROOT / "tests/tuning" else top

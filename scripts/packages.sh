@@ -3,30 +3,33 @@
 
 has_command() { command -v "$1" >/dev/null; }
 has_header() { echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1; }
+has_fuzzer_runtime() { compgen -G "$(clang++-19 -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer*" >/dev/null; }
 # The CUDA toolkit may register NVIDIA's driver on a machine with no GPU.
 has_opencl_driver() { [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || grep -qsv nvidia /etc/OpenCL/vendors/*.icd || nvidia-smi -L >/dev/null 2>&1; }
 
 # The package, the commands or backends that need it, and how to tell that it is there.
 package_table=(
-  "g++                 all         has_command ${CXX:-c++}"
-  "python3             all         has_command python3"
-  "meson               all         has_command meson"
-  "ninja-build         all         has_command ninja"
-  "pkg-config          all         has_command pkg-config"
-  "libfmt-dev          all         has_header fmt/core.h"
-  "libcli11-dev        all         has_header CLI/CLI.hpp"
-  "libpng-dev          all         has_header png.h"
-  "nlohmann-json3-dev  all         has_header nlohmann/json.hpp"
-  "doctest-dev         test,lint   has_header doctest/doctest.h"
-  "libbenchmark-dev    bench,lint  has_header benchmark/benchmark.h"
-  "ocl-icd-opencl-dev  opencl      has_header CL/cl.h"
-  "pocl-opencl-icd     opencl      has_opencl_driver -"
-  "libvulkan-dev       lint        has_header vulkan/vulkan.h"
-  "libyuv-dev          lint        has_header libyuv.h"
-  "cmake               packaging   has_command cmake"
-  "git                 packaging   has_command git"
-  "clang-format-19     lint        has_command clang-format-19"
-  "clang-tidy-19       lint        has_command clang-tidy-19"
+  "g++                 all             has_command ${CXX:-c++}"
+  "python3             all             has_command python3"
+  "meson               all             has_command meson"
+  "ninja-build         all             has_command ninja"
+  "pkg-config          all             has_command pkg-config"
+  "libfmt-dev          all             has_header fmt/core.h"
+  "libcli11-dev        all             has_header CLI/CLI.hpp"
+  "libpng-dev          all             has_header png.h"
+  "nlohmann-json3-dev  all             has_header nlohmann/json.hpp"
+  "doctest-dev         test,lint,fuzz  has_header doctest/doctest.h"
+  "libbenchmark-dev    bench,lint      has_header benchmark/benchmark.h"
+  "ocl-icd-opencl-dev  opencl          has_header CL/cl.h"
+  "pocl-opencl-icd     opencl          has_opencl_driver -"
+  "libvulkan-dev       lint            has_header vulkan/vulkan.h"
+  "libyuv-dev          lint            has_header libyuv.h"
+  "cmake               packaging       has_command cmake"
+  "git                 packaging       has_command git"
+  "clang-format-19     lint            has_command clang-format-19"
+  "clang-tidy-19       lint            has_command clang-tidy-19"
+  "clang-19            fuzz            has_command clang++-19"
+  "libclang-rt-19-dev  fuzz            has_fuzzer_runtime -"
 )
 if [[ -n ${FERRY_TEST_DATA:-} ]]; then
   package_table+=("ffmpeg test has_command ffmpeg")

@@ -31,11 +31,6 @@ test_sources = files(
   'resize/resize_test.cpp',
   'stream/frame_ring_test.cpp',
   'stream/stream_test.cpp',
-  'support/canvas.cpp',
-  'support/flow.cpp',
-  'support/frames.cpp',
-  'support/regions.cpp',
-  'support/test.cpp',
   'tuning/tuning_cache_test.cpp',
 )
 test_kernel_sources = files('launch/launch_test.cpp', 'launch/surfaces_test.cpp', 'record/recording_test.cpp', 'tuning/tuner_test.cpp')
@@ -44,53 +39,94 @@ sanitized = get_option('b_sanitize') != 'none'
 test_environment = {'FERRY_CACHE_DIR': meson.current_build_dir() / 'programs'} + (sanitized ? {'FERRY_TEST_NO_HUGE': '1'} : {})
 # Tests spend their time in the library, so they are built for the speed of the build.
 quick = ['optimization=1']
-subdir('backends' / backend)
 
 doctest_flags = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DDOCTEST_CONFIG_USE_STD_HEADERS']
 
 test_main = static_library('test-main', 'support/main.cpp', cpp_args: doctest_flags, dependencies: internals_dep, override_options: ['optimization=0'])
+support = static_library(
+  'support',
+  files('support/canvas.cpp', 'support/flow.cpp', 'support/frames.cpp', 'support/regions.cpp', 'support/test.cpp'),
+  cpp_args: doctest_flags,
+  cpp_pch: 'pch/tests_pch.hpp',
+  dependencies: internals_dep,
+  override_options: quick,
+)
 # The exception: the references for colour and motion are most of their tests' time, and have nothing for a sanitizer to find.
 reference = static_library('reference', ['support/picture.cpp', 'support/scene.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
+
+test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
+test_program = {'cpp_args': doctest_flags, 'link_with': [test_main, support, reference], 'override_options': quick}
+subdir('backends' / backend)
+checked_environment = test_environment + {'FERRY_CHECK': 'hazards'}
 
 suite = executable(
   'ferry-tests',
   test_sources,
-  kernel_compiler.process(test_kernel_sources, extra_args: doctest_flags + ['-O1', '-I' + meson.current_source_dir()]),
-  cpp_args: doctest_flags,
+  kernel_compiler.process(test_kernel_sources, extra_args: test_kernelc_flags),
   cpp_pch: 'pch/tests_pch.hpp',
-  link_with: [test_main, reference],
   dependencies: test_dependencies,
-  override_options: quick,
+  kwargs: test_program,
 )
 
 channel_peer = executable('channel-peer', 'interop/channel_peer.cpp', dependencies: ferry_dep, override_options: quick)
 test('suite', suite, env: test_environment, depends: channel_peer, timeout: 900)
+test('suite under the hazard checker', suite, env: checked_environment, depends: channel_peer, timeout: 900)
+
+hazard_tests = executable(
+  'hazard-tests',
+  files('hazard/history_test.cpp', 'hazard/ordering_test.cpp', 'hazard/random_test.cpp'),
+  kernel_compiler.process('hazard/races_test.cpp', extra_args: test_kernelc_flags),
+  dependencies: internals_dep,
+  kwargs: test_program,
+)
+test('hazards', hazard_tests, env: checked_environment, timeout: 300)
 test('exit', executable('exit-test', 'core/exit_test.cpp', dependencies: ferry_dep, override_options: quick), env: test_environment)
 
+model_test = executable('model-test', 'model/model_test.cpp', 'model/modelled_program.cpp', dependencies: internals_dep, kwargs: test_program)
+test('model', model_test, env: test_environment, timeout: 600)
+test('model under the hazard checker', model_test, env: checked_environment, timeout: 600)
+
 python = find_program('python3')
+seam_wrappers = custom_target(
+  input: ['fault/wrap_seam.py', '../common/backend.hpp', '../common/flow/seam.hpp', '../common/interop/seam.hpp', '../common/record/seam.hpp'],
+  output: ['seam_wrappers.cpp', 'seam_wrappers.options'],
+  command: [python, '@INPUT0@', find_program('nm'), internals, '@OUTPUT@', '@INPUT1@', '@INPUT2@', '@INPUT3@', '@INPUT4@'],
+)
+fault_tests = executable(
+  'fault-tests',
+  files('fault/faults.cpp', 'fault/sweep.cpp'),
+  seam_wrappers[0],
+  kernel_compiler.process('fault/scenarios_test.cpp', extra_args: test_kernelc_flags),
+  dependencies: internals_dep,
+  link_args: '-Wl,@' + seam_wrappers[1].full_path(),
+  link_depends: seam_wrappers[1],
+  kwargs: test_program,
+)
+test('faults', fault_tests, env: test_environment, timeout: 900)
+
 if not sanitized
+  # They measure the process and the device, and so run alone.
+  load_tests = executable('load-tests', 'load/exhaustion_test.cpp', 'load/soak_test.cpp', dependencies: [internals_dep, stitcher_dep], kwargs: test_program)
+  test('load', load_tests, env: test_environment, is_parallel: false, timeout: 600)
+  test('soak under the hazard checker', load_tests, args: '--source-file=*soak*', env: checked_environment, is_parallel: false, timeout: 600)
   dlpack_peer = shared_module('dlpack-peer', 'interop/dlpack_peer.cpp', dependencies: ferry_dep, override_options: quick)
-  test('dlpack', python, args: ['-B', files('interop/dlpack_peers_test.py'), dlpack_peer], env: test_environment, timeout: 300)
+  test('dlpack', python, args: ['-B', files('interop/dlpack_peers_test.py'), dlpack_peer], env: checked_environment, timeout: 300)
   test('misuses', python, args: [files('launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
 endif
 if programs.has_key('vulkan')
-  vulkan_test = executable(
-    'vulkan-test',
-    files('interop/vulkan_test.cpp', 'support/test.cpp'),
-    cpp_args: doctest_flags,
-    link_with: test_main,
-    dependencies: [internals_dep, vulkan_example_dep],
-    override_options: quick,
-  )
-  test('vulkan', vulkan_test, env: test_environment, timeout: 300)
+  vulkan_test = executable('vulkan-test', 'interop/vulkan_test.cpp', dependencies: [internals_dep, vulkan_example_dep], kwargs: test_program)
+  test('vulkan', vulkan_test, env: checked_environment, timeout: 300)
 endif
 foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'flow', 'stitch', 'info'] : []
   test(
     name,
     python,
     args: ['-B', files('programs' / name + '_test.py')],
-    env: test_environment + {'FERRY_PROGRAMS': fs.parent(programs[name].full_path())},
+    env: checked_environment + {'FERRY_PROGRAMS': fs.parent(programs[name].full_path())},
     depends: [programs[name], programs['convert'], programs['info'], programs['scene']],
     timeout: 600,
   )
 endforeach
+if backend == 'cpu'
+  subdir('fuzz')
+endif

@@ -1,6 +1,9 @@
 #include "driver.hpp"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <string>
 
 #include "core/errors.hpp"
 #include "device/devices.hpp"
@@ -39,6 +42,24 @@ class PrimaryContext {
   std::atomic<CUcontext> context_ = nullptr;
 };
 
+/// After these, every call in the process fails alike. The runtime and the driver give them the same numbers.
+bool losesContext(int result) {
+  // By number, since not every toolkit names them all: an uncorrectable memory error, a contained fault, a bad address,
+  // a time-out, an assertion, the kinds of faulting kernel, an ended MPS client, and a failed external device.
+  constexpr std::array kResults{214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
+  return std::ranges::find(kResults, result) != kResults.end();
+}
+
+Status driverFailure(int result, const char* call, const char* text, const std::string& code) {
+  static_assert(int{cudaErrorMemoryAllocation} == int{CUDA_ERROR_OUT_OF_MEMORY});
+  if (losesContext(result)) {
+    return detail::failure(ErrType::DeviceLost, "the context is lost until the process restarts; {} reports: {} ({})",
+                           call, text, code);
+  }
+  return detail::failure(result == cudaErrorMemoryAllocation ? ErrType::OutOfResources : ErrType::RuntimeError,
+                         "{} failed: {} ({})", call, text, code);
+}
+
 }  // namespace
 
 Status check(cudaError_t result, const char* call) {
@@ -46,8 +67,7 @@ Status check(cudaError_t result, const char* call) {
     return Status::OK();
   }
   cudaGetLastError();
-  return detail::failure(result == cudaErrorMemoryAllocation ? ErrType::OutOfResources : ErrType::RuntimeError,
-                         "{} failed: {} ({})", call, cudaGetErrorString(result), cudaGetErrorName(result));
+  return driverFailure(result, call, cudaGetErrorString(result), cudaGetErrorName(result));
 }
 
 Status check(CUresult result, const char* call) {
@@ -56,8 +76,7 @@ Status check(CUresult result, const char* call) {
   }
   const char* text = nullptr;
   functions.getErrorString(result, &text);
-  return detail::failure(result == CUDA_ERROR_OUT_OF_MEMORY ? ErrType::OutOfResources : ErrType::RuntimeError,
-                         "{} failed: {} ({})", call, text != nullptr ? text : "unknown", static_cast<int>(result));
+  return driverFailure(result, call, text != nullptr ? text : "unknown", std::to_string(result));
 }
 
 Status loadDriverFunctions() {

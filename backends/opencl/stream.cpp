@@ -17,7 +17,10 @@ using SharedEvent = std::shared_ptr<std::remove_pointer_t<cl_event>>;
 PotentialValue<bool> isComplete(cl_event event) {
   cl_int state = CL_QUEUED;
   FERRY_TRY(FERRY_CL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr));
-  FERRY_TRY(check(std::min(state, CL_SUCCESS), "queued work"));
+  if (state < CL_COMPLETE) {
+    // OpenCL promises nothing of a context in which a command has been terminated.
+    return Status(Origin::GPU, ErrType::DeviceLost, "the context is lost", check(state, "queued work"));
+  }
   return state == CL_COMPLETE;
 }
 

@@ -1,23 +1,20 @@
 #include "cache/program_cache.hpp"
 
-#include <charconv>
 #include <cstdlib>
 #include <mutex>
 
 #include <ferry/program_cache.hpp>
 
 #include "cache/files.hpp"
+#include "cache/program_file.hpp"
 #include "core/arithmetic.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/immortal.hpp"
 
-// A file is the line "ferry-program VERSION CHECKSUM", then the whole key, then the driver's binary.
 namespace ferry::detail {
 namespace {
 
-constexpr std::string_view kSignature = "ferry-program ";
-constexpr int kProgramVersion = 1;
 constexpr std::size_t kMaxFileBytes = 256 * kMiB;
 constexpr std::size_t kMaxProblems = 64;
 
@@ -52,45 +49,20 @@ void noteProblem(const std::string& path, const Status& status) {
   }
 }
 
-std::string firstLineFor(std::string_view body) {
-  return fmt::format("{}{} {:016x}\n", kSignature, kProgramVersion, stableHash(body));
-}
-
-PotentialValue<std::string_view> binaryIn(std::string_view file, std::string_view key) {
-  if (!file.starts_with(kSignature)) {
-    return invalid("it is not a cached program");
-  }
-  int version = 0;
-  std::from_chars(file.begin() + kSignature.size(), file.end(), version);
-  if (version > kProgramVersion) {
-    return failure(ErrType::UnsupportedAction, "its format, {}, is newer than this Ferry's, {}", version,
-                   kProgramVersion);
-  }
-  const std::string_view body = file.substr(file.find('\n') + 1);
-  if (!file.starts_with(firstLineFor(body))) {
-    return invalid("it is truncated or corrupt");
-  }
-  if (!body.starts_with(key)) {
-    return invalid("it is for another source, device or driver");
-  }
-  return body.substr(key.size());
-}
-
 /// False if the file is not there.
 PotentialValue<bool> loadFrom(const std::string& path, std::string_view key, const ProgramSteps& steps) {
   FERRY_TRY_ASSIGN(const std::optional<std::string> file, readFile(path, kMaxFileBytes));
   if (!file) {
     return false;
   }
-  FERRY_TRY_ASSIGN(const std::string_view binary, binaryIn(*file, key));
+  FERRY_TRY_ASSIGN(const std::string_view binary, binaryInProgramFile(*file, key));
   FERRY_TRY(steps.load(binary));
   return true;
 }
 
 Status storeIn(const std::string& path, std::string_view key, const ProgramSteps& steps) {
   FERRY_TRY_ASSIGN(const std::string binary, steps.binary());
-  const std::string body = std::string(key) + binary;
-  return writeAtomically(path, firstLineFor(body) + body);
+  return writeAtomically(path, formatProgramFile(key, binary));
 }
 
 }  // namespace

@@ -25,6 +25,8 @@ Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef&
   if (isEmpty(dst.spec)) {
     return Status::OK();
   }
+  submission.writes(planesOf(dst));
+  submission.reads(planesOf(src));
   return submission.run([&](Queue& queue) { return enqueueConversion(queue, dst, src, filter); });
 }
 

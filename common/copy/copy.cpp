@@ -25,8 +25,8 @@ Status submit(Submission& submission, std::span<const Transfer> transfers) {
     return Status::OK();
   }
   for (const Transfer& transfer : transfers) {
-    submission.uses(transfer.dst);
-    submission.uses(transfer.src);
+    submission.writes(transfer.dst);
+    submission.reads(transfer.src);
   }
   return submission.run([&](detail::Queue& queue) {
     for (const Transfer& transfer : transfers) {

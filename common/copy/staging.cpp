@@ -52,22 +52,16 @@ Area packedIn(const Slot& slot, const Transfer& piece) {
   return withLayout({{.address = slot.address, .kind = MemoryKind::Pinned, .claim = Claim::Foreign}}, layout);
 }
 
-Status waitUntilFree(Slot& slot) {
-  const MarkerPtr inUse = std::exchange(slot.inUse, nullptr);
-  return inUse ? inUse->wait() : Status::OK();
-}
-
 Status putOnBus(Queue& queue, Slot& slot, const Area& dst, const Area& src) {
   FERRY_TRY(queue.copy(dst, src));
-  FERRY_TRY_ASSIGN(slot.inUse, queue.record());
-  return Status::OK();
+  return slot.used.moveTo(queue);
 }
 
 Status uploadThrough(Lane& lane, Queue& queue, SharedPieces& pieces) {
   while (const std::optional<Transfer> piece = pieces.take()) {
     std::swap(lane.slots[0], lane.slots[1]);
     Slot& slot = lane.slots[0];
-    FERRY_TRY(waitUntilFree(slot));
+    FERRY_TRY(slot.used.awaitOnHost());
     copyOnThisThread(packedIn(slot, *piece), piece->src);
     FERRY_TRY(putOnBus(queue, slot, piece->dst, packedIn(slot, *piece)));
   }
@@ -80,11 +74,11 @@ Status downloadThrough(Lane& lane, Queue& queue, SharedPieces& pieces) {
   do {
     const std::optional<Transfer> piece = pieces.take();
     if (piece) {
-      FERRY_TRY(waitUntilFree(arriving));
+      FERRY_TRY(arriving.used.awaitOnHost());
       FERRY_TRY(putOnBus(queue, arriving, packedIn(arriving, *piece), piece->src));
     }
     if (previous) {
-      FERRY_TRY(waitUntilFree(arrived));
+      FERRY_TRY(arrived.used.awaitOnHost());
       copyOnThisThread(previous->dst, packedIn(arrived, *previous));
     }
     std::swap(arriving, arrived);

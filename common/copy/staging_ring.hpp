@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
-#include "stream/marker.hpp"
+#include "stream/last_use.hpp"
 
 namespace ferry::detail {
 
@@ -19,8 +19,7 @@ class StagingRing {
 
   struct Slot {
     Address address;
-    /// After the last copy that uses the slot.
-    MarkerPtr inUse;
+    LastUse used;
   };
 
   /// What one thread works with.

@@ -12,6 +12,7 @@
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/immortal.hpp"
+#include "hazard/checking.hpp"
 #include "memory/lease.hpp"
 #include "stream/fence.hpp"
 
@@ -22,7 +23,12 @@ using detail::invalid;
 using detail::named;
 
 struct Devices {
-  PotentialValue<std::vector<DeviceInfo>> list = backend::openDevices();
+  static PotentialValue<std::vector<DeviceInfo>> open() {
+    FERRY_TRY(detail::checkSettingOfChecks());
+    return backend::openDevices();
+  }
+
+  PotentialValue<std::vector<DeviceInfo>> list = open();
 };
 
 const PotentialValue<std::vector<DeviceInfo>>& devices() { return detail::immortal<Devices>().list; }

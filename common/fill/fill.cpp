@@ -27,7 +27,7 @@ Status fill(Submission& submission, const Side& dst, Element element, std::optio
     return invalid("the rows of {} have {} bytes, which is not a whole number of {}-byte values", dst.label(),
                    extent.widthBytes, element.size());
   }
-  submission.uses(area);
+  submission.writes(area);
   return submission.run([&](detail::Queue& queue) { return detail::enqueueFill(queue, area, element); });
 }
 

@@ -45,6 +45,8 @@ Status convertField(Submission& submission, const FieldRef& dst, const FieldRef&
   if (isEmpty(dst.cells.layout)) {
     return Status::OK();
   }
+  submission.writes(dst.cells);
+  submission.reads(src.cells);
   return submission.run(
       [&](Queue& queue) { return enqueueRegrid(queue, {dst}, {src}, {0, 0, dst.shape.width, dst.shape.height}); });
 }

@@ -8,20 +8,19 @@ namespace {
 using detail::Access;
 using detail::FlowState;
 using detail::Queue;
+using detail::Submission;
 
-/// Calls `operation(FlowState&, Queue&)` under the session's mutex.
-template <typename Operation>
-Status onSession(std::string_view name, FlowState* state, Stream stream, const Operation& operation) {
-  return detail::Submission::async(name, stream).perform([&](detail::Submission& submission) {
+/// Calls `work(FlowState&, Submission&)` under the session's mutex.
+template <typename Work>
+Status onSession(std::string_view name, FlowState* state, Stream stream, const Work& work) {
+  return Submission::async(name, stream).perform([&](Submission& submission) {
     if (state == nullptr) {
       return detail::invalid("the session was never created, or was moved from");
     }
     const std::lock_guard lock(state->mutex());
     FERRY_TRY(state->checkDevice(submission.device()));
-    return submission.run([&](Queue& queue) {
-      FERRY_TRY(queue.checkLiveFor("a flow session, whose inputs move on at each frame,"));
-      return operation(*state, queue);
-    });
+    FERRY_TRY(submission.checkLiveFor("a flow session, whose inputs move on at each frame,"));
+    return work(*state, submission);
   });
 }
 
@@ -41,17 +40,21 @@ PotentialValue<FlowSession> FlowSession::create(const FlowSpec& spec, std::strin
 const FlowSpec& FlowSession::spec() const { return state_ ? state_->spec() : detail::immortal<FlowSpec>(); }
 
 Status FlowSession::push(const ConstFrame& frame, Stream stream) {
-  return onSession("FlowSession::push", state_.get(), stream, [&](FlowState& state, Queue& queue) {
+  return onSession("FlowSession::push", state_.get(), stream, [&](FlowState& state, Submission& submission) {
     FERRY_TRY(state.checkInput(Access::ref(frame), "the frame"));
-    return state.push(queue, Access::ref(frame));
+    state.addPush(submission.operation(), Access::ref(frame));
+    return submission.run([&](Queue& queue) { return state.push(queue, Access::ref(frame)); });
   });
 }
 
 PotentialValue<Frame> FlowSession::nextInput(Stream stream) {
   PotentialValue<Frame> frame = Frame{};
-  FERRY_TRY(onSession("FlowSession::nextInput", state_.get(), stream, [&](FlowState& state, Queue& queue) {
-    frame = Access::make<Frame>(state.nextInput(queue));
-    return frame.status();
+  FERRY_TRY(onSession("FlowSession::nextInput", state_.get(), stream, [&](FlowState& state, Submission& submission) {
+    state.addNextInput(submission.operation());
+    return submission.run([&](Queue& queue) {
+      frame = Access::make<Frame>(state.nextInput(queue));
+      return frame.status();
+    });
   }));
   return frame;
 }
@@ -64,23 +67,29 @@ void FlowSession::restart() {
 }
 
 Status FlowSession::estimate(FieldDestination dst, Stream stream, const FlowExtras& extras) {
-  return onSession("FlowSession::estimate", state_.get(), stream, [&](FlowState& state, Queue& queue) {
-    FERRY_TRY(state.checkOutputs(Access::ref(dst), extras, queue.device()));
+  return onSession("FlowSession::estimate", state_.get(), stream, [&](FlowState& state, Submission& submission) {
+    FERRY_TRY(state.checkOutputs(Access::ref(dst), extras, submission.device()));
     FERRY_TRY(state.checkHasPair());
-    return state.estimate(queue, Access::ref(dst), extras);
+    state.addEstimate(submission.operation(), Access::ref(dst), extras);
+    return submission.run([&](Queue& queue) { return state.estimate(queue, Access::ref(dst), extras); });
   });
 }
 
 Status FlowSession::estimate(FieldDestination dst, const ConstFrame& first, const ConstFrame& second, Stream stream,
                              const FlowExtras& extras) {
-  return onSession("FlowSession::estimate", state_.get(), stream, [&](FlowState& state, Queue& queue) {
+  return onSession("FlowSession::estimate", state_.get(), stream, [&](FlowState& state, Submission& submission) {
     FERRY_TRY(state.checkInput(Access::ref(first), "the first frame"));
     FERRY_TRY(state.checkInput(Access::ref(second), "the second frame", 1));
-    FERRY_TRY(state.checkOutputs(Access::ref(dst), extras, queue.device()));
-    state.restart();
-    FERRY_TRY(state.push(queue, Access::ref(first)));
-    FERRY_TRY(state.push(queue, Access::ref(second)));
-    return state.estimate(queue, Access::ref(dst), extras);
+    FERRY_TRY(state.checkOutputs(Access::ref(dst), extras, submission.device()));
+    state.addPush(submission.operation(), Access::ref(first));
+    state.addPush(submission.operation(), Access::ref(second), 1);
+    state.addEstimate(submission.operation(), Access::ref(dst), extras, 2);
+    return submission.run([&](Queue& queue) {
+      state.restart();
+      FERRY_TRY(state.push(queue, Access::ref(first)));
+      FERRY_TRY(state.push(queue, Access::ref(second)));
+      return state.estimate(queue, Access::ref(dst), extras);
+    });
   });
 }
 

@@ -95,15 +95,43 @@ Status FlowState::checkHasPair() const {
   return frames >= 2 ? Status::OK() : invalid("it takes two frames, and the session has {}", frames);
 }
 
+void FlowState::addNextInput(Operation& operation, std::size_t pushesAhead) const {
+  inputs_[(pushes_ + pushesAhead) % kFlowInputs].used.addTo(operation);
+  if (writerTimeline_) {
+    operation.awaited.add(writerTimeline_->now());
+  }
+}
+
+void FlowState::addPush(Operation& operation, const FrameRef& frame, std::size_t pushesAhead) const {
+  addNextInput(operation, pushesAhead);
+  // Only brightness is looked at, and that is in the first plane of every format.
+  operation.add(UseMode::Reads, frame.planes[0]);
+}
+
+void FlowState::addEstimate(Operation& operation, const FieldRef& dst, const FlowExtras& extras,
+                            std::size_t pushesAhead) const {
+  estimated_.addTo(operation);
+  for (const std::size_t back : {2U, 1U}) {
+    const Input& input = inputs_[(pushes_ + pushesAhead - back) % kFlowInputs];
+    input.used.addTo(operation);
+    operation.add(UseMode::Reads, input.luma.planes[0]);
+  }
+  operation.add(UseMode::Writes, dst.cells);
+  operation.add(UseMode::Writes, extras.cost ? Access::ref(*extras.cost).cells : Area{});
+  operation.add(UseMode::Reads, extras.hints ? Access::ref(*extras.hints).cells : Area{});
+}
+
 PotentialValue<FrameRef> FlowState::nextInput(Queue& queue) {
   const Input& input = inputs_[pushes_ % kFlowInputs];
   FERRY_TRY(input.used.awaitOn(queue));
   FERRY_TRY(awaitWriter(queue));
   writer_ = queue.weak_from_this();
+  writerTimeline_ = queue.timeline();
   return input.frame;
 }
 
 Status FlowState::awaitWriter(Queue& queue) {
+  writerTimeline_.reset();
   const QueuePtr writer = std::exchange(writer_, {}).lock();
   return writer ? queue.waitOn(*writer) : Status::OK();
 }

@@ -25,6 +25,12 @@ class FlowState {
   Status checkOutputs(const FieldRef& dst, const FlowExtras& extras, int device) const;
   Status checkHasPair() const;
 
+  /// Tell the hazard checker what each step waits for and uses. `pushesAhead` is as above.
+  void addNextInput(Operation& operation, std::size_t pushesAhead = 0) const;
+  void addPush(Operation& operation, const FrameRef& frame, std::size_t pushesAhead = 0) const;
+  void addEstimate(Operation& operation, const FieldRef& dst, const FlowExtras& extras,
+                   std::size_t pushesAhead = 0) const;
+
   PotentialValue<FrameRef> nextInput(Queue& queue);
   Status push(Queue& queue, const FrameRef& frame);
   void restart();
@@ -51,6 +57,8 @@ class FlowState {
   std::array<Input, kFlowInputs> inputs_;
   /// On which the application may be writing the next input.
   std::weak_ptr<Queue> writer_;
+  /// Outlasts the queue, since the checker does not know that a destroyed stream has finished.
+  std::shared_ptr<const Timeline> writerTimeline_;
   std::size_t pushes_ = 0;
   /// The counts of pushes at the last restart, and at the last estimate since then.
   std::size_t restartedAt_ = 0;

@@ -46,6 +46,9 @@ Status warpFrame(Submission& submission, const FrameRef& dst, const FrameRef& sr
   if (isEmpty(spec)) {
     return Status::OK();
   }
+  submission.writes(planesOf(dst));
+  submission.reads(planesOf(src));
+  submission.reads(motion.cells);
   return submission.run([&](Queue& queue) { return warpAnywhere(queue, dst, src, motion, amount); });
 }
 

@@ -43,12 +43,6 @@ PotentialValue<FrameRef> ScratchFrames::fetch(const FrameRef& frame, Reach reach
 
 namespace {
 
-void noteUse(Submission& submission, const FrameRef& frame) {
-  for (const Area& plane : planesOf(frame)) {
-    submission.uses(plane);
-  }
-}
-
 Status copyFrame(Submission& submission, const FrameRef& dst, const FrameRef& src) {
   FERRY_TRY(checkFrames(dst, src));
   if (dst.spec.format != src.spec.format || dst.spec.width != src.spec.width || dst.spec.height != src.spec.height) {
@@ -58,8 +52,8 @@ Status copyFrame(Submission& submission, const FrameRef& dst, const FrameRef& sr
   if (isEmpty(dst.spec)) {
     return Status::OK();
   }
-  noteUse(submission, dst);
-  noteUse(submission, src);
+  submission.writes(planesOf(dst));
+  submission.reads(planesOf(src));
   return submission.run([&](Queue& queue) { return enqueueFrameCopy(queue, dst, src); });
 }
 
@@ -85,7 +79,7 @@ Status fillFrame(Submission& submission, const FrameRef& dst, Rgba colour) {
   if (isEmpty(dst.spec)) {
     return Status::OK();
   }
-  noteUse(submission, dst);
+  submission.writes(planesOf(dst));
   return submission.run([&](Queue& queue) {
     for (std::size_t plane = 0; plane < planesOf(dst).size(); ++plane) {
       FERRY_TRY(enqueueFill(queue, dst.planes[plane], texelOfColour(dst.spec, plane, colour)));

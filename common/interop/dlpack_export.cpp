@@ -30,8 +30,10 @@ Status handOver(Queue& producer, DLPackStream consumer) {
                    hasStreams ? " or positive" : ", since this device has no others");
   }
   if (!hasStreams) {
-    return producer.waitUntilIdle();
+    return producer.finish();
   }
+  // The checker cannot follow the consumer's stream, so it takes this for the wait that it is elsewhere.
+  hostHasSeen(producer.past());
   FERRY_TRY_ASSIGN(const MarkerPtr marker, producer.markPendingWork());
   return marker ? backend::orderDLPackStream(consumer, marker->event()) : Status::OK();
 }

@@ -1,5 +1,6 @@
 #include <string>
 
+#include "core/immortal.hpp"
 #include "interop/handles.hpp"
 #include "interop/seam.hpp"
 #include "memory/lease.hpp"
@@ -18,7 +19,7 @@ struct ImportedSemaphore {
 namespace {
 
 using SemaphoreRef = std::shared_ptr<const ImportedSemaphore>;
-using SemaphoreCall = Status (*)(backend::StreamObject*, backend::SemaphoreObject*, const backend::SemaphorePoint&);
+enum class SemaphoreAction : bool { Wait, Signal };
 
 PotentialValue<SemaphoreRef> openSemaphore(const SemaphoreHandle& handle, std::string_view name, Device device) {
   FERRY_TRY_ASSIGN(const int index, checkHandle(handle, device));
@@ -41,8 +42,18 @@ Status checkPoint(const ImportedSemaphore& semaphore, const backend::SemaphorePo
   return Status::OK();
 }
 
+/// Another API may turn a signal of one semaphore into that of another, so a wait may follow any signal before it.
+void noteOrder(const Queue& queue, SemaphoreAction action) {
+  struct Signals : SharedPast {};
+  if (action == SemaphoreAction::Signal) {
+    immortal<Signals>().add(queue.past());
+  } else {
+    queue.timeline()->follow(immortal<Signals>().now());
+  }
+}
+
 Status enqueueOnSemaphore(Submission& submission, const SemaphoreRef& semaphore, const backend::SemaphorePoint& point,
-                          SemaphoreCall call) {
+                          SemaphoreAction action) {
   if (!semaphore) {
     return invalid("the semaphore was never imported, or was moved from");
   }
@@ -52,18 +63,25 @@ Status enqueueOnSemaphore(Submission& submission, const SemaphoreRef& semaphore,
       return invalid("'{}' is on device {}, and the stream on device {}", semaphore->name, semaphore->device,
                      queue.device());
     }
-    return queue.submit([&](backend::StreamObject* stream) { return call(stream, semaphore->object, point); });
+    FERRY_TRY(queue.submit([&](backend::StreamObject* stream) {
+      return action == SemaphoreAction::Wait ? backend::enqueueWait(stream, semaphore->object, point)
+                                             : backend::enqueueSignal(stream, semaphore->object, point);
+    }));
+    if (checksHazards()) {
+      noteOrder(queue, action);
+    }
+    return Status::OK();
   });
 }
 
 Status waitAt(Stream stream, const ExternalSemaphore& semaphore, const backend::SemaphorePoint& point) {
   return Submission::async("Stream::wait", stream)
-      .perform(enqueueOnSemaphore, Access::ref(semaphore), point, SemaphoreCall{backend::enqueueWait});
+      .perform(enqueueOnSemaphore, Access::ref(semaphore), point, SemaphoreAction::Wait);
 }
 
 Status signalAt(Stream stream, const ExternalSemaphore& semaphore, const backend::SemaphorePoint& point) {
   return Submission::async("Stream::signal", stream)
-      .perform(enqueueOnSemaphore, Access::ref(semaphore), point, SemaphoreCall{backend::enqueueSignal});
+      .perform(enqueueOnSemaphore, Access::ref(semaphore), point, SemaphoreAction::Signal);
 }
 
 }  // namespace

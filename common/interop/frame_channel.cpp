@@ -285,6 +285,7 @@ Status FrameChannel::send(SharedFrame&& frame, Stream stream, std::uint64_t tag)
     if (!frame) {
       return detail::invalid("the frame was never allocated, or was already sent");
     }
+    submission.writes(detail::planesOf(detail::Access::ref(frame)->frame()));
     FERRY_TRY(submission.run(
         [&](detail::Queue& queue) { return ref_->send(queue, detail::Access::ref(frame)->known(), tag); }));
     detail::Access::take(frame)->passOn();

@@ -104,9 +104,26 @@ Range withGroup(const Kernel& kernel, const Range& range) {
   return range.group == GroupShape{} ? range.grouped(defaultGroup(kernel, range)) : range;
 }
 
+/// `outputs` is how it uses the memory that is not const.
+Status admit(Queue& queue, const KernelCall& call, std::string_view verb, UseMode outputs) {
+  if (!checksHazards()) {
+    return Status::OK();
+  }
+  const std::string name = fmt::format("{} {}", verb, nameIn(call.kernel.decoratedName));
+  Operation operation{name};
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    operation.add(call.kernel.parameters[index].written ? outputs : UseMode::Reads, call.arguments[index].area);
+  }
+  return queue.admit(operation);
+}
+
 Status checkAndEnqueue(const KernelCall& call, const Range& range, Stream stream) {
   FERRY_TRY_ASSIGN(const QueuePtr queue, checkLaunch(call, range, stream));
-  return hasNoItems(range) ? Status::OK() : enqueueChecked(*queue, call, range);
+  if (hasNoItems(range)) {
+    return Status::OK();
+  }
+  FERRY_TRY(admit(*queue, call, "launch", UseMode::Writes));
+  return enqueueChecked(*queue, call, range);
 }
 
 PotentialValue<TuningResult> checkAndTune(const KernelCall& call, const Range& range, Stream stream) {
@@ -115,7 +132,10 @@ PotentialValue<TuningResult> checkAndTune(const KernelCall& call, const Range& r
   if (hasNoItems(range)) {
     return TuningResult{variantName(call.kernel), {}, {}};
   }
-  return tuneNow(*queue, call, withGroup(call.kernel, range));
+  FERRY_TRY(admit(*queue, call, "tune", UseMode::Reads));
+  FERRY_TRY_ASSIGN(TuningResult result, tuneNow(*queue, call, withGroup(call.kernel, range)));
+  FERRY_TRY(queue->finish());
+  return result;
 }
 
 }  // namespace

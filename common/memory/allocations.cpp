@@ -8,6 +8,7 @@
 #include "core/immortal.hpp"
 #include "core/slot_table.hpp"
 #include "device/devices.hpp"
+#include "hazard/history.hpp"
 
 namespace ferry::detail {
 namespace {
@@ -155,6 +156,12 @@ Status release(const MemoryRef& memory) {
     table().hostBuffers.erase(endOf(memory));
   }
   lock.unlock();
+  // Whoever gets the block next is ordered after its work by the pool's fence.
+  if (checksHazards()) {
+    MemoryRef whole = memory;
+    whole.bytes = std::max(memory.bytes, requestedBytes);
+    History::ofProcess().forget(whole);
+  }
   if (!lease && requestedBytes > 0) {
     pool->release(block, requestedBytes);
   }

@@ -176,9 +176,7 @@ class Uses {
   }
 
   Status checkReadsAvoid(const Layout2D& filled, Effort& effort) const {
-    const Footprint rows{0,
-                         static_cast<ByteOffset>(filled.widthBytes),
-                         {{static_cast<ByteOffset>(filled.pitchBytes), static_cast<std::int64_t>(filled.height) - 1}}};
+    const Footprint rows = Footprint::ofRows(filled);
     for (std::size_t read = 0; read < readers_.size(); ++read) {
       const Use& use = uses_[regions_.pieces.list.size() + read];
       if (const Overlap overlap = overlapBetween(rows, *use.footprint, use.offset, effort); overlap != Overlap::No) {

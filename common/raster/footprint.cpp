@@ -143,6 +143,12 @@ Footprint footprintOf(const Shape& shape, ByteOffset Axis::* side) {
 Footprint Footprint::written(const Shape& shape) { return footprintOf(shape, &Axis::dstStride); }
 Footprint Footprint::read(const Shape& shape) { return footprintOf(shape, &Axis::srcStride); }
 
+Footprint Footprint::ofRows(const Layout2D& rows) {
+  return {0,
+          static_cast<ByteOffset>(rows.widthBytes),
+          {{static_cast<ByteOffset>(rows.pitchBytes), static_cast<std::int64_t>(rows.height) - 1}}};
+}
+
 ByteOffset Footprint::extent() const {
   ByteOffset bytes = runBytes;
   for (const Steps& axis : axes) {

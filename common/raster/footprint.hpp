@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <ferry/geometry.hpp>
+
 #include "raster/shape.hpp"
 
 // Whether strided sets of bytes meet.
@@ -11,6 +13,8 @@ namespace ferry::detail {
 struct Steps {
   ByteOffset stride = 0;
   std::int64_t count = 0;
+
+  bool operator==(const Steps&) const = default;
 };
 
 /// The bytes of one side of a Shape: a run, repeated along axes whose strides are positive and ascend.
@@ -22,9 +26,13 @@ struct Footprint {
 
   static Footprint written(const Shape& shape);
   static Footprint read(const Shape& shape);
+  /// They are not empty.
+  static Footprint ofRows(const Layout2D& rows);
 
   /// From the lowest byte to just past the highest.
   ByteOffset extent() const;
+
+  bool operator==(const Footprint&) const = default;
 };
 
 /// The general question is NP-hard, so searches draw on this. Rectangles and nested strides take a few steps each.

@@ -6,6 +6,7 @@
 #include <ferry/copy.hpp>
 
 #include "memory/allocations.hpp"
+#include "raster/patterns.hpp"
 #include "raster/program.hpp"
 #include "raster/raster_memory.hpp"
 #include "stream/submission.hpp"
@@ -23,6 +24,7 @@ class PlannedRaster {
         regions_(std::move(regions)),
         aliasing_(aliasingOf(dst_.area, sources_)) {
     const Pieces pieces = fuse(regions_.pieces);
+    patterns_ = {pieces, sources_.size()};
     ScheduleOptions options = optionsFor(job);
     const Schedule own = schedule(pieces, options);
     if (sources_.size() > kMaxListedBuffers) {
@@ -79,8 +81,9 @@ class PlannedRaster {
         *std::ranges::find_if(variants_, [&](const Variant& one) { return suits(one, dst, sources); });
     Area table = asRow(Access::ref(tables_.borrow()));
     table = partOf(table, {variant.tableStart, 0, variant.program.table().size(), 1});
+    FERRY_TRY(checkSameDevice(dst, submission.device()));
+    patterns_.addTo(submission.operation(), {dst, sources, fill_});
     return submission.run([&](Queue& queue) {
-      FERRY_TRY(checkSameDevice(dst, queue));
       FERRY_TRY(tables_ ? queue.keep(table.memory) : Status::OK());
       return variant.program.enqueue(queue, table, {dst, sources, fill_});
     });
@@ -151,6 +154,7 @@ class PlannedRaster {
   CheckedRegions regions_;
   /// As it was checked.
   Aliasing aliasing_;
+  RasterPatterns patterns_;
   /// Fastest first.
   std::vector<Variant> variants_;
   UniqueBuffer<std::byte> tables_;

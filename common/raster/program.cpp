@@ -2,6 +2,7 @@
 
 #include "fill/route_fill.hpp"
 #include "launch/table.hpp"
+#include "raster/patterns.hpp"
 #include "raster/raster_memory.hpp"
 #include "stream/submission.hpp"
 
@@ -17,10 +18,10 @@ Area rowsAt(Area area, ByteOffset offset, const Shape& shape, ByteOffset Axis::*
 
 Status planAndEnqueue(Submission& submission, const RasterJob& job) {
   FERRY_TRY_ASSIGN(CheckedRegions checked, checkJob(job));
-  return submission.run([&](Queue& queue) {
-    FERRY_TRY(checkSameDevice(job.dst.area, queue));
-    return enqueueOnce(queue, job, fuse(std::move(checked.pieces)), optionsFor(job));
-  });
+  FERRY_TRY(checkSameDevice(job.dst.area, submission.device()));
+  Pieces pieces = fuse(std::move(checked.pieces));
+  RasterPatterns(pieces, job.sources.size()).addTo(submission.operation(), {job.dst.area, job.sources, job.fill});
+  return submission.run([&](Queue& queue) { return enqueueOnce(queue, job, std::move(pieces), optionsFor(job)); });
 }
 
 }  // namespace
@@ -100,10 +101,10 @@ Status enqueueOnce(Queue& queue, const RasterJob& job, Pieces pieces, const Sche
   return program.table().empty() ? enqueue(Area{}) : withTable(queue, program.table(), enqueue);
 }
 
-Status checkSameDevice(const Area& dst, const Queue& queue) {
-  if (dst.memory.device != queue.device()) {
+Status checkSameDevice(const Area& dst, int streamDevice) {
+  if (dst.memory.device != streamDevice) {
     return invalid("the destination {} is on device {}, and the stream on device {}", nameOf(dst.memory),
-                   dst.memory.device, queue.device());
+                   dst.memory.device, streamDevice);
   }
   return Status::OK();
 }

@@ -40,6 +40,6 @@ class RasterProgram {
 /// Plans the job with these options, and queues it with a table in pooled memory.
 Status enqueueOnce(Queue& queue, const RasterJob& job, Pieces pieces, const ScheduleOptions& options);
 
-Status checkSameDevice(const Area& dst, const Queue& queue);
+Status checkSameDevice(const Area& dst, int streamDevice);
 
 }  // namespace ferry::detail

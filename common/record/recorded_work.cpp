@@ -50,6 +50,12 @@ Status RecordedWork::run(Queue& queue) {
     locks.emplace_back(part->mutex_);
     uses.push_back(&part->last_);
   }
+  FERRY_TRY(admit(queue, uses));
+  if (checksHazards()) {
+    for (const RecordedWork* part : parts_) {
+      part->score_.replays->add(queue.past());
+    }
+  }
   const auto launchGraph = [&](backend::StreamObject* stream) { return backend::enqueueGraph(stream, graph_); };
   return inTurn(queue, uses, [&] { return graph_ != nullptr ? queue.submit(launchGraph) : enqueueSteps(queue); });
 }
@@ -66,7 +72,16 @@ Status RecordedWork::becomePartOf(Queue& queue) {
   std::vector<LastUse*> uses(parts_.size());
   std::ranges::transform(parts_, uses.begin(),
                          [&](RecordedWork* part) { return &recorder->nest(part->shared_from_this()); });
+  FERRY_TRY(admit(queue, uses));
   return inTurn(queue, uses, [&] { return enqueueSteps(queue); });
+}
+
+Status RecordedWork::admit(Queue& queue, std::span<LastUse* const> uses) const {
+  Operation operation{"Recording::replay", score_.uses};
+  for (const LastUse* use : uses) {
+    use->addTo(operation);
+  }
+  return queue.admit(operation);
 }
 
 Status RecordedWork::enqueueSteps(Queue& queue) const {

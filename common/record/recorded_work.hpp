@@ -24,6 +24,7 @@ class RecordedWork : public std::enable_shared_from_this<RecordedWork> {
   Status run(Queue& queue);
   /// Of another recording, or of the application's capture.
   Status becomePartOf(Queue& queue);
+  Status admit(Queue& queue, std::span<LastUse* const> uses) const;
   Status enqueueSteps(Queue& queue) const;
 
   Score score_;

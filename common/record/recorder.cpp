@@ -70,6 +70,7 @@ PotentialValue<Score> Recorder::finish() {
   for (const auto& [work, use] : nested_) {
     score_.nested.push_back(work);
   }
+  score_.uses = history_.uses();
   return std::move(score_);
 }
 
@@ -91,8 +92,8 @@ Status Track::callback(std::function<void()> function) {
   return add(lastingCallback(std::move(function), recorder_.score_.callbackFailure));
 }
 
-MarkerPtr Track::mark() {
-  auto marker = std::make_shared<Marker>(nullptr, real_->device(), Timing::Off, MarkerKind::Recorded);
+MarkerPtr Track::mark(Past past) {
+  auto marker = std::make_shared<Marker>(nullptr, real_->device(), Timing::Off, MarkerKind::Recorded, std::move(past));
   recorder_.markers_[marker.get()] = {marker, frontier_};
   return marker;
 }

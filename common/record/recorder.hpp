@@ -24,6 +24,9 @@ struct Score {
   /// Recordings that it replays, at any depth.
   std::vector<std::shared_ptr<RecordedWork>> nested{};
   std::shared_ptr<CallbackFailure> callbackFailure = std::make_shared<CallbackFailure>();
+  /// For the hazard checker: what a replay uses, and the replays so far, which its callbacks count as a wait for.
+  std::vector<MemoryUse> uses{};
+  std::shared_ptr<SharedPast> replays = std::make_shared<SharedPast>();
 };
 
 /// Takes the work of one thread for its lifetime. For each stream, that thread gets a stand-in Queue, which passes
@@ -48,6 +51,10 @@ class Recorder {
   /// Gives its last replay within this recording.
   LastUse& nest(const std::shared_ptr<RecordedWork>& work) { return nested_[work]; }
 
+  /// Recorded streams become branches of a graph, so they are checked against each other.
+  History& history() { return history_; }
+  const std::shared_ptr<SharedPast>& replays() const { return score_.replays; }
+
   PotentialValue<Score> finish();
 
  private:
@@ -60,6 +67,7 @@ class Recorder {
 
   Score score_;
   Status failure_;
+  History history_;
   std::map<QueuePtr, QueuePtr> standIns_;
   std::map<const Marker*, Mark> markers_;
   std::map<std::shared_ptr<RecordedWork>, LastUse> nested_;
@@ -78,7 +86,7 @@ class Track {
   Status copy(const Area& dst, const Area& src);
   Status launch(const KernelCall& call, const Range& range);
   Status callback(std::function<void()> function);
-  MarkerPtr mark();
+  MarkerPtr mark(Past past);
   Status waitOn(const Marker& marker);
 
  private:

@@ -56,6 +56,8 @@ Status resizeFrame(Submission& submission, const FrameRef& dst, const FrameRef& 
     return invalid("the source, {}, is empty, and the destination is not", sizeAndFormat(src.spec));
   }
   FERRY_TRY(checkCanBeRead(src.spec));
+  submission.writes(planesOf(dst));
+  submission.reads(planesOf(src));
   return submission.run([&](Queue& queue) { return enqueueResize(queue, dst, src, options); });
 }
 

@@ -43,6 +43,16 @@ PotentialValue<Cutout> checkInput(const TensorInput& input, const Area& tensor) 
   return Cutout{frame, rect};
 }
 
+/// The crop, widened so that it splits no chroma sample.
+FrameRef samplesOf(const Cutout& cutout) {
+  const auto& [frame, rect] = cutout;
+  const Subsampling step = describe(frame.spec.format).chroma;
+  const std::size_t left = rect.x - rect.x % step.x;
+  const std::size_t top = rect.y - rect.y % step.y;
+  return cropFrame(frame, {left, top, std::min(roundUp(rect.x + rect.width, step.x), frame.spec.width) - left,
+                           std::min(roundUp(rect.y + rect.height, step.y), frame.spec.height) - top});
+}
+
 ResampledOutput outputFor(const MemoryRef& tensor, std::size_t elementBytes, const TensorSpec& spec) {
   constexpr std::array kFormats{PixelFormat::RGB, PixelFormat::BGR, PixelFormat::RGBA, PixelFormat::BGRA,
                                 PixelFormat::Gray8};
@@ -92,6 +102,12 @@ Status fillTensor(Submission& submission, const Side& dst, std::span<const Tenso
   }
   if (*elements == 0) {
     return Status::OK();
+  }
+  submission.writes(tensor);
+  if (checksHazards()) {
+    for (const Cutout& cutout : cutouts) {
+      submission.reads(planesOf(samplesOf(cutout)));
+    }
   }
   return submission.run([&](Queue& queue) {
     return onDeviceOf(tensor, queue, [&](Queue& local) {

@@ -46,10 +46,18 @@ PotentialValue<Milliseconds> timeBetween(const MarkerPtr& start, const MarkerPtr
 
 PotentialValue<Event> Event::create() { return named("Event::create", passedEvent()); }
 
-Status Event::synchronize() const { return named("Event::synchronize", ref_ ? ref_->wait() : checkRecorded(ref_)); }
+Status Event::synchronize() const {
+  FERRY_TRY(named("Event::synchronize", ref_ ? ref_->wait() : checkRecorded(ref_)));
+  detail::hostHasSeen(ref_->past());
+  return Status::OK();
+}
 
 PotentialValue<bool> Event::query() const {
-  return named("Event::query", ref_ ? ref_->hasPassed() : checkRecorded(ref_));
+  FERRY_TRY_ASSIGN(const bool passed, named("Event::query", ref_ ? ref_->hasPassed() : checkRecorded(ref_)));
+  if (passed) {
+    detail::hostHasSeen(ref_->past());
+  }
+  return passed;
 }
 
 PotentialValue<Milliseconds> Event::elapsedSince(const Event& start) const {

@@ -11,6 +11,17 @@ namespace {
 
 std::atomic<std::size_t> deviceWaits = 0;
 
+/// Its streams' own work, and what they wait for on other devices.
+Past pastOfDevice(int device) {
+  Past past = History::ofProcess().pastOf(device);
+  for (const QueuePtr& queue : allQueues()) {
+    if (queue->device() == device) {
+      past.add(queue->past());
+    }
+  }
+  return past;
+}
+
 }  // namespace
 
 PotentialValue<Fence> Fence::afterQueuedWork(std::optional<int> device) {
@@ -61,8 +72,11 @@ Status waitForDevice(int device) {
     return recorder->refuse("a blocking call");
   }
   ++deviceWaits;
+  const Past before = checksHazards() ? pastOfDevice(device) : Past{};
   FERRY_TRY_ASSIGN(const Fence fence, Fence::afterAllWork(device));
-  return fence.wait();
+  FERRY_TRY(fence.wait());
+  hostHasSeen(before);
+  return Status::OK();
 }
 
 }  // namespace ferry::detail

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "core/errors.hpp"
+#include "hazard/history.hpp"
 
 namespace ferry::detail {
 namespace {
@@ -28,6 +29,13 @@ Marker::~Marker() {
   if (event_ != nullptr) {
     backend::destroyEvent(event_);
   }
+}
+
+Past Marker::past() const {
+  if (!checksHazards()) {
+    return {};
+  }
+  return past_ ? *past_ : History::ofProcess().pastOf(device_);
 }
 
 PotentialValue<bool> Marker::hasPassed() {

@@ -3,8 +3,10 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <optional>
 
 #include "backend.hpp"
+#include "hazard/past.hpp"
 
 namespace ferry::detail {
 
@@ -29,8 +31,10 @@ enum class MarkerKind : std::uint8_t { Live, Recorded, Captured };
 /// Owns a backend event, unless it is Recorded. It is what an Event refers to.
 class Marker {
  public:
-  Marker(backend::EventObject* event, int device, Timing timing, MarkerKind kind = MarkerKind::Live)
-      : event_(event), device_(device), timing_(timing), kind_(kind) {}
+  /// `past` is absent for an event that Ferry did not record.
+  Marker(backend::EventObject* event, int device, Timing timing, MarkerKind kind = MarkerKind::Live,
+         std::optional<Past> past = {})
+      : event_(event), device_(device), timing_(timing), kind_(kind), past_(std::move(past)) {}
   Marker(const Marker&) = delete;
   Marker& operator=(const Marker&) = delete;
   ~Marker();
@@ -43,6 +47,9 @@ class Marker {
   /// Whether an earlier call saw it pass. Does not ask the backend.
   bool knownToHavePassed() const { return passed_; }
 
+  /// For the hazard checker. The application's own event may follow anything on its device.
+  Past past() const;
+
   backend::EventObject* event() const { return event_; }
   int device() const { return device_; }
   Timing timing() const { return timing_; }
@@ -53,6 +60,7 @@ class Marker {
   int device_;
   Timing timing_;
   MarkerKind kind_;
+  std::optional<Past> past_;
   std::atomic<bool> passed_ = false;
 };
 

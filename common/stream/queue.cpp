@@ -8,8 +8,19 @@
 
 namespace ferry::detail {
 
+Queue::Queue(backend::StreamObject* stream, int device, StreamPriority priority, std::string label)
+    : stream_(stream), device_(device), priority_(priority) {
+  if (checksHazards()) {
+    timeline_ = std::make_shared<Timeline>(History::ofProcess(), StreamTag{std::move(label), device});
+  }
+}
+
 Queue::Queue(std::shared_ptr<Track> track)
-    : track_(std::move(track)), device_(track_->real().device()), priority_(track_->real().priority()) {}
+    : track_(std::move(track)), device_(track_->real().device()), priority_(track_->real().priority()) {
+  if (checksHazards()) {
+    timeline_ = std::make_shared<Timeline>(track_->recorder().history(), track_->real().timeline_->stream());
+  }
+}
 
 Queue::~Queue() {
   if (stream_ != nullptr) {
@@ -90,7 +101,27 @@ Status Queue::callback(std::function<void()> function) {
   }));
 }
 
+Status Queue::notify(std::function<void()> function) {
+  if (!timeline_) {
+    return callback(std::move(function));
+  }
+  const std::shared_ptr<SharedPast> before = track_ ? track_->recorder().replays() : std::make_shared<SharedPast>();
+  before->add(track_ ? Past{} : past());
+  return callback([before, function = std::move(function)] {
+    hostHasSeen(before->now());
+    function();
+  });
+}
+
 Status Queue::waitOn(const Marker& marker) {
+  FERRY_TRY(enqueueWait(marker));
+  if (timeline_) {
+    timeline_->follow(marker.past());
+  }
+  return Status::OK();
+}
+
+Status Queue::enqueueWait(const Marker& marker) {
   if (track_) {
     return track_->waitOn(marker);
   }
@@ -108,19 +139,23 @@ Status Queue::waitOn(Queue& earlier) {
     return Status::OK();
   }
   FERRY_TRY_ASSIGN(const MarkerPtr marker, earlier.markPendingWork());
-  return marker ? waitOn(*marker) : Status::OK();
+  FERRY_TRY(marker ? enqueueWait(*marker) : Status::OK());
+  if (timeline_) {
+    timeline_->follow(earlier.past());
+  }
+  return Status::OK();
 }
 
 PotentialValue<MarkerPtr> Queue::record(Timing timing) {
   if (track_) {
-    return track_->mark();
+    return track_->mark(past());
   }
   const std::uint64_t submitted = submitted_;
   FERRY_TRY_ASSIGN(backend::EventObject* const event, backend::recordEvent(stream_, timing));
   if (isCaptured()) {
-    return std::make_shared<Marker>(event, device_, timing, MarkerKind::Captured);
+    return std::make_shared<Marker>(event, device_, timing, MarkerKind::Captured, past());
   }
-  auto marker = std::make_shared<Marker>(event, device_, timing);
+  auto marker = std::make_shared<Marker>(event, device_, timing, MarkerKind::Live, past());
   const std::lock_guard lock(mutex_);
   if (submitted >= marked_) {
     marker_ = marker;
@@ -162,8 +197,24 @@ Status Queue::waitUntilIdle() {
   return marker ? marker->wait() : Status::OK();
 }
 
-Status Queue::synchronize() {
+PotentialValue<bool> Queue::query() {
+  const Past before = past();
+  FERRY_TRY_ASSIGN(const bool idle, isIdle());
+  if (idle) {
+    hostHasSeen(before);
+  }
+  return idle;
+}
+
+Status Queue::finish() {
+  const Past before = past();
   FERRY_TRY(waitUntilIdle());
+  hostHasSeen(before);
+  return Status::OK();
+}
+
+Status Queue::synchronize() {
+  FERRY_TRY(finish());
   return takeCallbackFailure();
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "backend.hpp"
+#include "hazard/timeline.hpp"
 #include "memory/lease.hpp"
 #include "stream/callbacks.hpp"
 #include "stream/marker.hpp"
@@ -20,8 +21,8 @@ class Track;
 /// nothing has been added since it was last seen idle. That is what makes reusing memory cheap.
 class Queue : public std::enable_shared_from_this<Queue> {
  public:
-  Queue(backend::StreamObject* stream, int device, StreamPriority priority)
-      : stream_(stream), device_(device), priority_(priority) {}
+  /// `label` is how messages refer to it, such as "the default stream".
+  Queue(backend::StreamObject* stream, int device, StreamPriority priority, std::string label);
   /// A stand-in, which records.
   explicit Queue(std::shared_ptr<Track> track);
   Queue(const Queue&) = delete;
@@ -44,6 +45,15 @@ class Queue : public std::enable_shared_from_this<Queue> {
   Status keep(const MemoryRef& memory);
   Status keep(const Lease& lease);
 
+  /// Null unless hazards are checked.
+  const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
+  /// What later work here follows. Empty unless hazards are checked.
+  Past past() const { return timeline_ ? timeline_->now() : Past{}; }
+  /// Comes before the work of every public call, which it refuses if a wait is missing.
+  Status admit(const Operation& operation) {
+    return timeline_ && !isCaptured() ? timeline_->admit(operation) : Status::OK();
+  }
+
   /// Marks the work so far, and never touches the backend's stream again.
   void seal();
 
@@ -55,6 +65,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
     return track_ ? checkLiveFor("work with another API") : counted(enqueue(stream_));
   }
   Status callback(std::function<void()> function);
+  /// The same for the application's function, which thereby learns that the work before it is done.
+  Status notify(std::function<void()> function);
   Status waitOn(const Marker& marker);
   /// Later work waits for all that is queued on `earlier` now.
   Status waitOn(Queue& earlier);
@@ -65,13 +77,17 @@ class Queue : public std::enable_shared_from_this<Queue> {
   PotentialValue<MarkerPtr> markPendingWork();
   PotentialValue<bool> isIdle();
   Status waitUntilIdle();
+  /// The same two for the application, which may then rely on the answer.
+  PotentialValue<bool> query();
+  Status finish();
   /// A callback's exception, once.
   Status takeCallbackFailure() { return callbackFailure_->take(); }
-  /// Waits, and then gives that.
+  /// Finishes, and then gives that.
   Status synchronize();
 
  private:
   bool isCaptured() const;
+  Status enqueueWait(const Marker& marker);
   Status counted(Status status) {
     ++submitted_;
     return status;
@@ -82,6 +98,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::shared_ptr<Track> track_;
   int device_;
   StreamPriority priority_;
+  std::shared_ptr<Timeline> timeline_;
   std::atomic<bool> exposed_ = false;
   std::atomic<std::uint64_t> submitted_ = 0;
 

@@ -44,14 +44,19 @@ Status staleStream(Id id) {
                                                   : invalid("the stream was destroyed");
 }
 
-PotentialValue<QueuePtr> makeQueue(const StreamOptions& options) {
+std::string labelFor(std::string_view name) {
+  static std::atomic<std::uint64_t> unnamed = 0;
+  return name.empty() ? fmt::format("unnamed stream {}", ++unnamed) : fmt::format("the stream '{}'", name);
+}
+
+PotentialValue<QueuePtr> makeQueue(const StreamOptions& options, std::string label) {
   FERRY_TRY(checkOutsideCallback());
   FERRY_TRY_ASSIGN(const int device, options.device.index());
   if (options.priority > StreamPriority::High) {
     return invalid("{} is no priority", static_cast<int>(options.priority));
   }
   FERRY_TRY_ASSIGN(backend::StreamObject* const stream, backend::createStream(device, options.priority));
-  return std::make_shared<Queue>(stream, device, options.priority);
+  return std::make_shared<Queue>(stream, device, options.priority, std::move(label));
 }
 
 PotentialValue<QueuePtr> findDefaultQueue(Id id) {
@@ -61,7 +66,9 @@ PotentialValue<QueuePtr> findDefaultQueue(Id id) {
   if (const std::lock_guard lock(all.mutex); all.defaults.contains(index)) {
     return all.defaults[index];
   }
-  FERRY_TRY_ASSIGN(const QueuePtr queue, makeQueue({.device = Device(index)}));
+  FERRY_TRY_ASSIGN(const QueuePtr queue, makeQueue({.device = Device(index)},
+                                                   index == 0 ? "the default stream"
+                                                              : fmt::format("the default stream of device {}", index)));
   const std::lock_guard lock(all.mutex);
   const auto [entry, inserted] = all.defaults.emplace(index, queue);
   if (inserted) {
@@ -70,7 +77,7 @@ PotentialValue<QueuePtr> findDefaultQueue(Id id) {
   return entry->second;
 }
 
-/// Destroys the retired queues whose work is done. A failed one will run nothing more either.
+/// Destroys the retired queues whose work is done. On a lost device nothing more will run either.
 void reapRetiredQueues() {
   Registry& all = registry();
   std::unique_lock lock(all.mutex);
@@ -80,7 +87,8 @@ void reapRetiredQueues() {
     if (!queue->isLive()) {
       continue;
     }
-    if (const PotentialValue<bool> idle = queue->isIdle(); !idle.ok() || idle.value()) {
+    if (const PotentialValue<bool> idle = queue->isIdle();
+        idle.ok() ? idle.value() : idle.status().getType() == ErrType::DeviceLost) {
       lock.lock();
       std::erase(all.retired, queue);
       lock.unlock();
@@ -118,12 +126,12 @@ bool isAdopted(Id id) {
 }  // namespace
 
 PotentialValue<Stream> createQueue(const StreamOptions& options) {
-  FERRY_TRY_ASSIGN(QueuePtr queue, makeQueue(options));
+  FERRY_TRY_ASSIGN(QueuePtr queue, makeQueue(options, labelFor(options.name)));
   return registerQueue({std::move(queue), std::string(options.name)});
 }
 
 Stream adoptQueue(backend::StreamObject* stream, int device) {
-  const auto queue = std::make_shared<Queue>(stream, device, StreamPriority::Normal);
+  const auto queue = std::make_shared<Queue>(stream, device, StreamPriority::Normal, "an adopted stream");
   queue->expose();
   return registerQueue({queue, "adopted", true});
 }

@@ -36,7 +36,7 @@ Status Stream::synchronize() const {
   return finished;
 }
 
-PotentialValue<bool> Stream::query() const { return onQueue("Stream::query", *this, &Queue::isIdle); }
+PotentialValue<bool> Stream::query() const { return onQueue("Stream::query", *this, &Queue::query); }
 
 PotentialValue<Event> Stream::recordEvent(Timing timing) const {
   return onQueue("Stream::recordEvent", *this, [&](Queue& queue) { return Access::make<Event>(queue.record(timing)); });
@@ -58,7 +58,7 @@ Status Stream::synchronizeOnStream(Stream other) const {
 
 Status Stream::addCallback(std::function<void()> callback) const {
   return onQueue("Stream::addCallback", *this, [&](Queue& queue) {
-    return callback ? queue.callback(std::move(callback)) : detail::invalid("the callback is empty");
+    return callback ? queue.notify(std::move(callback)) : detail::invalid("the callback is empty");
   });
 }
 

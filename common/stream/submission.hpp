@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -20,43 +21,55 @@ class Submission {
   static Submission async(std::string_view name, Stream stream) { return {name, stream, false}; }
   static Submission blocking(std::string_view name, std::optional<Stream> stream = {}) { return {name, stream, true}; }
 
-  /// Checks the stream and calls `operation(*this, arguments...)`, under the name in profilers and in any failure.
-  template <typename Operation, typename... Arguments>
-  Status perform(const Operation& operation, const Arguments&... arguments) {
-    const ProfilerRange range(name_);
-    FERRY_TRY(named(name_, open()));
-    return named(name_, operation(*this, arguments...));
+  /// Checks the stream and calls `work(*this, arguments...)`, under the name in profilers and in any failure.
+  template <typename Work, typename... Arguments>
+  Status perform(const Work& work, const Arguments&... arguments) {
+    const ProfilerRange range(operation_.name);
+    FERRY_TRY(named(operation_.name, open()));
+    return named(operation_.name, work(*this, arguments...));
   }
 
-  /// The stream's, for an operation that has one.
+  /// These two ask the stream, for an operation that has one.
   int device() const { return queue_->device(); }
+  Status checkLiveFor(std::string_view what) const { return queue_->checkLiveFor(what); }
 
-  /// Notes memory that the work will use, for an operation without a stream.
-  void uses(const Area& area) {
-    if (!stream_ && isOnDevice(area)) {
-      devices_.push_back(area.memory.device);
-    }
-  }
+  /// Before `run`, these name the application's memory that the work will use.
+  void reads(const Area& area) { uses(UseMode::Reads, {&area, 1}); }
+  void writes(const Area& area) { uses(UseMode::Writes, {&area, 1}); }
+  void reads(std::span<const Area> areas) { uses(UseMode::Reads, areas); }
+  void writes(std::span<const Area> areas) { uses(UseMode::Writes, areas); }
+  /// For what those cannot say. Only with a stream.
+  Operation& operation() { return operation_; }
 
   /// Calls `enqueue(Queue&)`, with the waits before and after it that the mode asks for.
   template <typename Enqueue>
   Status run(const Enqueue& enqueue) {
     FERRY_TRY(stream_ ? Status::OK() : waitForDevices());
+    FERRY_TRY(queue_->admit(operation_));
     const Status queued = enqueue(*queue_);
     // Even after a failure, a blocking call must not return while part of its work may touch the caller's memory.
-    const Status finished = blocking_ ? queue_->waitUntilIdle() : Status::OK();
+    const Status finished = blocking_ ? queue_->finish() : Status::OK();
     return queued.ok() ? finished : queued;
   }
 
  private:
   Submission(std::string_view name, std::optional<Stream> stream, bool blocking)
-      : name_(name), stream_(stream), blocking_(blocking) {}
+      : operation_{name}, stream_(stream), blocking_(blocking) {}
+
+  void uses(UseMode mode, std::span<const Area> areas) {
+    operation_.add(mode, areas);
+    for (const Area& area : areas) {
+      if (!stream_ && isOnDevice(area)) {
+        devices_.push_back(area.memory.device);
+      }
+    }
+  }
 
   /// Without a stream, checks that there is a device.
   Status open();
   Status waitForDevices();
 
-  std::string_view name_;
+  Operation operation_;
   std::optional<Stream> stream_;
   bool blocking_;
   QueuePtr queue_;

@@ -1,10 +1,12 @@
-# The benchmark times the stitcher too.
+# For libraries that the tests use too: those link Ferry statically, and must not get a second copy with tables of its own.
+ferry_headers = ferry_dep.partial_dependency(compile_args: true, includes: true)
+
 stitcher_dep = declare_dependency(
   link_with: static_library(
     'stitcher',
     files('scene/scene.cpp', 'stitch/stitcher.cpp'),
     kernel_compiler.process('stitch/blend.cpp', extra_args: '-I' + meson.current_source_dir()),
-    dependencies: ferry_dep,
+    dependencies: ferry_headers,
     override_options: ['optimization=2'],
     build_by_default: false,
   ),
@@ -59,8 +61,7 @@ if vulkan.found()
     link_with: static_library(
       'vulkan-example',
       files('vulkan/device.cpp', 'vulkan/exchange.cpp', 'vulkan/producer.cpp'),
-      # Headers only: the tests link Ferry statically, and must not get a second copy with tables of its own.
-      dependencies: [ferry_dep.partial_dependency(compile_args: true, includes: true), fmt, vulkan],
+      dependencies: [ferry_headers, fmt, vulkan],
       override_options: ['optimization=1'],
     ),
     include_directories: '.',

@@ -17,23 +17,6 @@ using namespace std::chrono_literals;
 
 constexpr FrameSpec kSharedSpec{PixelFormat::NV12, 322, 182, {ColourMatrix::BT2020, ColourRange::Full}};
 
-struct SocketPair {
-  explicit SocketPair(int type = SOCK_STREAM) {
-    std::array<int, 2> ends{};
-    REQUIRE(socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends.data()) == 0);
-    near = detail::Descriptor(ends[0]);
-    far = detail::Descriptor(ends[1]);
-  }
-
-  detail::Descriptor near;
-  detail::Descriptor far;
-};
-
-std::array<FrameChannel, 2> channelPair(int type = SOCK_STREAM) {
-  const SocketPair sockets(type);
-  return {take(FrameChannel::over(sockets.near.get())), take(FrameChannel::over(sockets.far.get()))};
-}
-
 /// The program channel-peer, which lies beside this one.
 class PeerProcess {
  public:

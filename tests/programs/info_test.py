@@ -24,5 +24,8 @@ class Info(harness.ProgramTest):
         self.assertEqual(self.describe(FERRY_DEVICE=last["uuid"])["default_device"], last["index"])
         self.refuse("info", environment={"FERRY_DEVICE": "17"}, words=["FERRY_DEVICE", "'17'", last["name"]])
 
+    def test_a_misspelt_check_is_not_taken_for_a_clean_run(self):
+        self.refuse("info", environment={"FERRY_CHECK": "hazard"}, words=["FERRY_CHECK", "'hazard'", "'hazards'"])
+
 
 harness.main()

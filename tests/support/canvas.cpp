@@ -2,7 +2,8 @@
 
 namespace ferry::test {
 
-Canvas::Canvas(Storage storage, std::size_t width, std::size_t height, TexelFormat format, Random& random)
+Canvas::Canvas(Storage storage, std::size_t width, std::size_t height, TexelFormat format, Random& random,
+               std::optional<Stream> stream)
     : storage_(storage),
       texelBytes_(format.bytes()),
       layout_{width * texelBytes_, height},
@@ -23,7 +24,7 @@ Canvas::Canvas(Storage storage, std::size_t width, std::size_t height, TexelForm
     case Storage::Surface:
       surface_ = take(Surface::allocate(width, height, format, "canvas"));
   }
-  REQUIRE_OK(memcpyBlocking(whole(), model_));
+  REQUIRE_OK(stream ? memcpyBlocking(whole(), model_, *stream) : memcpyBlocking(whole(), model_));
 }
 
 template <typename Operand>
@@ -80,7 +81,11 @@ void Canvas::modelFill(Rect rect, const Bytes& element) {
   }
 }
 
-Bytes Canvas::actual() { return download(wholeSource(), model_.size()); }
+Bytes Canvas::actual(std::optional<Stream> stream) {
+  Bytes bytes(model_.size());
+  REQUIRE_OK(stream ? memcpyBlocking(bytes, wholeSource(), *stream) : memcpyBlocking(bytes, wholeSource()));
+  return bytes;
+}
 
 Rect placeRandomly(Random& random, std::size_t width, std::size_t height, std::size_t inWidth, std::size_t inHeight) {
   return {random.between(0, inWidth - width), random.between(0, inHeight - height), width, height};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "support/test.hpp"
 
@@ -14,7 +15,9 @@ inline constexpr std::array kStorages{Storage::Pageable, Storage::HostBuffer, St
 /// that a test works on is a guard.
 class Canvas {
  public:
-  Canvas(Storage storage, std::size_t width, std::size_t height, TexelFormat format, Random& random);
+  /// Without a stream, this and `actual` wait for the whole device.
+  Canvas(Storage storage, std::size_t width, std::size_t height, TexelFormat format, Random& random,
+         std::optional<Stream> stream = {});
 
   /// All of it in its natural form: linear memory has no rows.
   Destination whole();
@@ -26,7 +29,7 @@ class Canvas {
   void modelCopy(Rect to, const Canvas& source, Rect from);
   void modelFill(Rect rect, const Bytes& element);
   const Bytes& expected() const { return model_; }
-  Bytes actual();
+  Bytes actual(std::optional<Stream> stream = {});
 
  private:
   template <typename Operand>

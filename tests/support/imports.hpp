@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "core/descriptor.hpp"
@@ -25,6 +26,23 @@ inline bool exportsOrSkip() {
     skip("the device exports no memory");
   }
   return exports;
+}
+
+struct SocketPair {
+  explicit SocketPair(int type = SOCK_STREAM) {
+    std::array<int, 2> ends{};
+    REQUIRE(socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends.data()) == 0);
+    near = detail::Descriptor(ends[0]);
+    far = detail::Descriptor(ends[1]);
+  }
+
+  detail::Descriptor near;
+  detail::Descriptor far;
+};
+
+inline std::array<FrameChannel, 2> channelPair(int type = SOCK_STREAM) {
+  const SocketPair sockets(type);
+  return {take(FrameChannel::over(sockets.near.get())), take(FrameChannel::over(sockets.far.get()))};
 }
 
 }  // namespace ferry::test

@@ -1,8 +1,10 @@
-// A program of its own, since it needs no device: what Ferry hands to CUDA for each kind of handle.
+// A program of its own, since it needs no device: what Ferry hands to CUDA for each kind of handle, and what it makes
+// of its errors.
 
 #define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
 #include <doctest/doctest.h>
 
+#include "driver.hpp"
 #include "external_descriptors.hpp"
 
 namespace ferry::backend {
@@ -50,6 +52,17 @@ TEST_CASE("an NvSciSync goes as its object and its fences, and a timeline as its
   // Without flags, CUDA also makes NvSciBuf memory coherent.
   CHECK((wait.flags | signal.flags) == 0);
   CHECK(describePoint<cudaExternalSemaphoreSignalParams>({1ULL << 40U}).params.fence.value == 1ULL << 40U);
+}
+
+TEST_CASE("the errors that outlast their call say that the context is lost") {
+  for (const cudaError_t sticky :
+       {cudaErrorIllegalAddress, cudaErrorLaunchFailure, cudaErrorLaunchTimeout, cudaErrorAssert,
+        cudaErrorMisalignedAddress, cudaErrorIllegalInstruction, cudaErrorECCUncorrectable}) {
+    CHECK(check(sticky, "call").getType() == ErrType::DeviceLost);
+    CHECK(check(sticky, "call").getErrorMessage().starts_with("the context is lost"));
+  }
+  CHECK(check(cudaErrorLaunchOutOfResources, "call").getType() == ErrType::RuntimeError);
+  CHECK(check(cudaErrorMemoryAllocation, "call").getType() == ErrType::OutOfResources);
 }
 
 }  // namespace

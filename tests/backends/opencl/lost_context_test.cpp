@@ -1,0 +1,20 @@
+// A program of its own, since OpenCL promises nothing after it.
+
+#include <ferry/native.hpp>
+
+#include "../../../backends/opencl/driver.hpp"
+#include "support/test.hpp"
+
+namespace ferry::test {
+namespace {
+
+TEST_CASE("a wait for terminated work says that the context is lost") {
+  const auto event = take(FERRY_CL_CREATE(clCreateUserEvent, take(nativeContext())));
+  const Event adopted = take(adoptEvent(event.get()));
+  REQUIRE(clSetUserEventStatus(event.get(), CL_OUT_OF_RESOURCES) == CL_SUCCESS);
+  CHECK_FAILS(adopted.synchronize(), DeviceLost, "the context is lost", "CL_OUT_OF_RESOURCES");
+  CHECK_FAILS(adopted.query(), DeviceLost, "the context is lost");
+}
+
+}  // namespace
+}  // namespace ferry::test

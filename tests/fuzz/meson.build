@@ -1,0 +1,14 @@
+# `./run fuzz` builds these, with Clang.
+fuzzers = []
+foreach name : ['dlpack', 'program_cache', 'regions', 'tuning_cache', 'y4m']
+  fuzzers += executable(
+    name + '-fuzzer',
+    name + '_fuzz.cpp',
+    name == 'y4m' ? files('../../docs/examples/io/input_file.cpp', '../../docs/examples/io/output_file.cpp', '../../docs/examples/io/y4m.cpp') : [],
+    include_directories: ['..', '../../docs/examples'],
+    dependencies: internals_dep,
+    link_args: '-fsanitize=fuzzer',
+    build_by_default: false,
+  )
+endforeach
+alias_target('fuzzers', fuzzers)
