@@ -111,6 +111,7 @@ if not sanitized
   test('soak under the hazard checker', load_tests, args: '--source-file=*soak*', env: checked_environment, is_parallel: false, timeout: 600)
   dlpack_peer = shared_module('dlpack-peer', 'interop/dlpack_peer.cpp', dependencies: ferry_dep, override_options: quick)
   test('dlpack', python, args: ['-B', files('interop/dlpack_peers_test.py'), dlpack_peer], env: checked_environment, timeout: 300)
+  test('manual', python, args: [files('manual/manual_test.py'), kernelc.full_path(), backend], timeout: 300)
   test('misuses', python, args: [files('launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
 endif
 if programs.has_key('vulkan')

@@ -1,5 +1,5 @@
 // The commonest conversions as single loops from memory to memory, which a CPU runs at the memory's speed. The portable
-// kernel passes through arrays instead, and takes half as long again. An item is two by two pixels.
+// kernel passes through arrays instead, which is slower. An item is two by two pixels.
 
 #include <cstdint>
 #include <cstring>

@@ -54,10 +54,8 @@ class ContextSlot {
   }
 
   std::vector<cl_image_format> imageFormatsIn(cl_context context) const {
-    cl_uint count = 0;
-    clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &count);
-    std::vector<cl_image_format> formats(count);
-    clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, count, formats.data(), nullptr);
+    auto formats = queryList<cl_image_format>(clGetSupportedImageFormats, context, cl_mem_flags{CL_MEM_READ_WRITE},
+                                              cl_mem_object_type{CL_MEM_OBJECT_IMAGE2D});
     // PoCL lists single halves, but its kernels read and write them wrongly (seen in versions 3 and 5).
     if (queryText(clGetPlatformInfo, platform(), cl_platform_info{CL_PLATFORM_NAME}) == "Portable Computing Language") {
       std::erase_if(formats, [](cl_image_format format) {

@@ -29,17 +29,6 @@ bool isUsable(cl_device_id id) {
          queryDevice<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) != 0;
 }
 
-/// For the calls that list handles. One that fails lists none.
-template <typename Handle, typename Function, typename... Arguments>
-std::vector<Handle> listOf(Function function, Arguments... arguments) {
-  cl_uint count = 0;
-  std::vector<Handle> handles(function(arguments..., 0, nullptr, &count) == CL_SUCCESS ? count : 0);
-  if (!handles.empty() && function(arguments..., count, handles.data(), nullptr) != CL_SUCCESS) {
-    handles.clear();
-  }
-  return handles;
-}
-
 DeviceInfo describe(cl_device_id id, const std::vector<DeviceInfo>& earlier) {
   const std::string name = textOf(id, CL_DEVICE_NAME);
   auto uuid = queryDevice<detail::Uuid>(id, kDeviceUuid);
@@ -84,11 +73,11 @@ PotentialValue<int> deviceWithId(cl_device_id id) {
 }
 
 PotentialValue<std::vector<DeviceInfo>> openDevices() {
-  const std::vector platforms = listOf<cl_platform_id>(clGetPlatformIDs);
+  const std::vector platforms = queryList<cl_platform_id>(clGetPlatformIDs);
   for (const bool gpus : {true, false}) {
     const auto isWanted = [&](cl_device_id id) { return isUsable(id) && isGpu(id) == gpus; };
     for (cl_platform_id platform : platforms) {
-      std::ranges::copy_if(listOf<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL),
+      std::ranges::copy_if(queryList<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL),
                            std::back_inserter(ids()), isWanted);
     }
   }

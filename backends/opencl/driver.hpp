@@ -54,6 +54,17 @@ std::string queryText(Function function, Arguments... arguments) {
   return text.substr(0, text.find('\0'));
 }
 
+/// For the calls that list list. One that fails lists none.
+template <typename T, typename Function, typename... Arguments>
+std::vector<T> queryList(Function function, Arguments... arguments) {
+  cl_uint count = 0;
+  std::vector<T> list(function(arguments..., 0, nullptr, &count) == CL_SUCCESS ? count : 0);
+  if (!list.empty() && function(arguments..., count, list.data(), nullptr) != CL_SUCCESS) {
+    list.clear();
+  }
+  return list;
+}
+
 inline cl_image_desc describeImage(std::size_t width, std::size_t height) {
   cl_image_desc description{};
   description.image_type = CL_MEM_OBJECT_IMAGE2D;

@@ -1,5 +1,5 @@
 #include "convert/conversion.hpp"
-#include "frame/frame_copy.hpp"
+#include "frame/scratch_frames.hpp"
 
 namespace ferry::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include "convert/conversion.hpp"
 #include "copy/transfer.hpp"
 #include "fill/route_fill.hpp"
-#include "frame/frame_copy.hpp"
+#include "frame/scratch_frames.hpp"
 #include "memory/allocations.hpp"
 
 namespace ferry::detail {

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "flow/fields.hpp"
-#include "frame/frame_copy.hpp"
+#include "frame/scratch_frames.hpp"
 #include "memory/allocations.hpp"
 
 namespace ferry::detail {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "frame/frames.hpp"
 #include "stream/submission.hpp"
 
@@ -9,24 +7,5 @@ namespace ferry::detail {
 
 /// The frames are checked, not empty, and of one format and size.
 Status enqueueFrameCopy(Queue& queue, const FrameRef& dst, const FrameRef& src);
-
-enum class Reach : bool { RowsOnly, RowsAndSurfaces };
-
-/// Whether a kernel on the queue can use the frame where it lies.
-bool isInReach(const Queue& queue, const FrameRef& frame, Reach reach);
-
-/// Pooled frames on a queue's device, which last until the work that was queued during this object's life is done.
-class ScratchFrames {
- public:
-  explicit ScratchFrames(Queue& queue) : queue_(queue) {}
-
-  PotentialValue<FrameRef> make(const FrameSpec& spec);
-  /// The frame itself if it is in reach, and else a copy.
-  PotentialValue<FrameRef> fetch(const FrameRef& frame, Reach reach);
-
- private:
-  Queue& queue_;
-  std::vector<UniqueFrame> frames_;
-};
 
 }  // namespace ferry::detail

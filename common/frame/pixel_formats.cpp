@@ -48,6 +48,12 @@ constexpr std::array kFormats = std::to_array<PixelFormatInfo>({
     {BayerGBRG, "bayer_gbrg8", Model::Bayer, {"GBRG"}},
 });
 
+static_assert(std::ranges::all_of(kFormats,
+                                  [](const PixelFormatInfo& info) {
+                                    return &info == &kFormats[static_cast<std::size_t>(info.format)];
+                                  }),
+              "the rows are in the order of PixelFormat");
+
 constexpr std::array kAliases = std::to_array<std::pair<std::string_view, PixelFormat>>(
     {{"gray8", Gray8}, {"i420", I420}, {"yuy2", YUY2}, {"uyvy", UYVY}});
 

@@ -2,7 +2,7 @@
 
 #include "convert/colour_maths.hpp"
 #include "convert/conversion.hpp"
-#include "frame/frame_copy.hpp"
+#include "frame/scratch_frames.hpp"
 #include "launch/buffer_list.hpp"
 #include "launch/table.hpp"
 

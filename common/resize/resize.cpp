@@ -1,6 +1,6 @@
 #include "convert/colour_maths.hpp"
 #include "convert/conversion.hpp"
-#include "frame/frame_copy.hpp"
+#include "frame/scratch_frames.hpp"
 #include "resize/resampling.hpp"
 
 namespace ferry::detail {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -10,17 +9,14 @@
 
 #include <ferry/frame_spec.hpp>
 
+#include "io/text.hpp"
+
 namespace examples {
 
 enum class Container : std::uint8_t { Raw, Y4m, Png, Unsupported };
 
 /// With its dot, in lower case.
-inline std::string extensionOf(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  return extension;
-}
+inline std::string extensionOf(const std::string& path) { return inLowerCase(std::filesystem::path(path).extension()); }
 
 /// By the extension, in either case. "-" is Y4M.
 inline Container containerOf(const std::string& path) {

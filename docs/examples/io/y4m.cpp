@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <sstream>
 
 #include "io/errors.hpp"
+#include "io/text.hpp"
 
 namespace examples {
 namespace {
@@ -56,9 +56,7 @@ ferry::PotentialValue<Y4mHeader> parseTags(const std::string& tags, std::string_
     } else if (tag.starts_with(kOldFormatTag)) {
       // It repeats the C tag, or in old files stands for it.
       if (tags.find(" C") == std::string::npos) {
-        header.colourSpace = tag.substr(kOldFormatTag.size());
-        std::ranges::transform(header.colourSpace, header.colourSpace.begin(),
-                               [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+        header.colourSpace = inLowerCase(tag.substr(kOldFormatTag.size()));
       }
     } else if (tag[0] == 'C') {
       header.colourSpace = value;
