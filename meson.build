@@ -40,6 +40,8 @@ kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_op
 if get_option('b_sanitize') != 'none'
   # Without AVX-512 they build sooner, and test the AVX2 code on a machine that has both.
   kernelc_flags += ['-O1', '-g1', '-DFERRY_NO_AVX512', '-fsanitize=' + get_option('b_sanitize')]
+  # Clang warns that instrumented loops do not vectorise.
+  kernelc_flags += cpp.get_supported_arguments('-Wno-pass-failed')
 endif
 subdir('backends' / backend)
 

@@ -17,7 +17,7 @@
 // Arguments are valid, in bounds and not empty, and device memory belongs to the stream's device. Any thread may call,
 // and must find its driver state as it left it. A failure's message names the driver's call; common/ adds the rest.
 // A call that fails may be made again, unless it says DeviceLost: then no work on that device will run any more.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 using detail::Address;
 using detail::Area;
@@ -111,4 +111,4 @@ Status launch(StreamObject* stream, const detail::KernelCall& call, const Range&
 void beginRange(std::string_view name);
 void endRange();
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

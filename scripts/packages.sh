@@ -28,7 +28,7 @@ package_table=(
   "git                 packaging       has_command git"
   "clang-format-19     lint            has_command clang-format-19"
   "clang-tidy-19       lint            has_command clang-tidy-19"
-  "clang-19            fuzz            has_command clang++-19"
+  "clang-19            fuzz,packaging  has_command clang++-19"
   "libclang-rt-19-dev  fuzz            has_fuzzer_runtime -"
 )
 if [[ -n ${FERRY_TEST_DATA:-} ]]; then

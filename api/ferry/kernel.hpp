@@ -10,7 +10,7 @@
 
 #include <ferry/backend/image_access.hpp>
 
-#define FERRY_KERNELS_BEGIN namespace ferry::kernels {
+#define FERRY_KERNELS_BEGIN namespace ferry::inline FERRY_ABI::kernels {
 #define FERRY_KERNELS_END }
 
 /// Starts a helper function.

@@ -7,7 +7,7 @@
 #include "convert/conversion.hpp"
 #include "launch/enqueue.hpp"
 
-namespace ferry::kernels {
+namespace ferry::inline FERRY_ABI::kernels {
 namespace {
 
 template <typename T>
@@ -81,9 +81,9 @@ FERRY_INLINE void rgbaToYuv420(Item item, int planar, Recolouring colours, Plane
 }
 
 }  // namespace
-}  // namespace ferry::kernels
+}  // namespace ferry::inline FERRY_ABI::kernels
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 PotentialValue<std::size_t> convertNatively(detail::Queue& queue, const detail::ConversionPlan& plan) {
   const bool toRgba = plan.dst.layout == detail::kRgba;
@@ -105,4 +105,4 @@ PotentialValue<std::size_t> convertNatively(detail::Queue& queue, const detail::
   return plan.width / 2 * 2;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -9,7 +9,7 @@
 #include "core/parallel.hpp"
 #include "device/devices.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// The value on the first "key: value" line of one of the kernel's tables.
@@ -56,4 +56,4 @@ PotentialValue<std::size_t> freeMemoryBytes(int /*device*/) {
 
 Status makeCurrent(int /*device*/) { return Status::OK(); }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -7,7 +7,7 @@
 #include "interop/dlpack_abi.hpp"
 #include "interop/seam.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct MemoryObject {
   unsigned char* start;
@@ -59,4 +59,4 @@ PotentialValue<MemoryHandle> createExportable(int /*device*/, std::size_t bytes)
 
 std::int32_t dlpackDeviceType() { return detail::dlpack::Cpu; }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

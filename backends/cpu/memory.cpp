@@ -9,7 +9,7 @@
 #include "core/errors.hpp"
 #include "device/devices.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 PotentialValue<Address> allocateDevice(int device, std::size_t bytes) {
   constexpr std::size_t kHugePage = 2 * detail::kMiB;
@@ -58,4 +58,4 @@ Area asRowsIfLinear(Area area) {
 /// All memory is one here, and a stream can use any of it later without staging.
 PointerInfo inspectPointer(const void* /*pointer*/) { return {.deviceAccess = true, .pinned = true}; }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -10,7 +10,7 @@
 #include "raster_blocks.hpp"
 #include "stream/queue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Outweighs handing it to another thread.
@@ -173,4 +173,4 @@ Status execute(Queue& queue, const ExecutablePtr& executable, const Area& /*tabl
   });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

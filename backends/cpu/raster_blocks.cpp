@@ -10,7 +10,7 @@
 #include <cstring>
 #include <utility>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 using detail::Axis;
@@ -256,4 +256,4 @@ BlockMover streamingMover([[maybe_unused]] ByteOffset cellBytes, [[maybe_unused]
   return nullptr;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

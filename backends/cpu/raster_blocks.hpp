@@ -5,7 +5,7 @@
 #include "raster/shape.hpp"
 
 // The loops that move one block of a raster on the CPU.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// Cells along two axes, of which `inner` is the closer in the destination.
 struct CellBlock {
@@ -28,4 +28,4 @@ BlockMover crossingMover(detail::ByteOffset cellBytes, const detail::Axis& inner
 /// The same for a result that is too large to stay in the cache, or null where that is no faster.
 BlockMover streamingMover(detail::ByteOffset cellBytes, const detail::Axis& inner, const detail::Axis& outer);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

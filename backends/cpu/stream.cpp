@@ -6,7 +6,7 @@
 #include "core/errors.hpp"
 #include "worker.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// Shared by an event and the tasks that reach it or wait for it, any of which may end first.
@@ -85,4 +85,4 @@ PotentialValue<Milliseconds> elapsed(EventObject* start, EventObject* end) {
   return Milliseconds(end->moment->time() - start->moment->time());
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

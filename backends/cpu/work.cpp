@@ -5,7 +5,7 @@
 #include "memory/area.hpp"
 #include "worker.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// A block of this many groups outweighs handing it to another thread, and is wide enough for vectors and prefetching.
@@ -43,4 +43,4 @@ Status launch(StreamObject* stream, const detail::KernelCall& call, const Range&
 void beginRange(std::string_view /*name*/) {}
 void endRange() {}
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

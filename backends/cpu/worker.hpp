@@ -3,8 +3,8 @@
 #include "backend.hpp"
 #include "core/task_thread.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct StreamObject : detail::TaskThread {};
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

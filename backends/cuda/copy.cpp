@@ -4,7 +4,7 @@
 #include "memory/area.hpp"
 #include "stream.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 using detail::isImage;
@@ -75,4 +75,4 @@ bool kernelCopiesFaster(const Area& dst, const Area& src) {
   return !plain || kernelsStartEarly(dst.memory.device);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -5,7 +5,7 @@
 #include "device/devices.hpp"
 #include "driver.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 DeviceCapabilities capabilitiesOf(int device, const cudaDeviceProp& properties) {
@@ -97,4 +97,4 @@ PotentialValue<std::size_t> freeMemoryBytes(int device) {
 
 Status makeCurrent(int device) { return FERRY_CUDA(cudaSetDevice, device); }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

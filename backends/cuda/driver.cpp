@@ -8,7 +8,7 @@
 #include "core/errors.hpp"
 #include "device/devices.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 DriverFunctions functions;
@@ -121,4 +121,4 @@ DeviceScope::~DeviceScope() {
   }
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

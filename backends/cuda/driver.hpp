@@ -5,7 +5,7 @@
 
 #include "backend.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// Turns a result into a Status, and clears the runtime's last error so that it does not resurface.
 Status check(cudaError_t result, const char* call);
@@ -60,7 +60,7 @@ class DeviceScope {
   Status status_;
 };
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend
 
 /// `FERRY_CUDA(cudaMalloc, &pointer, bytes)` makes the call and gives its Status.
 #define FERRY_CUDA(function, ...) ::ferry::backend::check(function(__VA_ARGS__), #function)

@@ -6,7 +6,7 @@
 #include "interop/seam.hpp"
 
 // Ferry's handles as CUDA's. They call nothing, so the NvSci forms can be tested where there is no NvSci.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// `fd` is the duplicate that the driver takes over.
 inline cudaExternalMemoryHandleDesc describeMemory(const MemoryHandle& handle, int fd) {
@@ -56,4 +56,4 @@ Parameters describePoint(const SemaphorePoint& point) {
   return parameters;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

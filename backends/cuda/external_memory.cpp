@@ -6,7 +6,7 @@
 #include "external_descriptors.hpp"
 #include "interop/handles.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct MemoryObject {
   int device;
@@ -132,4 +132,4 @@ PotentialValue<MemoryHandle> createExportable(int device, std::size_t bytes) {
   return handle;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -5,7 +5,7 @@
 #include "interop/handles.hpp"
 #include "stream.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct SemaphoreObject {
   cudaExternalSemaphore_t native;
@@ -55,4 +55,4 @@ Status orderDLPackStream(DLPackStream consumer, EventObject* after) {
   return FERRY_CUDA(cudaStreamWaitEvent, stream, after->native, 0);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -4,7 +4,7 @@
 #include "flow_driver.hpp"
 #include "stream.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct FlowObject {
   explicit FlowObject(int device) : driver(device) {}
@@ -114,4 +114,4 @@ Status enqueueFlow(StreamObject* stream, FlowObject* flow, const detail::FlowJob
                               flow->outputs);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 // Version 2.0 of the binary interface of the driver's optical flow library, for which no toolkit has a header.
-namespace ferry::backend::nvof {
+namespace ferry::inline FERRY_ABI::backend::nvof {
 
 inline constexpr const char* kLibrary = "libnvidia-opticalflow.so.1";
 /// `Result (std::uint32_t version, Functions*)`
@@ -118,4 +118,4 @@ struct Functions {
 static_assert(sizeof(Settings) == 48 && sizeof(BufferShape) == 16 && sizeof(Strides) == 28);
 static_assert(sizeof(Inputs) == 56 && sizeof(Outputs) == 24 && sizeof(Functions) == 12 * sizeof(void*));
 
-}  // namespace ferry::backend::nvof
+}  // namespace ferry::inline FERRY_ABI::backend::nvof

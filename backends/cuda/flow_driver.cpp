@@ -9,7 +9,7 @@
 #include "image.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 using nvof::Result;
 
@@ -112,4 +112,4 @@ Status FlowDriver::execute(cudaStream_t stream, const nvof::Inputs& inputs, nvof
   return queued;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

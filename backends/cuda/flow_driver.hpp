@@ -5,7 +5,7 @@
 #include "driver.hpp"
 #include "flow_abi.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// A session of the driver's optical flow library with its buffers, however far its set-up got. The device must be
 /// current for all but its destruction.
@@ -40,4 +40,4 @@ class FlowDriver {
   std::vector<Address> images_;
 };
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -6,7 +6,7 @@
 #include "stream.hpp"
 #include "stream/marker.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct GraphObject {
   cudaGraphExec_t native;
@@ -125,4 +125,4 @@ Status captureCallback(StreamObject* stream, const detail::LastingCallback& call
   return FERRY_CUDA(cudaLaunchHostFunc, stream->native, runLasting, const_cast<std::function<void()>*>(callback.get()));
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

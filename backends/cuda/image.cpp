@@ -4,7 +4,7 @@
 
 #include "core/errors.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 bool isFloat(TexelFormat format) { return format.type == ChannelType::F16 || format.type == ChannelType::F32; }
@@ -107,4 +107,4 @@ PotentialValue<ImageShape> shapeOf(int device, cudaArray_t array) {
                          channels.x);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

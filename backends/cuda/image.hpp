@@ -4,7 +4,7 @@
 
 #include "driver.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 inline const Image& imageOf(const Area& area) { return *static_cast<const Image*>(area.memory.address.object); }
 
@@ -17,4 +17,4 @@ PotentialValue<Address> borrowArray(int device, cudaArray_t array, const ImageSh
 /// An image over the first level, which takes the levels over even if it fails. The device must be current.
 PotentialValue<Address> adoptLevels(int device, cudaMipmappedArray_t levels, const ImageShape& shape);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

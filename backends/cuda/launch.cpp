@@ -5,7 +5,7 @@
 #include "core/arithmetic.hpp"
 #include "stream.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// Only code compiled for Hopper or later contains the wait that makes an early start safe, whatever GPU runs it.
@@ -54,4 +54,4 @@ Status launch(StreamObject* stream, const detail::KernelCall& call, const Range&
   return Status::OK();
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -2,7 +2,7 @@
 
 #include "driver.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 PotentialValue<Address> allocateDevice(int device, std::size_t bytes) {
   FERRY_ON_DEVICE(device);
@@ -47,4 +47,4 @@ PointerInfo inspectPointer(const void* pointer) {
   return {.hostAccess = false, .deviceAccess = true, .device = device};
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

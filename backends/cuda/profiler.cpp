@@ -4,7 +4,7 @@
 
 #include "backend.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// Null unless a profiler is attached.
@@ -33,4 +33,4 @@ void endRange() {
   }
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

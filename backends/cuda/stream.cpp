@@ -7,7 +7,7 @@
 
 #include "device/devices.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// Events are recycled: that is faster than making them, and a callback, which may not call CUDA, can drop one.
@@ -138,4 +138,4 @@ PotentialValue<Milliseconds> elapsed(EventObject* start, EventObject* end) {
   return Milliseconds(milliseconds);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

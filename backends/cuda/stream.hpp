@@ -2,7 +2,7 @@
 
 #include "driver.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct StreamObject {
   cudaStream_t native;
@@ -17,4 +17,4 @@ struct EventObject {
   bool owned = true;
 };
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

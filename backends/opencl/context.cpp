@@ -8,7 +8,7 @@
 #include "device.hpp"
 #include "device/devices.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 class ContextSlot {
@@ -98,4 +98,4 @@ PotentialValue<int> deviceInContext(cl_context context, Device preferred) {
   return detail::invalid("it belongs to a context that Ferry does not use; see adoptContext and nativeContext");
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -2,7 +2,7 @@
 
 #include "driver.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// What Ferry keeps for a device that is in use. It is never destroyed.
 struct Context {
@@ -24,4 +24,4 @@ Status useContext(int device, cl_context context);
 /// A device whose context this is: the preferred one if that is among them.
 PotentialValue<int> deviceInContext(cl_context context, Device preferred);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -4,7 +4,7 @@
 #include "memory/area.hpp"
 #include "stream.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 using detail::isContiguous;
@@ -87,4 +87,4 @@ bool kernelCopiesFaster(const Area& dst, const Area& src) {
   return !isPlain(dst) || !isPlain(src) || detail::deviceInfo(dst.memory.device).capabilities.gpu;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

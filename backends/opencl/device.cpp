@@ -7,7 +7,7 @@
 #include "device/devices.hpp"
 #include "extensions.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// From cl_khr_device_uuid.
@@ -104,4 +104,4 @@ Status makeCurrent(int /*device*/) { return Status::OK(); }
 void beginRange(std::string_view /*name*/) {}
 void endRange() {}
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

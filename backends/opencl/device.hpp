@@ -2,7 +2,7 @@
 
 #include "driver.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 cl_device_id idOf(int device);
 
@@ -14,4 +14,4 @@ T queryDevice(cl_device_id id, cl_device_info name) {
   return query<T>(clGetDeviceInfo, id, name);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

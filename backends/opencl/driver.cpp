@@ -2,7 +2,7 @@
 
 #include "core/errors.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 #define FERRY_NAME(error) \
@@ -54,4 +54,4 @@ Status check(cl_int result, const char* call) {
                          nameOfError(result), result);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

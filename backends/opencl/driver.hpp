@@ -10,7 +10,7 @@
 #include "backend.hpp"
 
 // OpenCL's C API with Statuses and owners.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 Status check(cl_int result, const char* call);
 
@@ -54,7 +54,7 @@ std::string queryText(Function function, Arguments... arguments) {
   return text.substr(0, text.find('\0'));
 }
 
-/// For the calls that list list. One that fails lists none.
+/// For the calls that give a list. One that fails lists none.
 template <typename T, typename Function, typename... Arguments>
 std::vector<T> queryList(Function function, Arguments... arguments) {
   cl_uint count = 0;
@@ -76,7 +76,7 @@ inline cl_image_desc describeImage(std::size_t width, std::size_t height) {
 inline cl_mem memoryOf(Address address) { return static_cast<cl_mem>(address.object); }
 inline cl_mem memoryOf(const Area& area) { return memoryOf(area.memory.address); }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend
 
 /// `FERRY_CL(clFlush, queue)` makes the call and gives its Status.
 #define FERRY_CL(function, ...) ::ferry::backend::check(function(__VA_ARGS__), #function)

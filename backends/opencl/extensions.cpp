@@ -5,7 +5,7 @@
 #include "device.hpp"
 #include "device/devices.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 template <typename Function>
@@ -41,4 +41,4 @@ Extensions::Extensions(cl_device_id id) {
 
 const Extensions& extensionsOf(int device) { return detail::perDevice<DeviceExtensions>(device); }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -5,7 +5,7 @@
 #include "driver.hpp"
 
 // cl_khr_external_memory and cl_khr_external_semaphore, which are newer than the headers and loaders that Ferry needs.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 using Property = cl_ulong;
 
@@ -47,4 +47,4 @@ struct Extensions {
 
 const Extensions& extensionsOf(int device);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

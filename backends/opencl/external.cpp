@@ -12,7 +12,7 @@
 #include "interop/seam.hpp"
 #include "stream.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct MemoryObject {
   int device;
@@ -139,4 +139,4 @@ PotentialValue<detail::MemoryRef> memoryOfTensor(void* data, std::int64_t first,
                              detail::BufferUse::Read, Device(device));
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

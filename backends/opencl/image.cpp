@@ -7,7 +7,7 @@
 #include "device/devices.hpp"
 #include "memory.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// These three are in the order of ChannelType.
@@ -83,4 +83,4 @@ PotentialValue<ImageShape> shapeOf(cl_mem image) {
       native.image_channel_order, native.image_channel_data_type);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

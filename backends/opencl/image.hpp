@@ -2,7 +2,7 @@
 
 #include "context.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// Whether some formats are kept in integer formats, because the device's own are missing; see images.cl.
 bool emulatesFormats(const Context& context);
@@ -13,4 +13,4 @@ PotentialValue<cl_image_format> storedFormat(int device, TexelFormat texel);
 /// Checks that Ferry can use the application's image.
 PotentialValue<ImageShape> shapeOf(cl_mem image);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

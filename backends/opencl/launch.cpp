@@ -7,7 +7,7 @@
 #include "program.hpp"
 #include "stream.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 using detail::ParameterKind;
@@ -117,4 +117,4 @@ Status launch(StreamObject* stream, const detail::KernelCall& call, const Range&
   return Status::OK();
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -5,7 +5,7 @@
 
 #include "core/immortal.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// OpenCL's page-locked memory is a buffer that stays mapped. This finds the buffer from its address.
@@ -67,4 +67,4 @@ void freePinned(int device, Address address) {
 /// OpenCL knows nothing of addresses.
 PointerInfo inspectPointer(const void* /*pointer*/) { return {}; }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -12,7 +12,7 @@
 #include "image.hpp"
 #include "source.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 std::string optionsFor(const Context& context, cl_device_id id, bool gpu) {
@@ -120,4 +120,4 @@ void Program::giveBack(Owned<cl_kernel> kernel) {
   spare_.push_back(std::move(kernel));
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -4,7 +4,7 @@
 
 #include "driver.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// Every argument costs time at a launch, so a kernel with a list of buffers is also built for a short list.
 inline constexpr std::size_t kFewListedBuffers = 2;
@@ -34,4 +34,4 @@ class Program {
   std::vector<Owned<cl_kernel>> spare_;
 };
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -8,7 +8,7 @@
 
 #include "launch/kernel_names.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 using detail::ParameterKind;
@@ -118,4 +118,4 @@ __kernel void {}(uint ferry_width, uint ferry_height{}) {{
                      all.declared, opening, detail::nameIn(kernel.decoratedName), all.passed);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

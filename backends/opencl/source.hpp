@@ -6,7 +6,7 @@
 #include <ferry/detail/kernel_call.hpp>
 
 // The OpenCL C text of one kernel.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// language.cl and images.cl.
 extern const std::string_view kLanguage;
@@ -19,4 +19,4 @@ std::string entryName(const detail::Kernel& kernel);
 /// and height in elements; for a constant, nothing; and anything else as it is.
 std::string programText(const detail::Kernel& kernel, std::size_t buffers);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

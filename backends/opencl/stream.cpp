@@ -9,7 +9,7 @@
 #include "core/errors.hpp"
 #include "device.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 using SharedEvent = std::shared_ptr<std::remove_pointer_t<cl_event>>;
@@ -126,4 +126,4 @@ PotentialValue<Milliseconds> elapsed(EventObject* start, EventObject* end) {
   return Milliseconds(std::chrono::nanoseconds(static_cast<std::int64_t>(to - from)));
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -6,7 +6,7 @@
 #include "core/task_thread.hpp"
 #include "driver.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct StreamObject {
   Owned<cl_command_queue> native;
@@ -24,4 +24,4 @@ struct EventObject {
   cl_context context;
 };
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

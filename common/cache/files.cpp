@@ -13,7 +13,7 @@
 #include "core/descriptor.hpp"
 #include "core/errors.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -107,4 +107,4 @@ Status whileLocked(const std::string& path, const std::function<Status()>& updat
   return update();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

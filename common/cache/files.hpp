@@ -9,7 +9,7 @@
 #include <ferry/potential_value.hpp>
 
 // Cache files that several processes share.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Nothing if there is no such file.
 PotentialValue<std::optional<std::string>> readFile(const std::string& path, std::size_t maxBytes);
@@ -20,4 +20,4 @@ Status writeAtomically(const std::string& path, std::string_view contents);
 /// Runs `update` while no other thread or process runs one for a file in the same folder.
 Status whileLocked(const std::string& path, const std::function<Status()>& update);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

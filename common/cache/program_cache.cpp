@@ -12,7 +12,7 @@
 #include "core/hash.hpp"
 #include "core/immortal.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 constexpr std::size_t kMaxFileBytes = 256 * kMiB;
@@ -86,7 +86,7 @@ Status obtainProgram(std::string_view key, const ProgramSteps& steps) {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

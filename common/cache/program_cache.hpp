@@ -6,7 +6,7 @@
 
 #include <ferry/potential_value.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// How a backend gets one program ready, either way.
 struct ProgramSteps {
@@ -20,4 +20,4 @@ struct ProgramSteps {
 /// Only a failure to compile is returned; the cache's own problems go to `programCacheReport`.
 Status obtainProgram(std::string_view key, const ProgramSteps& steps);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 constexpr std::string_view kSignature = "ferry-program ";
@@ -42,4 +42,4 @@ PotentialValue<std::string_view> binaryInProgramFile(std::string_view file, std:
   return body.substr(key.size());
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include "core/errors.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 using Affine = std::array<AffineRow, 3>;
@@ -133,4 +133,4 @@ Status checkColour(Rgba colour) {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

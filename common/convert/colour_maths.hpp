@@ -7,7 +7,7 @@
 
 // Every conversion of colour is an affine map from the source's three stored samples. Channel orders, depths, ranges
 // and matrices all fold into its weights, so kernels know none of them.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// The weights of three inputs, and then an offset.
 using AffineRow = std::array<double, 4>;
@@ -26,4 +26,4 @@ double shareOfColour(const FrameSpec& spec, char component, Rgba colour);
 
 Status checkColour(Rgba colour);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

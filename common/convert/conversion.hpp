@@ -5,7 +5,7 @@
 #include "convert/convert.kernel.h"
 #include "frame/frames.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
@@ -54,12 +54,12 @@ Status enqueueConversion(Queue& queue, const FrameRef& dst, const FrameRef& src,
 
 Status checkCanBeRead(const FrameSpec& spec);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// Part of the seam. Converts with a kernel of the backend's own where it has a faster one that gives the same bits,
 /// and gives the even number of columns that it covers: usually none.
 PotentialValue<std::size_t> convertNatively(detail::Queue& queue, const detail::ConversionPlan& plan);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -1,7 +1,7 @@
 #include "convert/conversion.hpp"
 #include "frame/scratch_frames.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 bool meanTheSame(const FrameSpec& a, const FrameSpec& b) {
@@ -53,7 +53,7 @@ Status enqueueConversion(Queue& queue, const FrameRef& dst, const FrameRef& src,
   return direct ? Status::OK() : enqueueFrameCopy(queue, dst, to);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -6,7 +6,7 @@
 #include "launch/enqueue.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 using namespace kernels;
@@ -131,4 +131,4 @@ Status convertByKernel(Queue& queue, const ConversionPlan& plan, std::size_t fir
   return done < plan.width ? firstThatSuits(generalBuilds(), plan)->run(queue, plan, done, plan.width) : Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -2,10 +2,10 @@
 
 #include "convert/conversion.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 PotentialValue<std::size_t> convertNatively(detail::Queue& /*queue*/, const detail::ConversionPlan& /*plan*/) {
   return std::size_t{0};
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -3,7 +3,7 @@
 #include "convert/conversion.hpp"
 #include "copy/chunks.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 int kindOf(const PixelFormatInfo& info, std::size_t plane) {
@@ -89,4 +89,4 @@ ConversionPlan planConversion(const FrameRef& dst, const FrameRef& src, ChromaFi
   return plan;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -3,7 +3,7 @@
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 std::string describeRows(const Side& side) {
@@ -55,4 +55,4 @@ PotentialValue<Transfer> checkTransfer(const Side& dst, const Side& src, std::op
   return Transfer{to, from};
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -7,7 +7,7 @@
 #include "memory/area.hpp"
 
 // The host's side of chunks.kernel.h and texels.kernel.h.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 enum class Rows : bool { Unaligned, Aligned };
 
@@ -39,4 +39,4 @@ inline kernels::TexelRun originOf(const Area& image) {
           static_cast<int>(place.y / (image.layout.pitchBytes / image.format.bytes()))};
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "copy/copy.kernel.h"
 #include "launch/enqueue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 template <int Unit, int Channel>
@@ -70,4 +70,4 @@ Status copyByKernel(Queue& queue, const Transfer& transfer) {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

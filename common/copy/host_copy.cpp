@@ -5,7 +5,7 @@
 #include "core/parallel.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 void copyOnThisThread(const Area& dst, const Area& src) {
   std::byte* const to = dst.memory.address.pointer();
@@ -25,4 +25,4 @@ void copyOnHost(const Area& dst, const Area& src) {
               [&](std::size_t index) { copyOnThisThread(partOf(dst, tiles[index]), partOf(src, tiles[index])); });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 #include "memory/scratch.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// In pieces, which take turns in one bounded relay.
@@ -65,4 +65,4 @@ Status enqueueTransfer(Queue& queue, Transfer transfer) {
   return onDeviceOf(isOnDevice(dst) ? dst : src, queue, [&](Queue& local) { return copyOnOneDevice(local, transfer); });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

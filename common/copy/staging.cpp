@@ -9,7 +9,7 @@
 #include "memory/area.hpp"
 #include "stream/queue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 using Lane = StagingRing::Lane;
@@ -117,4 +117,4 @@ Status uploadStaged(Queue& queue, const Transfer& transfer) { return stage(queue
 
 Status downloadStaged(Queue& queue, const Transfer& transfer) { return stage(queue, transfer, downloadThrough); }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

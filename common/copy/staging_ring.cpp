@@ -2,7 +2,7 @@
 
 #include "device/devices.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 StagingRing& StagingRing::of(int device) { return perDevice<StagingRing>(device); }
 
@@ -32,4 +32,4 @@ void StagingRing::giveBack(Lane lane) {
   laneFreed_.notify_one();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

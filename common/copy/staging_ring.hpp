@@ -9,7 +9,7 @@
 #include "core/arithmetic.hpp"
 #include "stream/last_use.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// A device's bounded store of pinned memory for staging. It grows on demand, and lies outside the pinned pool's cap.
 class StagingRing {
@@ -42,4 +42,4 @@ class StagingRing {
   std::size_t lanes_ = 0;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

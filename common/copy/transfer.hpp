@@ -4,7 +4,7 @@
 
 #include "memory/operands.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
@@ -20,4 +20,4 @@ PotentialValue<Transfer> checkTransfer(const Side& dst, const Side& src, std::op
 /// Queues a transfer that is not empty by the fastest route.
 Status enqueueTransfer(Queue& queue, Transfer transfer);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include <ferry/detail/abi.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// a * b + c, or nothing if that overflows.
 inline std::optional<std::size_t> checkedProduct(std::size_t a, std::size_t b, std::size_t c = 0) {
@@ -35,4 +35,4 @@ inline constexpr std::size_t kKiB = 1024;
 inline constexpr std::size_t kMiB = 1024 * kKiB;
 inline constexpr std::size_t kGiB = 1024 * kMiB;
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

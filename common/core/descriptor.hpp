@@ -7,7 +7,7 @@
 
 #include "core/errors.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Owns a file descriptor, or holds a negative number.
 class Descriptor {
@@ -43,4 +43,4 @@ class Descriptor {
   int number_ = -1;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -10,7 +10,7 @@
 #include <ferry/potential_value.hpp>
 
 // Messages are built only on failure. Inner code says what is wrong; the public function adds its name with `named`.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 template <typename... Values>
 Status failure(ErrType type, fmt::format_string<Values...> format, Values&&... values) {
@@ -55,4 +55,4 @@ PotentialValue<T> named(std::string_view operation, std::string_view subject, Po
   return named(fmt::format("{} '{}'", operation, subject), result.status());
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

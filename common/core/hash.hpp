@@ -5,7 +5,7 @@
 
 #include <ferry/detail/abi.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// 64-bit FNV-1a. Unlike std::hash it is the same in every build, so it may be stored.
 constexpr std::uint64_t stableHash(std::string_view bytes, std::uint64_t hash = 0xCBF29CE484222325) {
@@ -15,4 +15,4 @@ constexpr std::uint64_t stableHash(std::string_view bytes, std::uint64_t hash = 
   return hash;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

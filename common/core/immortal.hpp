@@ -2,7 +2,7 @@
 
 #include <ferry/detail/abi.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// The one T of the process. It is never destroyed, so handles keep working during static destruction.
 template <typename T>
@@ -11,4 +11,4 @@ T& immortal() {
   return instance;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -13,7 +13,7 @@
 
 #include "core/immortal.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 struct Job {
@@ -105,4 +105,4 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task
   }
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include <ferry/detail/abi.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// The cores that this process may use, or what FERRY_THREADS says.
 std::size_t hostThreads();
@@ -14,4 +14,4 @@ std::size_t hostThreads();
 /// done. The caller always takes part, so it finishes even when every worker is busy.
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -4,7 +4,7 @@
 
 #include "backend.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Names the calling thread's work in the vendor's profiler, for its lifetime.
 class ProfilerRange {
@@ -15,4 +15,4 @@ class ProfilerRange {
   ~ProfilerRange() { backend::endRange(); }
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

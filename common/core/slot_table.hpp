@@ -7,7 +7,7 @@
 
 #include <ferry/detail/memory_ref.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Entries found by Id, where a removed entry's Id never finds another. Not thread-safe.
 /// A slot's generation is odd while it is live, so the zero Id finds nothing.
@@ -63,4 +63,4 @@ class SlotTable {
   std::deque<std::uint32_t> free_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

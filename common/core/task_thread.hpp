@@ -8,7 +8,7 @@
 
 #include <ferry/detail/abi.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// A thread that runs tasks in order. Destroying it waits for them.
 class TaskThread {
@@ -51,4 +51,4 @@ class TaskThread {
   std::thread thread_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

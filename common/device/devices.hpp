@@ -10,7 +10,7 @@
 
 #include "core/immortal.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Opens the backend on first use. Zero if there is no device.
 int deviceCount();
@@ -36,4 +36,4 @@ std::string formatUuid(const Uuid& uuid);
 /// For a device whose driver has no UUID: one that depends only on the description.
 Uuid uuidFrom(std::string_view description);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

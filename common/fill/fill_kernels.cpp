@@ -7,7 +7,7 @@
 #include "fill/fill.kernel.h"
 #include "launch/enqueue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 template <Rows Alignment>
@@ -48,4 +48,4 @@ Status fillByKernel(Queue& queue, const Area& area, std::span<const std::byte> e
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include <ferry/detail/memory_ref.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
@@ -15,4 +15,4 @@ inline constexpr std::size_t kPatternBytes = 48;
 /// rows are no longer than it.
 Status fillByKernel(Queue& queue, const Area& area, std::span<const std::byte> element);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -10,7 +10,7 @@
 #include "memory/scratch.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 void fillOnHost(const Area& area, std::span<const std::byte> element) {
@@ -91,4 +91,4 @@ Status enqueueFill(Queue& queue, Area area, std::span<const std::byte> element) 
   return onDeviceOf(area, queue, [&](Queue& local) { return fillOnDevice(local, area, element); });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

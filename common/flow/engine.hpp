@@ -12,7 +12,7 @@
 //   prepare(queue, input)   which follows that, and
 //   estimate(queue, job)    whose result lasts until the next one.
 // The session orders all of them across streams.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Two are a pair, and the third can be written meanwhile.
 inline constexpr std::size_t kFlowInputs = 3;
@@ -39,4 +39,4 @@ inline Rect wholeOf(const FlowSpec& spec) { return {0, 0, spec.width, spec.heigh
 /// The spec with its engine and device settled, or why there is none that takes it.
 PotentialValue<FlowSpec> settle(FlowSpec spec);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -3,7 +3,7 @@
 #include "launch/enqueue.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// For items that each cover `step` pixels, of which the first starts at pixel (x, y).
@@ -55,4 +55,4 @@ Status enqueueWarp(Queue& queue, const FrameRef& dst, const FrameRef& src, const
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 #include "memory/allocations.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 Status checkFieldShape(const FieldShape& shape) {
@@ -99,7 +99,7 @@ PotentialValue<FieldRef> wrapField(const FieldShape& shape, CellKind kind, const
   return named("Field::wrap", fieldOver(shape, kind, rows));
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -5,7 +5,7 @@
 
 #include <ferry/field.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
@@ -39,4 +39,4 @@ Status enqueueRegrid(Queue& queue, const PlacedField& dst, const PlacedField& sr
 /// The frames are checked, not empty, and rows on the queue's device that are aligned to their samples.
 Status enqueueWarp(Queue& queue, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -4,7 +4,7 @@
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 PotentialValue<HardwareFlow> HardwareFlow::create(const FlowSpec& spec, std::string_view name) {
   HardwareFlow engine;
@@ -46,4 +46,4 @@ PotentialValue<FlowResult> HardwareFlow::estimate(Queue& queue, const FlowJob& j
   return result_;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -3,7 +3,7 @@
 #include "flow/seam.hpp"
 #include "stream/queue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// See engine.hpp.
 class HardwareFlow {
@@ -24,4 +24,4 @@ class HardwareFlow {
   std::optional<FieldRef> hints_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -3,7 +3,7 @@
 #include "core/errors.hpp"
 #include "flow/seam.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 Status noFlowEngine() { return detail::failure(ErrType::UnsupportedAction, "only the CUDA backend can reach one"); }
@@ -22,4 +22,4 @@ Status enqueueFlow(StreamObject* /*stream*/, FlowObject* /*flow*/, const detail:
   return noFlowEngine();
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -5,7 +5,7 @@
 #include "convert/conversion.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Around the regions, for their pixels to move into.
@@ -143,4 +143,4 @@ PotentialValue<FlowResult> PortableFlow::estimate(Queue& queue, const FlowJob& j
   return last_;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -4,7 +4,7 @@
 
 #include "flow/portable/pyramid.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// See engine.hpp, and the kernels in portable/ for the method.
 class PortableFlow {
@@ -30,4 +30,4 @@ class PortableFlow {
   FlowResult last_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

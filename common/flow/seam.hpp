@@ -4,7 +4,7 @@
 #include "flow/engine.hpp"
 
 // The seam's optional group for a hardware flow engine. A backend without one takes no_flow_engine.cpp.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct FlowObject;
 
@@ -28,4 +28,4 @@ void destroyFlow(FlowObject* flow);
 /// The hints are already in their buffer.
 Status enqueueFlow(StreamObject* stream, FlowObject* flow, const detail::FlowJob& job);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

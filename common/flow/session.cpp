@@ -6,7 +6,7 @@
 #include "frame/scratch_frames.hpp"
 #include "memory/allocations.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 PotentialValue<std::unique_ptr<FlowState>> FlowState::create(const FlowSpec& wanted, std::string_view name) {
   auto state = std::make_unique<FlowState>();
@@ -189,4 +189,4 @@ Status FlowState::estimate(Queue& queue, const FieldRef& dst, const FlowExtras& 
   });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -8,7 +8,7 @@
 #include "flow/portable_engine.hpp"
 #include "stream/last_use.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// What a FlowSession owns: an engine, a ring of its inputs, and the order of the work on them. Callers hold the mutex,
 /// and make each check before the step that it guards.
@@ -67,4 +67,4 @@ class FlowState {
   LastUse estimated_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -9,7 +9,7 @@
 #include "flow/seam.hpp"
 #include "stream/marker.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Asking the driver takes a session, so the answer is kept.
@@ -143,7 +143,7 @@ PotentialValue<FlowSpec> settle(FlowSpec spec) {
   return spec;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

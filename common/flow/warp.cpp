@@ -5,7 +5,7 @@
 #include "frame/scratch_frames.hpp"
 #include "memory/allocations.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 bool takesWarpDirectly(const Queue& queue, const FrameRef& frame) {
@@ -53,7 +53,7 @@ Status warpFrame(Submission& submission, const FrameRef& dst, const FrameRef& sr
 }
 
 }  // namespace
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -3,7 +3,7 @@
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 std::string sizeAndFormat(const FrameSpec& spec) {
   return fmt::format("{}x{} {}", spec.width, spec.height, describe(spec.format).name);
@@ -62,4 +62,4 @@ Status checkColourCanBeWritten(const FrameSpec& spec) {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

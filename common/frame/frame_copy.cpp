@@ -2,7 +2,7 @@
 
 #include "copy/transfer.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 Status enqueueFrameCopy(Queue& queue, const FrameRef& dst, const FrameRef& src) {
   for (std::size_t plane = 0; plane < planesOf(dst).size(); ++plane) {
@@ -28,7 +28,7 @@ Status copyFrame(Submission& submission, const FrameRef& dst, const FrameRef& sr
 }
 
 }  // namespace
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

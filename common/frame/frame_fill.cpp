@@ -6,7 +6,7 @@
 #include "frame/frames.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 std::vector<std::byte> texelOfColour(const FrameSpec& spec, std::size_t plane, Rgba colour) {
@@ -41,7 +41,7 @@ Status fillFrame(Submission& submission, const FrameRef& dst, Rgba colour) {
 }
 
 }  // namespace
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

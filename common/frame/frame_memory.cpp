@@ -11,7 +11,7 @@
 #include "memory/area.hpp"
 #include "memory/operands.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 Status checkFitsASurface(const FrameSpec& spec, std::size_t plane) {
@@ -236,4 +236,4 @@ Area planeOf(const FrameRef& frame, std::size_t plane, MemoryKind kind) {
   return subRect(area, {0, 0, area.layout.widthBytes, area.layout.height}, 1);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -8,7 +8,7 @@
 
 #include "backend.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 struct PlacedPlanes {
   std::array<PlanePlace, kMaxPlanes> places{};
@@ -27,4 +27,4 @@ using MakeSurface = std::function<PotentialValue<Surface>(std::size_t plane, con
 /// A frame that owns a surface for each plane. The spec is checked.
 PotentialValue<FrameRef> frameOfSurfaces(const FrameSpec& spec, const MakeSurface& make);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 
 #include <ferry/frame.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Those that its format has.
 inline std::span<const Area> planesOf(const FrameRef& frame) {
@@ -30,4 +30,4 @@ Status checkFrames(const FrameRef& dst, const FrameRef& src);
 /// Refuses the formats that are input only.
 Status checkColourCanBeWritten(const FrameSpec& spec);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

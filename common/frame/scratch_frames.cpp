@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 bool isInReach(const Queue& queue, const FrameRef& frame, Reach reach) {
   return std::ranges::all_of(planesOf(frame), [&](const Area& plane) {
@@ -28,4 +28,4 @@ PotentialValue<FrameRef> ScratchFrames::fetch(const FrameRef& frame, Reach reach
   return copy;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

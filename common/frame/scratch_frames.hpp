@@ -4,7 +4,7 @@
 
 #include "frame/frame_copy.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 enum class Reach : bool { RowsOnly, RowsAndSurfaces };
 
@@ -25,4 +25,4 @@ class ScratchFrames {
   std::vector<UniqueFrame> frames_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

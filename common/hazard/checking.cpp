@@ -4,7 +4,7 @@
 
 #include "core/errors.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 std::string_view wantedChecks() {
@@ -23,4 +23,4 @@ Status checkSettingOfChecks() {
   return failure(ErrType::SetupFailure, "FERRY_CHECK is '{}', and must be 'hazards' or empty", wantedChecks());
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

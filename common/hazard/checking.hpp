@@ -4,7 +4,7 @@
 
 // The hazard checker finds work on two streams that nothing orders. It reasons about the waits that were asked for,
 // never about what has happened to finish, so a missing wait is found on every run.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// From FERRY_CHECK. A misspelt value is a failure, since it would otherwise pass for a clean run.
 Status checkSettingOfChecks();
@@ -15,4 +15,4 @@ inline bool checksHazards() {
   return kChecks;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "core/immortal.hpp"
 #include "memory/allocations.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// For one operation: a few tenths of a second.
@@ -71,11 +71,15 @@ void History::forget(const Past& finished) {
   std::erase_if(entries_, [&](const Entry& entry) { return finished.includes(entry.stamp); });
 }
 
-void History::forget(const MemoryRef& released) {
-  const ByteSpan span(asRow(released));
+void History::forget(const Area& freed) {
+  const ByteSpan span(freed);
   const std::lock_guard lock(mutex_);
-  std::erase_if(entries_,
-                [&](const Entry& entry) { return entry.use.area.memory.id == released.id || span.meets(entry.span); });
+  std::erase_if(entries_, [&](const Entry& entry) { return span.meets(entry.span); });
+}
+
+void History::forget(Id released) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.use.area.memory.id == released; });
 }
 
 Past History::pastOf(int device) const {
@@ -99,4 +103,4 @@ std::vector<MemoryUse> History::uses() const {
   return all;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

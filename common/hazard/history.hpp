@@ -6,7 +6,7 @@
 
 #include "hazard/operation.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// The uses of memory that the application cannot know to be over, oldest first.
 ///
@@ -25,8 +25,10 @@ class History {
   Status admit(const Operation& operation, const Stamp& stamp, const Past& past);
 
   void forget(const Past& finished);
-  /// Also the uses of its bytes through other handles.
-  void forget(const MemoryRef& released);
+  /// The uses of those bytes, through any handle.
+  void forget(const Area& freed);
+  /// The uses through one handle, whose memory may live on.
+  void forget(Id released);
 
   /// All that is remembered of the device's streams.
   Past pastOf(int device) const;
@@ -67,4 +69,4 @@ inline void hostHasSeen(const Past& finished) {
   }
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -4,7 +4,7 @@
 
 #include "raster/collisions.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 ByteOffset distanceBetween(const Area& from, const Area& to) {
@@ -71,4 +71,4 @@ bool subsumes(const MemoryUse& later, const MemoryUse& earlier) {
   return lead == 0 && outer.layout == inner.layout && !earlier.pattern;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

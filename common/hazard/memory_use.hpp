@@ -7,7 +7,7 @@
 #include "memory/area.hpp"
 #include "raster/footprint.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 enum class UseMode : bool { Reads, Writes };
 
@@ -45,4 +45,4 @@ bool conflict(const MemoryUse& a, const MemoryUse& b, Effort& effort);
 /// Whether all that conflicts with `earlier` is sure to conflict with `later`.
 bool subsumes(const MemoryUse& later, const MemoryUse& earlier);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

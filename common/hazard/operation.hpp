@@ -8,7 +8,7 @@
 #include "hazard/memory_use.hpp"
 #include "hazard/past.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// One public call, as the checker sees it: the application's memory that it uses, and none of Ferry's own.
 struct Operation {
@@ -30,4 +30,4 @@ struct Operation {
   }
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -9,7 +9,7 @@
 
 #include <ferry/detail/abi.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Stands for a stream. Only its remembered operations keep it alive.
 struct StreamTag {
@@ -72,4 +72,4 @@ class SharedPast {
   Past past_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include "hazard/history.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// One stream, as the checker sees it: what its next operation will follow.
 class Timeline {
@@ -49,4 +49,4 @@ class Timeline {
   Past past_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -7,7 +7,7 @@
 #include <ferry/frame.hpp>
 #include <ferry/handle_types.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// All that goes through a FrameChannel's socket. Both ends are on one machine.
 struct ChannelMessage {
@@ -39,4 +39,4 @@ struct ChannelMessage {
 
 static_assert(std::has_unique_object_representations_v<ChannelMessage>, "padding would send uninitialised bytes");
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

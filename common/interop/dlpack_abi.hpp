@@ -6,7 +6,7 @@
 #include <ferry/dlpack.hpp>
 
 // The layout of DLPack's structs, from its specification.
-namespace ferry::detail::dlpack {
+namespace ferry::inline FERRY_ABI::detail::dlpack {
 
 inline constexpr std::uint32_t kMajorVersion = 1;
 inline constexpr std::uint32_t kMinorVersion = 0;
@@ -45,4 +45,4 @@ struct Versioned {
 static_assert(sizeof(Tensor) == 48 && offsetof(Tensor, type) == 20 && offsetof(Tensor, shape) == 24);
 static_assert(sizeof(Legacy) == 64 && sizeof(Versioned) == 80 && offsetof(Versioned, tensor) == 32);
 
-}  // namespace ferry::detail::dlpack
+}  // namespace ferry::inline FERRY_ABI::detail::dlpack

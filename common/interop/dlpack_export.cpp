@@ -6,7 +6,7 @@
 #include "memory/allocations.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 constexpr std::int64_t kNoOrdering = -1;
@@ -94,7 +94,7 @@ TypedTensor tensorOfPlane(const FrameRef& frame, std::size_t plane, Mutability m
           mutability};
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

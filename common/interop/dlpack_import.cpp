@@ -9,7 +9,7 @@
 #include "raster/tensor_view.hpp"
 #include "stream/marker.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 std::string inWords(DLPackDevice device) {
@@ -177,7 +177,7 @@ PotentialValue<Area> rowsOfTensor(const TypedTensor& tensor, Mutability mutabili
   return named("ImportedTensor", rowsAlongFirstAxis(tensor, mutability));
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -6,7 +6,7 @@
 #include "memory/allocations.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 Status checkImported(const ImportRef& import) {
@@ -76,7 +76,7 @@ PotentialValue<MemoryRef> importedElements(const ImportRef& import, std::size_t 
   return named("ExternalMemory::buffer", elementsIn(import, offsetBytes, count, element));
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -6,7 +6,7 @@
 #include "memory/lease.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 struct ImportedSemaphore {
   SemaphoreHandleType type;
@@ -85,7 +85,7 @@ Status signalAt(Stream stream, const ExternalSemaphore& semaphore, const backend
 }
 
 }  // namespace
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -16,7 +16,7 @@
 #include "interop/shared_frame.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Channel : public std::enable_shared_from_this<Channel> {
  public:
@@ -271,7 +271,7 @@ PotentialValue<std::unique_ptr<FrameTurn>> receiveWithin(const ChannelRef& chann
 }
 
 }  // namespace
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

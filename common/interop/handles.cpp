@@ -10,7 +10,7 @@
 #include "memory/lease.hpp"
 #include "stream/marker.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 template <typename Type, std::size_t Count>
@@ -67,7 +67,7 @@ Status asBadHandle(const Status& refusal, std::string_view type) {
       refusal};
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -5,7 +5,7 @@
 
 #include "core/descriptor.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// These check that the device takes the type, and that the descriptor is open or the object is not null. They give
 /// the device's index.
@@ -23,4 +23,4 @@ inline PotentialValue<Descriptor> duplicateFor(const SemaphoreHandle& handle) {
 /// A driver that refuses a handle was most likely given the wrong one.
 Status asBadHandle(const Status& refusal, std::string_view type);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

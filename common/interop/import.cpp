@@ -8,7 +8,7 @@
 #include "memory/surfaces.hpp"
 #include "stream/queue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 PotentialValue<ImportRef> Import::open(const MemoryHandle& handle, std::string_view name, Device device) {
   FERRY_TRY_ASSIGN(const int index, checkHandle(handle, device));
@@ -114,4 +114,4 @@ Status Import::changeAccess(Queue& queue, backend::Turn turn) {
              : queue.submit([&](backend::StreamObject* stream) { return backend::changeAccess(stream, mapped, turn); });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

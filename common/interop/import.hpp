@@ -9,7 +9,7 @@
 #include "interop/seam.hpp"
 #include "memory/lease.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
@@ -49,4 +49,4 @@ class Import {
   std::vector<MemoryRef> images_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

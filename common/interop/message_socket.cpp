@@ -10,7 +10,7 @@
 
 #include "core/errors.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Room for one descriptor. The kernel closes those that do not fit.
@@ -125,4 +125,4 @@ PotentialValue<Descriptor> MessageSocket::receive(std::span<std::byte> message, 
 
 void MessageSocket::shutDown() const { shutdown(socket_.get(), SHUT_RDWR); }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -7,7 +7,7 @@
 
 #include "core/descriptor.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Messages of one size over a Unix socket, each with at most one descriptor. Sending is thread-safe; receiving is for
 /// one thread at a time.
@@ -36,4 +36,4 @@ class MessageSocket {
   Descriptor attached_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -3,7 +3,7 @@
 #include "core/errors.hpp"
 #include "interop/seam.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 DLPackStream dlpackStreamOf(StreamObject* /*stream*/) { return std::nullopt; }
 
@@ -11,4 +11,4 @@ Status orderDLPackStream(DLPackStream /*consumer*/, EventObject* /*after*/) {
   return detail::failure(ErrType::UnsupportedAction, "DLPack has no streams on this backend");
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -3,7 +3,7 @@
 #include "core/errors.hpp"
 #include "interop/seam.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 Status noSemaphores() { return detail::failure(ErrType::UnsupportedAction, "this backend has no semaphores"); }
@@ -24,4 +24,4 @@ Status enqueueSignal(StreamObject* /*stream*/, SemaphoreObject* /*semaphore*/, c
   return noSemaphores();
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

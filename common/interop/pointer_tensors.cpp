@@ -3,7 +3,7 @@
 #include "interop/seam.hpp"
 #include "memory/allocations.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 PotentialValue<detail::MemoryRef> memoryOfTensor(void* data, std::int64_t first, std::size_t bytes, int device) {
   Address start = Address::of(data);
@@ -14,4 +14,4 @@ PotentialValue<detail::MemoryRef> memoryOfTensor(void* data, std::int64_t first,
   return memory;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -10,7 +10,7 @@
 
 // The seam's group for other people's handles. Each is of a type that the device's capabilities list, and a descriptor
 // in it is open and stays the caller's.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 // Memory
 
@@ -59,4 +59,4 @@ DLPackStream dlpackStreamOf(StreamObject* stream);
 /// Only where it has, and not for -1.
 Status orderDLPackStream(DLPackStream consumer, EventObject* after);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -8,7 +8,7 @@
 #include "frame/frames.hpp"
 #include "memory/allocations.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 PotentialValue<std::unique_ptr<FrameTurn>> firstTurn(const FrameSpec& spec, std::string_view name, Device device) {
@@ -42,7 +42,7 @@ FrameTurn::~FrameTurn() {
   static_cast<void>(release(listed_));
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

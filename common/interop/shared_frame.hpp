@@ -9,7 +9,7 @@
 
 #include "interop/import.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// A frame as one process knows it, whoever has the turn.
 struct KnownFrame {
@@ -48,4 +48,4 @@ class FrameTurn {
   std::uint64_t tag_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include <ferry/detail/kernel_call.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Builds the argument for FERRY_BUFFERS. Memory of one backend object shares an entry, and so does all memory that has
 /// addresses, so only OpenCL can fill a list.
@@ -36,4 +36,4 @@ class BufferListBuilder {
   std::size_t count_ = 0;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -2,11 +2,11 @@
 
 #include <ferry/detail/kernel_call.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
 /// Chooses the group shape, and queues the call. The range is not empty.
 Status enqueueChecked(Queue& queue, const KernelCall& call, const Range& range);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -4,7 +4,7 @@
 
 #include "launch/checked_launch.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// `launch` for Ferry's own kernels, whose arguments are checked already. Memory is given as an Area.
 template <auto Function, typename... Arguments>
@@ -13,4 +13,4 @@ Status enqueue(Queue& queue, const Range& range, const Arguments&... arguments) 
                                       arguments...);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

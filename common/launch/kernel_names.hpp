@@ -5,7 +5,7 @@
 
 #include <ferry/detail/kernel_call.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// The unqualified name in the compiler's text for a template argument, such as "... [with auto F = a::blur]".
 inline std::string_view nameIn(std::string_view decoratedName) {
@@ -24,4 +24,4 @@ inline std::string variantName(const Kernel& kernel) {
   return std::string(nameIn(kernel.decoratedName)) + constants + (constants.empty() ? "" : ">");
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

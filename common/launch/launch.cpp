@@ -11,7 +11,7 @@
 #include "tuning/tuner.hpp"
 #include "tuning/tuning_table.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 constexpr std::int64_t kMaxExtent = std::numeric_limits<int>::max();
@@ -162,4 +162,4 @@ PotentialValue<TuningResult> tune(const KernelCall& call, const Range& range, St
   return named(fmt::format("tune {}", nameIn(call.kernel.decoratedName)), checkAndTune(call, range, stream));
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -7,7 +7,7 @@
 #include "memory/scratch.hpp"
 #include "stream/queue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Uploads the bytes in stream order, without waiting. They are read at the call.
 inline Status uploadTable(Queue& queue, const Area& table, std::span<const std::byte> bytes) {
@@ -27,4 +27,4 @@ Status withTable(Queue& queue, std::span<const std::byte> bytes, const Enqueue& 
   });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

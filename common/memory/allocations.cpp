@@ -10,7 +10,7 @@
 #include "device/devices.hpp"
 #include "hazard/history.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 struct Allocation {
@@ -41,7 +41,10 @@ std::uintptr_t endOf(const MemoryRef& memory) { return memory.address.offset + m
 std::string quotedName(Id id) {
   const Allocation* allocation = table().allocations.find(id);
   allocation = allocation != nullptr ? allocation : table().allocations.findRemoved(id);
-  return allocation != nullptr ? fmt::format("'{}'", allocation->name) : "(released long ago)";
+  if (allocation == nullptr) {
+    return "(released long ago)";
+  }
+  return allocation->name.empty() ? "(unnamed)" : fmt::format("'{}'", allocation->name);
 }
 
 std::string_view reasonFor(const MemoryRef& invalid) {
@@ -79,6 +82,14 @@ PotentialValue<Block> acquireBlock(BlockPool& pool, const BlockSpec& request, in
     return failure(ErrType::OutOfResources, "the device allocates at most {} bytes at once", limit);
   }
   return pool.acquire(request, device);
+}
+
+void returnToPool(BlockPool& pool, const Block& block, std::size_t requestedBytes) {
+  // Whoever gets the block next is ordered after its work by the pool's fence.
+  if (checksHazards()) {
+    History::ofProcess().forget(asRow({block.address, requestedBytes}));
+  }
+  pool.release(block, requestedBytes);
 }
 
 }  // namespace
@@ -124,7 +135,7 @@ Lease leaseOf(const MemoryRef& memory) {
   Allocation* const allocation = table().allocations.find(memory.id);
   if (allocation != nullptr && !allocation->lease && allocation->requestedBytes > 0) {
     allocation->lease = leaseEndingWith([pool = allocation->pool, block = allocation->block,
-                                         bytes = allocation->requestedBytes] { pool->release(block, bytes); });
+                                         bytes = allocation->requestedBytes] { returnToPool(*pool, block, bytes); });
   }
   return allocation != nullptr ? allocation->lease : nullptr;
 }
@@ -156,14 +167,11 @@ Status release(const MemoryRef& memory) {
     table().hostBuffers.erase(endOf(memory));
   }
   lock.unlock();
-  // Whoever gets the block next is ordered after its work by the pool's fence.
-  if (checksHazards()) {
-    MemoryRef whole = memory;
-    whole.bytes = std::max(memory.bytes, requestedBytes);
-    History::ofProcess().forget(whole);
+  if (pool == nullptr && checksHazards()) {
+    History::ofProcess().forget(memory.id);
   }
   if (!lease && requestedBytes > 0) {
-    pool->release(block, requestedBytes);
+    returnToPool(*pool, block, requestedBytes);
   }
   return Status::OK();
 }
@@ -216,4 +224,4 @@ std::vector<LiveAllocation> liveAllocationsIn(const BlockPool& pool) {
   return live;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -9,7 +9,7 @@
 #include "memory/lease.hpp"
 
 // The table of live allocations, which is how handles are checked.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Takes a block from the right pool, and lists it. An empty request takes none.
 PotentialValue<MemoryRef> allocate(const BlockSpec& request, std::string_view name, Device device);
@@ -44,4 +44,4 @@ std::optional<MemoryRef> findHostBuffer(Address address);
 
 std::vector<LiveAllocation> liveAllocationsIn(const BlockPool& pool);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

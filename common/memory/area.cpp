@@ -1,6 +1,6 @@
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Whether the bytes from `first` up to `end` touch a row of the area.
@@ -34,4 +34,4 @@ bool shareBytes(const Area& a, const Area& b) {
   return false;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

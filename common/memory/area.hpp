@@ -8,7 +8,7 @@
 #include "core/arithmetic.hpp"
 
 // Geometry of areas that have already been checked.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 inline bool isEmpty(const Layout2D& layout) { return layout.widthBytes == 0 || layout.height == 0; }
 inline bool isImage(const Area& area) { return area.memory.kind == MemoryKind::Image; }
@@ -87,4 +87,4 @@ class Tiling {
   std::size_t tileHeight_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

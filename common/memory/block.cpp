@@ -5,7 +5,7 @@
 
 #include "core/arithmetic.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 PotentialValue<Address> allocateAddress(const BlockSpec& spec, int device) {
@@ -47,4 +47,4 @@ BlockSpec inSizeClass(BlockSpec spec) {
   return spec;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include "backend.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// What to ask of the driver. Blocks with equal specs can stand in for each other.
 struct BlockSpec {
@@ -35,4 +35,4 @@ void freeBlock(const Block& block);
 /// The spec rounded up to a size class, by at most an eighth, so that nearby sizes share blocks.
 BlockSpec inSizeClass(BlockSpec spec);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 
 #include "memory/block.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Blocks that no work uses, found by spec and evicted by age. Not thread-safe.
 class BlockCache {
@@ -44,4 +44,4 @@ class BlockCache {
   std::multimap<BlockSpec, Age> bySpec_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

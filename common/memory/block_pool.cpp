@@ -8,7 +8,7 @@
 #include "core/immortal.hpp"
 #include "device/devices.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 struct DevicePool {
@@ -215,4 +215,4 @@ PoolStatistics BlockPool::statistics() {
           .byName = {}};
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

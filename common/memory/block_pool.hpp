@@ -11,7 +11,7 @@
 #include "memory/block_cache.hpp"
 #include "stream/fence.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Recycles blocks under a cap.
 ///
@@ -81,4 +81,4 @@ class BlockPool {
 BlockPool& devicePool(int device);
 BlockPool& pinnedPool();
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 #include "device/devices.hpp"
 #include "memory/allocations.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 PotentialValue<MemoryRef> allocateElements(BlockSpec spec, std::size_t count, ElementType element,
@@ -50,7 +50,7 @@ PotentialValue<Area> allocateBuffer2D(std::size_t widthBytes, std::size_t height
   return named("Buffer2D::allocate", name, allocateRows(widthBytes, height, name, device));
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 #include "memory/element_types.inst"

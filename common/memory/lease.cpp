@@ -8,7 +8,7 @@
 #include "core/immortal.hpp"
 #include "stream/fence.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 struct EndingLease {
@@ -91,4 +91,4 @@ Status drainLeases() {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

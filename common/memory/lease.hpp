@@ -6,7 +6,7 @@
 #include <ferry/status.hpp>
 
 // Things that are not the pools', such as imports, must also outlive the work that is queued when they are dropped.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Keeps something alive.
 using Lease = std::shared_ptr<const void>;
@@ -30,4 +30,4 @@ void collectLeases();
 /// Waits for all of them. Not for a callback.
 Status drainLeases();
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Finds out what lies behind a pointer that the application gave as host memory.
@@ -74,4 +74,4 @@ PotentialValue<Area> Side::shapedAs(const Layout2D& shape) const {
   return area;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 
 #include <ferry/operand.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// One side of an operation on its way from what the caller gave to a checked Area.
 struct Side {
@@ -30,4 +30,4 @@ struct Side {
 inline Side sideOf(const Destination& dst) { return {Access::ref(dst), "the destination"}; }
 inline Side sideOf(const Source& src) { return {Access::ref(src), "the source"}; }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

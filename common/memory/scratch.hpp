@@ -7,7 +7,7 @@
 #include "memory/area.hpp"
 #include "stream/queue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Calls `enqueue(const Area&)` with pooled memory for packed rows, which lasts until the work that it queues is done.
 template <typename Enqueue>
@@ -26,4 +26,4 @@ Status withScratch(MemoryKind kind, const Layout2D& shape, std::string_view name
   return queued;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

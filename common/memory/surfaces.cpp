@@ -5,7 +5,7 @@
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 Status checkImageShape(const backend::ImageShape& shape, const DeviceInfo& device) {
   const TexelFormat format = shape.format;
@@ -27,7 +27,7 @@ Status checkImageShape(const backend::ImageShape& shape, const DeviceInfo& devic
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 namespace {

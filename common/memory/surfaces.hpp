@@ -2,9 +2,9 @@
 
 #include "backend.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Whether the device has such images.
 Status checkImageShape(const backend::ImageShape& shape, const DeviceInfo& device);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// A view of a default or bad handle is that handle again, so that the first fault is the one reported.
@@ -119,4 +119,4 @@ Area subRect(const Area& area, Rect rect, std::size_t elementBytes) {
   return view;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

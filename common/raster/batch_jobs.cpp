@@ -11,7 +11,7 @@
 #include "raster/jobs.hpp"
 #include "raster/reach.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// In the order of BatchAxis.
@@ -132,7 +132,7 @@ RasterJob joinJob(std::string_view name, const BatchRef& dst, std::span<const Ba
   });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

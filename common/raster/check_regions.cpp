@@ -7,7 +7,7 @@
 #include "raster/pieces.hpp"
 #include "raster/reach.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// A step takes a few nanoseconds.
@@ -242,4 +242,4 @@ Status checkAliasing(const CheckedRegions& regions, const Aliasing& aliasing, co
   return filled ? uses.checkReadsAvoid(*filled, effort) : Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -11,7 +11,7 @@
 #include <limits>
 #include <vector>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 constexpr std::size_t kModuli = 3;
@@ -235,4 +235,4 @@ std::optional<Collision> findCollision(std::span<const Use> uses, Effort& effort
   return uses.size() < 2 ? std::nullopt : CollisionSearch(uses, effort).run();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 
 #include "raster/footprint.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Bytes that a piece writes or reads, in one space of addresses.
 struct Use {
@@ -27,4 +27,4 @@ struct Collision {
 /// Finds a byte that one use writes and another uses. Boxes in a few pitched layouts take near-linear time.
 std::optional<Collision> findCollision(std::span<const Use> uses, Effort& effort);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

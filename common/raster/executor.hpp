@@ -7,7 +7,7 @@
 #include "raster/schedule.hpp"
 
 // What runs the steps of a Schedule, apart from plain copies. GPU backends link raster/gpu; the CPU has its own.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
@@ -39,4 +39,4 @@ std::size_t launchesOf(const Executable& executable);
 std::span<const std::byte> tableOf(const Executable& executable);
 Status execute(Queue& queue, const ExecutablePtr& executable, const Area& table, const RasterMemory& memory);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -12,7 +12,7 @@
 
 #include "core/arithmetic.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 bool hasShorterStride(const Steps& a, const Steps& b) { return a.stride < b.stride; }
@@ -189,4 +189,4 @@ Overlap overlapWithin(const Shape& shape, Effort& effort) {
   return Overlap::No;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

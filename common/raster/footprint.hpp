@@ -7,7 +7,7 @@
 #include "raster/shape.hpp"
 
 // Whether strided sets of bytes meet.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// `count` steps of `stride` bytes, or fewer.
 struct Steps {
@@ -54,4 +54,4 @@ Overlap overlapBetween(const Footprint& a, const Footprint& b, ByteOffset distan
 /// Whether two of the shape's cells share a byte of the destination.
 Overlap overlapWithin(const Shape& shape, Effort& effort);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -2,7 +2,7 @@
 
 #include "raster/pieces.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Any two pieces of one shape are evenly spaced, and a shape of their own would cost more than it saves.
@@ -97,4 +97,4 @@ Pieces fuse(Pieces pieces) {
   return pieces;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "core/errors.hpp"
 #include "raster/jobs.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Pixels of a Buffer2D, in some order.
@@ -198,4 +198,4 @@ RasterJob rectanglesJob(const Destination& dst, std::span<const Source> sources,
   });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

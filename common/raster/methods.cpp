@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// A smaller plane leaves most of a tile idle, and stays in the cache while it is gathered.
@@ -117,4 +117,4 @@ std::optional<Technique> plainCopyOf(const Shape& shape) {
   return std::nullopt;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

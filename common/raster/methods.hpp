@@ -7,7 +7,7 @@
 #include "raster/shape.hpp"
 
 // Which method suits a shape.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// The widest access. Alignments are powers of two up to this.
 inline constexpr ByteOffset kWidestUnit = 16;
@@ -61,4 +61,4 @@ Technique generalTechnique(const Shape& shape, ByteOffset alignment);
 /// For a raster of one piece.
 std::optional<Technique> plainCopyOf(const Shape& shape);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -1,6 +1,6 @@
 #include "raster/patterns.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 void addPlace(Pattern& pattern, const Footprint& footprint, ByteOffset offset) {
@@ -46,4 +46,4 @@ void RasterPatterns::addTo(Operation& operation, const RasterMemory& memory) con
   }
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

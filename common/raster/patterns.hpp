@@ -5,7 +5,7 @@
 #include "hazard/operation.hpp"
 #include "raster/executor.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// What a raster's pieces use of each memory, for the hazard checker. Empty unless hazards are checked.
 class RasterPatterns {
@@ -21,4 +21,4 @@ class RasterPatterns {
   std::vector<PatternPtr> read_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

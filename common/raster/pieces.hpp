@@ -12,7 +12,7 @@
 #include "raster/shape.hpp"
 
 // The first half of the planner: from regions to checked pieces. It is pure, and knows no memory or device.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Pieces that write no byte twice, and the shapes that they share.
 struct Pieces {
@@ -53,4 +53,4 @@ Status checkAliasing(const CheckedRegions& regions, const Aliasing& aliasing,
 /// Joins neighbours in the list that continue each other, or that repeat at even steps.
 Pieces fuse(Pieces pieces);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -11,7 +11,7 @@
 #include "raster/raster_memory.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class PlannedRaster {
  public:
@@ -180,7 +180,7 @@ Status runPlan(const RasterPlanRef& plan, Stream stream, const Run& run) {
 
 PotentialValue<RasterPlanRef> planRaster(const RasterJob& job) { return named(job.name, makePlan(job)); }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

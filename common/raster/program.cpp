@@ -6,7 +6,7 @@
 #include "raster/raster_memory.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 Area rowsAt(Area area, ByteOffset offset, const Shape& shape, ByteOffset Axis::* stride) {
@@ -113,4 +113,4 @@ Status runRaster(const RasterJob& job, Stream stream) {
   return Submission::async(job.name, stream).perform(planAndEnqueue, job);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include "raster/executor.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Checks the job's memory and regions.
 PotentialValue<CheckedRegions> checkJob(const RasterJob& job);
@@ -42,4 +42,4 @@ Status enqueueOnce(Queue& queue, const RasterJob& job, Pieces pieces, const Sche
 
 Status checkSameDevice(const Area& dst, int streamDevice);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

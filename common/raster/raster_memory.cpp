@@ -4,7 +4,7 @@
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 Status checkOnDevice(const MemoryRef& memory, std::string_view role) {
@@ -49,4 +49,4 @@ Aliasing aliasingOf(const Area& dst, std::span<const Source> sources) {
   return aliasing;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

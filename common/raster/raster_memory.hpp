@@ -5,7 +5,7 @@
 #include "raster/executor.hpp"
 
 // The checks that a raster's memory needs at every run.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// All of it is live device memory on one device.
 Status checkRasterMemory(const Area& dst, std::span<const Source> sources);
@@ -18,4 +18,4 @@ inline ByteOffset alignmentOf(const Area& area) {
   return alignmentOf(static_cast<ByteOffset>(area.memory.address.offset % kWidestUnit));
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 
 #include <ferry/tensor_view.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// The least and the greatest offset of a strided box's elements, in elements.
 struct ElementReach {
@@ -33,4 +33,4 @@ inline std::optional<ElementReach> reachOf(const Extents& size, const Placement&
   return overflows ? std::nullopt : std::optional(reach);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -9,7 +9,7 @@
 #include "core/arithmetic.hpp"
 #include "raster/collisions.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Halves the longest axis, or the cell, until the parts are small enough. Cuts keep the alignment.
@@ -201,4 +201,4 @@ std::string describe(const Schedule& schedule) {
   return text.empty() ? "nothing to do\n" : text;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -8,7 +8,7 @@
 #include "raster/pieces.hpp"
 
 // The second half of the planner: which method moves each piece. It is as pure as the first.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Of the start of each buffer.
 struct Alignments {
@@ -52,4 +52,4 @@ Schedule schedule(Pieces pieces, const ScheduleOptions& options);
 /// A line for the fill and for each step.
 std::string describe(const Schedule& schedule);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

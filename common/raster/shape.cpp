@@ -3,7 +3,7 @@
 #include <span>
 #include <utility>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 ByteOffset Shape::bytes() const {
   ByteOffset total = cellBytes;
@@ -47,4 +47,4 @@ std::optional<Simplified> simplify(ByteOffset cellBytes, const PerAxis<Axis>& ax
   return shape.axes.sizeGiven() <= kMaxAxes ? std::optional(result) : std::nullopt;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 
 #include <ferry/per_axis.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// A distance in bytes, in either direction.
 using ByteOffset = std::int64_t;
@@ -61,4 +61,4 @@ struct Piece {
   bool operator==(const Piece&) const = default;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

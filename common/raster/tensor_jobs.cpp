@@ -5,7 +5,7 @@
 #include "raster/reach.hpp"
 #include "raster/tensor_view.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// The Buffer or Buffer2D that the view was made from.
@@ -108,4 +108,4 @@ RasterJob concatenateJob(const TensorRef& dst, std::span<const TensorRef> inputs
   });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -7,7 +7,7 @@
 #include "memory/area.hpp"
 #include "raster/reach.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Applies `change(TensorRef&)`, and turns its failure into a bad view. A view of a default or bad handle is that
@@ -204,4 +204,4 @@ TensorRef broadcast(const TensorRef& tensor, const Extents& shape) {
   });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

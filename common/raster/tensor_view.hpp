@@ -6,7 +6,7 @@
 
 #include <ferry/tensor_view.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Counted from the outermost.
 PotentialValue<std::size_t> resolveAxis(AxisIndex axis, std::size_t rank);
@@ -17,4 +17,4 @@ Strides packedStrides(const Extents& shape);
 /// As "{2, 3, 4}".
 std::string inBraces(const Extents& extents);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -3,7 +3,7 @@
 #include "core/errors.hpp"
 #include "record/seam.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 Status noGraphs() { return detail::failure(ErrType::UnsupportedAction, "this backend has no graphs"); }
@@ -24,4 +24,4 @@ Status keepWithCapture(StreamObject* /*stream*/, const detail::Lease& /*lease*/)
 
 Status captureCallback(StreamObject* /*stream*/, const detail::LastingCallback& /*callback*/) { return noGraphs(); }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

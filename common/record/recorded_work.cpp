@@ -5,7 +5,7 @@
 #include "core/errors.hpp"
 #include "memory/allocations.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 RecordedWork::RecordedWork(Score score) : score_(std::move(score)), parts_{this} {
   for (const std::shared_ptr<RecordedWork>& nested : score_.nested) {
@@ -51,11 +51,6 @@ Status RecordedWork::run(Queue& queue) {
     uses.push_back(&part->last_);
   }
   FERRY_TRY(admit(queue, uses));
-  if (checksHazards()) {
-    for (const RecordedWork* part : parts_) {
-      part->score_.replays->add(queue.past());
-    }
-  }
   const auto launchGraph = [&](backend::StreamObject* stream) { return backend::enqueueGraph(stream, graph_); };
   return inTurn(queue, uses, [&] { return graph_ != nullptr ? queue.submit(launchGraph) : enqueueSteps(queue); });
 }
@@ -97,4 +92,4 @@ Status RecordedWork::enqueueSteps(Queue& queue) const {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -7,7 +7,7 @@
 #include "record/recorder.hpp"
 #include "record/seam.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// What a Recording refers to.
 class RecordedWork : public std::enable_shared_from_this<RecordedWork> {
@@ -36,4 +36,4 @@ class RecordedWork : public std::enable_shared_from_this<RecordedWork> {
   LastUse last_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "core/errors.hpp"
 #include "memory/allocations.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 thread_local Recorder* threadRecorder = nullptr;
@@ -109,4 +109,4 @@ Status Track::waitOn(const Marker& marker) {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

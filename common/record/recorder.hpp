@@ -8,7 +8,7 @@
 #include "record/steps.hpp"
 #include "stream/last_use.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class RecordedWork;
 
@@ -24,9 +24,8 @@ struct Score {
   /// Recordings that it replays, at any depth.
   std::vector<std::shared_ptr<RecordedWork>> nested{};
   std::shared_ptr<CallbackFailure> callbackFailure = std::make_shared<CallbackFailure>();
-  /// For the hazard checker: what a replay uses, and the replays so far, which its callbacks count as a wait for.
+  /// For the hazard checker: what a replay uses.
   std::vector<MemoryUse> uses{};
-  std::shared_ptr<SharedPast> replays = std::make_shared<SharedPast>();
 };
 
 /// Takes the work of one thread for its lifetime. For each stream, that thread gets a stand-in Queue, which passes
@@ -53,7 +52,6 @@ class Recorder {
 
   /// Recorded streams become branches of a graph, so they are checked against each other.
   History& history() { return history_; }
-  const std::shared_ptr<SharedPast>& replays() const { return score_.replays; }
 
   PotentialValue<Score> finish();
 
@@ -98,4 +96,4 @@ class Track {
   StepSet frontier_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

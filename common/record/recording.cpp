@@ -1,7 +1,7 @@
 #include "record/recorded_work.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 PotentialValue<Score> scoreOf(const std::function<Status()>& work) {
@@ -26,7 +26,7 @@ PotentialValue<std::shared_ptr<RecordedWork>> recordWork(const std::function<Sta
 }
 
 }  // namespace
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -6,7 +6,7 @@
 #include "record/steps.hpp"
 
 // The seam's optional group for graphs. A backend without them takes no_graphs.cpp.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct GraphObject;
 
@@ -22,4 +22,4 @@ bool isCapturing(StreamObject* stream);
 Status keepWithCapture(StreamObject* stream, const detail::Lease& lease);
 Status captureCallback(StreamObject* stream, const detail::LastingCallback& callback);
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

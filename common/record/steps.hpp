@@ -8,7 +8,7 @@
 #include "backend.hpp"
 
 // What a recording holds: the seam's calls, with their own copies of the arguments.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 struct RecordedCopy {
   Area dst;
@@ -45,4 +45,4 @@ struct RecordedStep {
   StepSet after;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "launch/buffer_list.hpp"
 #include "launch/table.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 kernels::Axis axisOf(std::size_t start, std::size_t fitted, std::size_t first, std::size_t size) {
@@ -167,7 +167,7 @@ Status enqueueResampling(Queue& queue, ResampledOutput output, std::span<const C
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

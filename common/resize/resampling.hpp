@@ -8,7 +8,7 @@
 #include "frame/frames.hpp"
 #include "resize/resize.kernel.h"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
@@ -50,4 +50,4 @@ struct ResamplingLaunch {
 Status resampleAlike(Queue& queue, const ResamplingLaunch& launch, const kernels::Picture& picture);
 Status resampleEach(Queue& queue, const ResamplingLaunch& launch, const Area& pictures);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

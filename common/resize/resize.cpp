@@ -3,7 +3,7 @@
 #include "frame/scratch_frames.hpp"
 #include "resize/resampling.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// The frame has full-size planes that are evenly spaced in one piece of memory.
@@ -62,7 +62,7 @@ Status resizeFrame(Submission& submission, const FrameRef& dst, const FrameRef& 
 }
 
 }  // namespace
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -1,7 +1,7 @@
 #include "launch/enqueue.hpp"
 #include "resize/resampling.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 template <auto Kernel, typename Pictures>
@@ -26,4 +26,4 @@ Status resampleEach(Queue& queue, const ResamplingLaunch& launch, const Area& pi
   return resample<kernels::resizeEach>(queue, launch, pictures);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

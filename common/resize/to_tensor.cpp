@@ -6,7 +6,7 @@
 #include "resize/resampling.hpp"
 #include "stream/submission.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 Status checkTensorSpec(const TensorSpec& spec) {
@@ -59,14 +59,15 @@ ResampledOutput outputFor(const MemoryRef& tensor, std::size_t elementBytes, con
   constexpr std::array kElements{kernels::ElementU8, kernels::ElementF16, kernels::ElementF32};
   const auto byChannel = [&](const auto& numerator) {
     const auto of = [&](std::size_t channel) {
-      return channel < spec.channelCount() ? static_cast<float>(numerator(channel) / double{spec.deviation[channel]})
-                                           : 0.0F;
+      return channel < spec.channelCount()
+                 ? static_cast<float>(numerator(channel) / static_cast<double>(spec.deviation[channel]))
+                 : 0.0F;
     };
     return kernels::float4{of(0), of(1), of(2), of(3)};
   };
   kernels::Target target{};
-  target.gain = byChannel([&](std::size_t /*channel*/) { return 255 * double{spec.scale}; });
-  target.bias = byChannel([&](std::size_t channel) { return -double{spec.mean[channel]}; });
+  target.gain = byChannel([&](std::size_t /*channel*/) { return 255 * static_cast<double>(spec.scale); });
+  target.bias = byChannel([&](std::size_t channel) { return -static_cast<double>(spec.mean[channel]); });
   const bool planar = spec.layout == TensorLayout::NCHW;
   target.pixelStride = static_cast<long>(elementBytes * (planar ? 1 : spec.channelCount()));
   target.rowStride = target.pixelStride * static_cast<long>(spec.width);
@@ -122,4 +123,4 @@ Status toTensor(const Destination& dst, std::span<const TensorInput> inputs, con
   return Submission::async("toTensor", stream).perform(fillTensor, sideOf(dst), inputs, spec);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

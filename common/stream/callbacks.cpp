@@ -5,7 +5,7 @@
 #include "core/errors.hpp"
 #include "stream/marker.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 Status runCatching(const std::function<void()>& function) {
@@ -38,4 +38,4 @@ LastingCallback lastingCallback(std::function<void()> function, std::shared_ptr<
       [function = std::move(function), failure = std::move(failure)] { failure->run(function); });
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 
 #include "record/steps.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Runs the application's callbacks, and holds the first of their exceptions until it is reported.
 class CallbackFailure {
@@ -22,4 +22,4 @@ class CallbackFailure {
 /// For a callback that may run many times.
 LastingCallback lastingCallback(std::function<void()> function, std::shared_ptr<CallbackFailure> failure);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "record/recorder.hpp"
 #include "stream/queues.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 std::atomic<std::size_t> deviceWaits = 0;
@@ -79,7 +79,7 @@ Status waitForDevice(int device) {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

@@ -5,7 +5,7 @@
 
 #include "stream/marker.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// A point after all the work that was queued, on any of Ferry's streams, when it was made.
 class Fence {
@@ -26,4 +26,4 @@ class Fence {
 /// Waits for all earlier work on the device, the application's own included where the backend can see it.
 Status waitForDevice(int device);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -4,7 +4,7 @@
 
 #include "stream/queue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// The end of the last work on something that calls on different streams share.
 class LastUse {
@@ -64,4 +64,4 @@ Status inTurn(Queue& queue, std::span<LastUse* const> uses, const Enqueue& enque
   return queued.ok() ? marked : queued;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

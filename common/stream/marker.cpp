@@ -5,7 +5,7 @@
 #include "core/errors.hpp"
 #include "hazard/history.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 thread_local bool insideCallback = false;
@@ -73,4 +73,4 @@ Status Marker::wait() {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

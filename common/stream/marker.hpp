@@ -8,7 +8,7 @@
 #include "backend.hpp"
 #include "hazard/past.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Fails on a thread that is running a stream's callback, where the device is out of reach.
 Status checkOutsideCallback();
@@ -66,4 +66,4 @@ class Marker {
 
 using MarkerPtr = std::shared_ptr<Marker>;
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "record/recorder.hpp"
 #include "record/seam.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 Queue::Queue(backend::StreamObject* stream, int device, StreamPriority priority, std::string label)
     : stream_(stream), device_(device), priority_(priority) {
@@ -99,18 +99,6 @@ Status Queue::callback(std::function<void()> function) {
     const CallbackScope scope;
     callbackFailure_->run(std::exchange(function, nullptr));
   }));
-}
-
-Status Queue::notify(std::function<void()> function) {
-  if (!timeline_) {
-    return callback(std::move(function));
-  }
-  const std::shared_ptr<SharedPast> before = track_ ? track_->recorder().replays() : std::make_shared<SharedPast>();
-  before->add(track_ ? Past{} : past());
-  return callback([before, function = std::move(function)] {
-    hostHasSeen(before->now());
-    function();
-  });
 }
 
 Status Queue::waitOn(const Marker& marker) {
@@ -218,4 +206,4 @@ Status Queue::synchronize() {
   return takeCallbackFailure();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

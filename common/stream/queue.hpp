@@ -13,7 +13,7 @@
 #include "stream/callbacks.hpp"
 #include "stream/marker.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Track;
 
@@ -65,8 +65,6 @@ class Queue : public std::enable_shared_from_this<Queue> {
     return track_ ? checkLiveFor("work with another API") : counted(enqueue(stream_));
   }
   Status callback(std::function<void()> function);
-  /// The same for the application's function, which thereby learns that the work before it is done.
-  Status notify(std::function<void()> function);
   Status waitOn(const Marker& marker);
   /// Later work waits for all that is queued on `earlier` now.
   Status waitOn(Queue& earlier);
@@ -112,4 +110,4 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
 using QueuePtr = std::shared_ptr<Queue>;
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

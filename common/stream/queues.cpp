@@ -8,7 +8,7 @@
 #include "core/slot_table.hpp"
 #include "record/recorder.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 // A default stream's Id has one of these slots, and its device's index as the generation.
@@ -44,9 +44,13 @@ Status staleStream(Id id) {
                                                   : invalid("the stream was destroyed");
 }
 
+std::string numberedLabel(std::string_view kind) {
+  static std::atomic<std::uint64_t> count = 0;
+  return fmt::format("{} stream {}", kind, ++count);
+}
+
 std::string labelFor(std::string_view name) {
-  static std::atomic<std::uint64_t> unnamed = 0;
-  return name.empty() ? fmt::format("unnamed stream {}", ++unnamed) : fmt::format("the stream '{}'", name);
+  return name.empty() ? numberedLabel("unnamed") : fmt::format("the stream '{}'", name);
 }
 
 PotentialValue<QueuePtr> makeQueue(const StreamOptions& options, std::string label) {
@@ -131,7 +135,11 @@ PotentialValue<Stream> createQueue(const StreamOptions& options) {
 }
 
 Stream adoptQueue(backend::StreamObject* stream, int device) {
-  const auto queue = std::make_shared<Queue>(stream, device, StreamPriority::Normal, "an adopted stream");
+  const auto queue = std::make_shared<Queue>(stream, device, StreamPriority::Normal, numberedLabel("adopted"));
+  if (queue->timeline()) {
+    // It may be a stream that has had work under another handle.
+    queue->timeline()->follow(History::ofProcess().pastOf(device));
+  }
   queue->expose();
   return registerQueue({queue, "adopted", true});
 }
@@ -182,4 +190,4 @@ std::vector<QueuePtr> allQueues() {
   return queues;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

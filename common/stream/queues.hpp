@@ -5,7 +5,7 @@
 #include "stream/queue.hpp"
 
 // The registry of all queues.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 PotentialValue<Stream> createQueue(const StreamOptions& options);
 /// For a stream of the application's, which it may destroy as soon as the queue is retired.
@@ -21,4 +21,4 @@ PotentialValue<QueuePtr> findQueue(Stream stream);
 /// Every queue that may have work, retired ones included.
 std::vector<QueuePtr> allQueues();
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

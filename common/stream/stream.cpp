@@ -58,7 +58,7 @@ Status Stream::synchronizeOnStream(Stream other) const {
 
 Status Stream::addCallback(std::function<void()> callback) const {
   return onQueue("Stream::addCallback", *this, [&](Queue& queue) {
-    return callback ? queue.notify(std::move(callback)) : detail::invalid("the callback is empty");
+    return callback ? queue.callback(std::move(callback)) : detail::invalid("the callback is empty");
   });
 }
 

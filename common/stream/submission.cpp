@@ -2,7 +2,7 @@
 
 #include "stream/fence.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 Status Submission::open() {
   if (!stream_) {
@@ -22,4 +22,4 @@ Status Submission::waitForDevices() {
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

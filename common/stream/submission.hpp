@@ -12,7 +12,7 @@
 #include "memory/area.hpp"
 #include "stream/queues.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// One public call that queues work: its name, where it runs, and whether its caller waits. This is the one meaning of
 /// Async and Blocking.
@@ -90,4 +90,4 @@ Status onDeviceOf(const Area& area, Queue& queue, const Enqueue& enqueue) {
   return queue.waitOn(*other);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

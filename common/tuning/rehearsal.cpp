@@ -4,7 +4,7 @@
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 Rehearsal::~Rehearsal() {
   for (const MemoryRef& memory : allocations_) {
@@ -56,4 +56,4 @@ PotentialValue<Microseconds> Rehearsal::time(const Range& range) {
   return Microseconds(elapsed);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

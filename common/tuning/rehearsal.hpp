@@ -5,7 +5,7 @@
 #include "copy/transfer.hpp"
 #include "stream/queue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// A kernel call whose outputs are swapped for copies, so that it can run again and again without a trace.
 class Rehearsal {
@@ -32,4 +32,4 @@ class Rehearsal {
   std::vector<Transfer> resets_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

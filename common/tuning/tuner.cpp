@@ -8,7 +8,7 @@
 #include "tuning/rehearsal.hpp"
 #include "tuning/tuning_table.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Odd, for the median, which also drops each shape's cold first run.
@@ -84,7 +84,7 @@ GroupShape bestGroup(Queue& queue, const KernelCall& call, const Range& range) {
   return session->back().best.group;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI {
 

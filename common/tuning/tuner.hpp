@@ -2,7 +2,7 @@
 
 #include <ferry/detail/kernel_call.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 class Queue;
 
@@ -13,4 +13,4 @@ PotentialValue<TuningResult> tuneNow(Queue& queue, const KernelCall& call, const
 /// The tuned group if there is one, or else the range's own. Inside `tuneDuring` it tunes first.
 GroupShape bestGroup(Queue& queue, const KernelCall& call, const Range& range);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

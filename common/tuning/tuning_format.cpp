@@ -5,7 +5,7 @@
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 using Json = nlohmann::json;
@@ -86,4 +86,4 @@ bool isMeantAsTuning(std::string_view text) {
   return start.starts_with(compact(kOpening)) || (endsThere && compact(kOpening).starts_with(start));
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

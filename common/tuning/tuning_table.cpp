@@ -7,7 +7,7 @@
 #include "device/devices.hpp"
 #include "launch/kernel_names.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 struct TunedGroups {
@@ -61,4 +61,4 @@ void clearTunedGroups() {
   anyTuned = false;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

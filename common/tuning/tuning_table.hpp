@@ -9,7 +9,7 @@
 #include <ferry/detail/kernel_call.hpp>
 
 // The process's tuned shapes.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 inline constexpr int kMaxGroupItems = 256;
 
@@ -48,4 +48,4 @@ void addTunedGroups(const TuningEntries& entries);
 TuningEntries allTunedGroups();
 void clearTunedGroups();
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

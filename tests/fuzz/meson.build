@@ -7,6 +7,8 @@ foreach name : ['dlpack', 'program_cache', 'regions', 'tuning_cache', 'y4m']
     name == 'y4m' ? files('../../docs/examples/io/input_file.cpp', '../../docs/examples/io/output_file.cpp', '../../docs/examples/io/y4m.cpp') : [],
     include_directories: ['..', '../../docs/examples'],
     dependencies: internals_dep,
+    # Clang 19 and g++ make different symbols for one of fmt 9's templates.
+    cpp_args: name == 'y4m' ? '-DFMT_HEADER_ONLY' : [],
     link_args: '-fsanitize=fuzzer',
     build_by_default: false,
   )

@@ -8,6 +8,12 @@
 namespace ferry::test {
 namespace {
 
+void awaitCallback(Stream stream) {
+  const auto reached = std::make_shared<std::promise<void>>();
+  REQUIRE_OK(stream.addCallback([reached] { reached->set_value(); }));
+  reached->get_future().wait();
+}
+
 /// 'image' is being written on the early stream.
 struct PendingWrite : TwoStreams {
   PendingWrite() { REQUIRE_OK(memsetAsync(image, 7, early)); }
@@ -68,16 +74,10 @@ TEST_CASE_FIXTURE(PendingWrite, "each way of waiting orders the streams") {
     early.reset();
     REQUIRE_OK(memsetToZeroBlocking(copy));
   }
-  SUBCASE("a callback") {
-    const auto reached = std::make_shared<std::promise<void>>();
-    REQUIRE_OK(early->addCallback([reached] { reached->set_value(); }));
-    reached->get_future().wait();
-  }
-  SUBCASE("a recorded callback") {
-    const auto reached = std::make_shared<std::promise<void>>();
-    REQUIRE_OK(
-        take(Recording::record([&] { return early->addCallback([reached] { reached->set_value(); }); })).replay(early));
-    reached->get_future().wait();
+  SUBCASE("a callback that has begun, and then a query of an event before it") {
+    const Event before = take(early->recordEvent());
+    awaitCallback(early);
+    CHECK(take(before.query()));
   }
   SUBCASE("an export") {
     auto* const tensor = reinterpret_cast<detail::dlpack::Versioned*>(take(toDLPack(image, early)));
@@ -108,16 +108,26 @@ TEST_CASE_FIXTURE(PendingWrite, "what only happens to wait orders nothing") {
     REQUIRE_OK(uniqueBuffer<int>(1, "released"));
     REQUIRE_OK(MemoryPool::ofDevice().trim());
   }
+  SUBCASE("a callback, since nothing says that anyone waits for it") { awaitCallback(early); }
+  SUBCASE("dropping another handle to the memory") {
+    REQUIRE_OK(ImportedTensor::fromDLPack(take(toDLPack(image, early, -1)), "alias"));
+  }
   SUBCASE("destroying the stream") { early.reset(); }
   CHECK_HAZARD(read(), "'image'");
   REQUIRE_OK(memsetToZeroBlocking(copy));
 }
 
-TEST_CASE_FIXTURE(TwoStreams, "a poll that says busy, and a callback that has not run, order nothing") {
+TEST_CASE_FIXTURE(PendingWrite, "memory that an export keeps past its release keeps its history") {
+  const auto alias = take(ImportedTensor::fromDLPack(take(toDLPack(image, early, -1)), "alias"));
+  image.reset();
+  CHECK_HAZARD(memcpyAsync(copy, take(alias.buffer<std::uint8_t>()), late), "reads 'alias'", "memsetAsync");
+  REQUIRE_OK(early->synchronize());
+}
+
+TEST_CASE_FIXTURE(TwoStreams, "a poll that says busy orders nothing") {
   const auto image = upload(Bytes(16), "image");
   const Gate gate(early);
   REQUIRE_OK(memsetToZeroAsync(image, early));
-  REQUIRE_OK(early->addCallback([] {}));
   CHECK_FALSE(take(take(early->recordEvent()).query()));
   CHECK_FALSE(take(early->query()));
   CHECK_HAZARD(memsetToZeroAsync(image, late), "'image'");

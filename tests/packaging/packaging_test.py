@@ -72,11 +72,11 @@ class Packaging(unittest.TestCase):
         run("meson", "setup", source / "build", source, f"-Dgpu_backend={backend}", PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig")
         self.build_and_run(source / "build")
 
-    def with_cmake(self, backend, prefix):
+    def with_cmake(self, backend, prefix, **environment):
         if not shutil.which("cmake"):
             self.skipTest("cmake is not installed")
         source = self.application()
-        run("cmake", "-GNinja", "-S", source, "-B", source / "build", f"-DGPU_BACKEND={backend}", f"-DCMAKE_PREFIX_PATH={prefix}")
+        run("cmake", "-GNinja", "-S", source, "-B", source / "build", f"-DGPU_BACKEND={backend}", f"-DCMAKE_PREFIX_PATH={prefix}", **environment)
         self.build_and_run(source / "build")
 
     def need_git(self):
@@ -95,6 +95,11 @@ class Packaging(unittest.TestCase):
     def test_programs_are_installed(self):
         for backend in BACKENDS:
             self.assertIn(b"--json", run(self.prefix / f"bin/ferry-info-{backend}", "--help"))
+
+    def test_an_application_built_with_clang_links(self):
+        if not shutil.which("clang++-19"):
+            self.skipTest("clang++-19 is not installed")
+        self.with_cmake(BACKENDS[0], self.prefix, CXX="clang++-19")
 
     def test_a_subproject_from_a_git_url(self):
         self.need_git()

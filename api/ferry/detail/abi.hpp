@@ -6,7 +6,7 @@
 #define FERRY_API [[gnu::visibility("default")]]
 
 // Every name lives in an inline namespace named after the backend, so mixing two backends is a link error.
-// Declaring the nested namespaces here lets all later code open them by their short names.
+// The nested ones are always opened through it: for `namespace ferry::detail`, Clang and g++ make different symbols.
 namespace ferry::inline FERRY_ABI {
 namespace backend {}
 namespace detail {}

@@ -7,7 +7,7 @@
 #include <ferry/detail/kernel_signature.hpp>
 
 // For backends that compile kernels as C++: all arguments of a launch as one trivially copyable value.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 template <typename T>
 static T unpackArgument(const Argument& argument) {
@@ -59,4 +59,4 @@ struct IndexedPack<Function, std::index_sequence<Indices...>, Types...> : Packed
 template <auto Function, typename... Types>
 struct ArgumentPack : IndexedPack<Function, std::index_sequence_for<Types...>, Types...> {};
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

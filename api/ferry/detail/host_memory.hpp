@@ -7,7 +7,7 @@
 #include <ferry/detail/memory_ref.hpp>
 
 // The forms in which an application names its own host memory.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 template <typename T>
 concept HostElement = std::is_void_v<T> || (std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>);
@@ -41,4 +41,4 @@ inline MemoryRef hostMemory(const void* pointer) {
   return hostMemory(pointer, UINTPTR_MAX - Address::of(pointer).offset);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -9,13 +9,13 @@
 #include <ferry/stream.hpp>
 #include <ferry/tuning.hpp>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 /// What a backend needs to run one kernel. Its launcher makes it.
 struct KernelCode;
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend
 
 // A launch with its types erased.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 enum class ParameterKind : std::uint8_t { Value, Constant, Pointer, Plane, Surface, Cubemap, BufferList, GroupMemory };
 
@@ -68,4 +68,4 @@ struct KernelCall {
 FERRY_API Status launch(const KernelCall& call, const Range& range, Stream stream);
 FERRY_API PotentialValue<TuningResult> tune(const KernelCall& call, const Range& range, Stream stream);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -9,7 +9,7 @@
 #include <ferry/operand.hpp>
 
 // Derives from a kernel's signature what each parameter is and which arguments it accepts.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 template <int Value>
 struct Constant {
@@ -166,4 +166,4 @@ static Argument eraseArgument(const T& value) {
   return {{}, &value};
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 
 #include <ferry/detail/memory_ref.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 template <typename U, typename T>
 concept MutableFormOf = !std::is_const_v<U> && std::same_as<const U, T>;
@@ -61,4 +61,4 @@ class LinearHandle {
   MemoryRef ref_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -10,7 +10,7 @@
 #include <ferry/texel_format.hpp>
 
 // The untyped core under every memory handle.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// An entry of a handle table. The generation changes on release, which is how a handle knows that it is stale.
 struct Id {
@@ -123,4 +123,4 @@ struct Access {
   }
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

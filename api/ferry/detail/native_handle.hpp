@@ -2,7 +2,7 @@
 
 #include <ferry/detail/abi.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// What `get()` gives for an object that is one handle of the driver's.
 template <typename Handle>
@@ -16,4 +16,4 @@ class NativeHandle {
   Handle handle_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -4,7 +4,7 @@
 
 #include <ferry/detail/linear_handle.hpp>
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// What Buffer2D and Host2D have in common. `Byte` is std::byte, or const std::byte for rows that are only read.
 template <template <typename> class Handle, typename Byte>
@@ -41,4 +41,4 @@ class RowsHandle {
   Area ref_;
 };
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -15,7 +15,7 @@
 #define FERRY_GROUP_STORAGE static
 #define FERRY_UNROLL _Pragma("GCC unroll 64")
 
-namespace ferry::kernels {
+namespace ferry::inline FERRY_ABI::kernels {
 
 FERRY_INLINE float as_float(unsigned bits) { return std::bit_cast<float>(bits); }
 FERRY_INLINE unsigned as_uint(float value) { return std::bit_cast<unsigned>(value); }
@@ -70,4 +70,4 @@ FERRY_INLINE unsigned short floatToHalf(float value) {
                                      (magnitude < as_uint(0x1p16F) ? finite : special));
 }
 
-}  // namespace ferry::kernels
+}  // namespace ferry::inline FERRY_ABI::kernels

@@ -6,7 +6,7 @@
 #include <ferry/kernel/vectors.hpp>
 
 // Maths with OpenCL's names and meanings. Arguments of one call must have one type, as they must there.
-namespace ferry::kernels {
+namespace ferry::inline FERRY_ABI::kernels {
 
 template <std::integral T>
 FERRY_DEVICE FERRY_INLINE T min(T a, T b) {
@@ -57,4 +57,4 @@ FERRY_DEVICE FERRY_INLINE T mix(T a, T b, float weight) {
 FERRY_DEVICE FERRY_INLINE float dot(float2 a, float2 b) { return a.x * b.x + a.y * b.y; }
 FERRY_DEVICE FERRY_INLINE float dot(float4 a, float4 b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
 
-}  // namespace ferry::kernels
+}  // namespace ferry::inline FERRY_ABI::kernels

@@ -5,7 +5,7 @@
 
 // The types that a kernel's parameters can have besides pointers and values, and the functions that every backend
 // defines on them.
-namespace ferry::kernels {
+namespace ferry::inline FERRY_ABI::kernels {
 
 /// A kernel's first parameter: where this call lies in the launch's range.
 struct Item {
@@ -76,4 +76,4 @@ struct TexelRun {
 FERRY_DEVICE uint4 readBits(const SurfaceIn& surface, TexelRun run);
 FERRY_DEVICE void writeBits(const SurfaceOut& surface, TexelRun run, uint4 bits);
 
-}  // namespace ferry::kernels
+}  // namespace ferry::inline FERRY_ABI::kernels

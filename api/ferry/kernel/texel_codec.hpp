@@ -4,7 +4,7 @@
 #include <ferry/texel_format.hpp>
 
 // Between a texel's stored bits and its four floats, for backends whose hardware does not convert.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// Gives the channels that the format lacks their fixed values.
 FERRY_DEVICE FERRY_INLINE kernels::float4 completeChannels(kernels::float4 texel, int channels) {
@@ -54,4 +54,4 @@ FERRY_DEVICE FERRY_INLINE kernels::uint4 encodeTexel(kernels::float4 texel, Chan
   return {channels.x | channels.y << 16U, channels.z | channels.w << 16U, 0, 0};
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

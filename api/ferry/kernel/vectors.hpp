@@ -7,7 +7,7 @@
 
 // Scalars and vectors with OpenCL's names, sizes and alignments. There are no vectors of three: their size differs
 // between backends.
-namespace ferry::kernels {
+namespace ferry::inline FERRY_ABI::kernels {
 
 using uchar = unsigned char;
 using ushort = unsigned short;
@@ -91,4 +91,4 @@ FERRY_DETAIL_OPERATOR(/)
 #undef FERRY_DETAIL_VECTORS
 #undef FERRY_DETAIL_OPERATOR
 
-}  // namespace ferry::kernels
+}  // namespace ferry::inline FERRY_ABI::kernels

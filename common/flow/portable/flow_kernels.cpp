@@ -6,7 +6,7 @@
 #include "flow/portable/refine.kernel.h"
 #include "launch/enqueue.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// Takes a pair of pictures from the top of their pyramids down.
@@ -133,4 +133,4 @@ PotentialValue<Area> enqueueSearch(Queue& queue, const FlowSearch& search, const
   return Descent(queue, search, first, second).run();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -6,7 +6,7 @@
 #include "flow/portable/search.kernel.h"
 
 // The portable engine's memory, and the launches over it.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// Each is half the size of the one before it, rounding up.
 struct PyramidLevel {
@@ -56,4 +56,4 @@ Status enqueuePyramid(Queue& queue, const Pyramid& pyramid, const FlowEffort& ef
 /// Gives the field, of the last level refined. The cost is that of the last level searched.
 PotentialValue<Area> enqueueSearch(Queue& queue, const FlowSearch& search, const Pyramid& first, const Pyramid& second);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -9,7 +9,7 @@
 #include "core/arithmetic.hpp"
 #include "raster/gpu/launches.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 struct Executable {
   std::vector<RasterLaunch> launches;
@@ -182,4 +182,4 @@ Status execute(Queue& queue, const ExecutablePtr& executable, const Area& table,
   return Status::OK();
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -9,7 +9,7 @@
 #include "raster/executor.hpp"
 #include "raster/gpu/recipes.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 struct RasterLaunch {
   /// Of its last piece. Those of the others have the same kernel, unit and batch.
@@ -24,4 +24,4 @@ struct RasterLaunch {
 
 Status enqueueLaunch(Queue& queue, const RasterLaunch& launch, const Area& table, const RasterMemory& memory);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -4,7 +4,7 @@
 #include "launch/enqueue.hpp"
 #include "raster/gpu/launches.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// The value, whose size divides a chunk wherever there is padding, repeated.
@@ -66,4 +66,4 @@ Status enqueueLaunch(Queue& queue, const RasterLaunch& launch, const Area& table
   return kByUnit[static_cast<std::size_t>(unitBits)](queue, launch, table, memory);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -5,7 +5,7 @@
 
 #include "core/arithmetic.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 /// The cell counts as the first axis, unless it is one unit and `keepCell` is false.
@@ -76,4 +76,4 @@ Recipe recipeFor(const Shape& shape, ByteOffset padding, const Technique& techni
   return runsRecipe(shape, padding, technique);
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -10,7 +10,7 @@
 #include "raster/methods.hpp"
 
 // The host's side of the raster kernels: what each needs to know of a shape.
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 
 /// For the general kernel.
 struct NoForm {};
@@ -48,4 +48,4 @@ inline kernels::Divisor divisorOf(std::int64_t number) {
 Recipe recipeFor(const Shape& shape, ByteOffset padding, const Technique& technique);
 Recipe tilesRecipe(const Shape& shape, ByteOffset padding, const Technique& technique);
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

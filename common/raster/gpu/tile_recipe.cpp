@@ -3,7 +3,7 @@
 #include "core/arithmetic.hpp"
 #include "raster/gpu/recipes.hpp"
 
-namespace ferry::detail {
+namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
 using kernels::ChunkBytes;
@@ -181,4 +181,4 @@ Recipe tilesRecipe(const Shape& shape, ByteOffset padding, const Technique& tech
   return recipe;
 }
 
-}  // namespace ferry::detail
+}  // namespace ferry::inline FERRY_ABI::detail

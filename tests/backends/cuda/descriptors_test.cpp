@@ -7,7 +7,7 @@
 #include "driver.hpp"
 #include "external_descriptors.hpp"
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 TEST_CASE("an NvSciBuf goes as its object, and a descriptor as its duplicate") {
@@ -66,4 +66,4 @@ TEST_CASE("the errors that outlast their call say that the context is lost") {
 }
 
 }  // namespace
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

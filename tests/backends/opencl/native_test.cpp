@@ -23,6 +23,16 @@ TEST_CASE("plain OpenCL calls take Ferry's views, surfaces, streams and events")
   CHECK(download(values) == std::vector{1, 9, 9, 4});
 }
 
+TEST_CASE("a queue may be adopted anew for each piece of work") {
+  const auto queue = take(FERRY_CL_CREATE(clCreateCommandQueue, take(nativeContext()), take(nativeDevice()), 0U));
+  const auto values = upload(std::vector{0, 0});
+  for (int turn = 1; turn <= 3; ++turn) {
+    const UniqueStream stream(take(adoptStream(queue.get())));
+    REQUIRE_OK(fillAsync(values, turn, stream));
+  }
+  CHECK(download(values) == std::vector{3, 3});
+}
+
 TEST_CASE("an application's queue, event and image are adopted and left alive") {
   cl_context context = take(nativeContext());
   const auto queue = take(FERRY_CL_CREATE(clCreateCommandQueue, context, take(nativeDevice()), 0U));

@@ -2,7 +2,7 @@
 
 #include <ferry/texel_format.hpp>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// Packed rows, face after face. An image's Address points to one, and kernels get a copy.
 struct Image {
@@ -19,4 +19,4 @@ inline constexpr bool kMovesTexelRuns = true;
 /// Whether a kernel's items are steps of a loop on the host, so that a wide item vectorises best.
 inline constexpr bool kRunsOnHost = true;
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -6,7 +6,7 @@
 #include <ferry/kernel/parameters.hpp>
 #include <ferry/kernel/texel_codec.hpp>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 inline unsigned char* addressIn(const Image& image, int xBytes, int row) {
   const std::size_t pitch = static_cast<std::size_t>(image.width) * image.format.bytes();
@@ -44,9 +44,9 @@ inline void writeInside(const Image& image, int face, int x, int y, kernels::flo
   }
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend
 
-namespace ferry::kernels {
+namespace ferry::inline FERRY_ABI::kernels {
 
 inline int surfaceWidth(const backend::Image& surface) { return surface.width; }
 inline int surfaceHeight(const backend::Image& surface) { return surface.height; }
@@ -87,4 +87,4 @@ inline void writeBits(const SurfaceOut& surface, TexelRun run, uint4 bits) {
   backend::moveBits(backend::addressIn(surface, run.xBytes, run.y), &bits, static_cast<std::size_t>(run.bytes));
 }
 
-}  // namespace ferry::kernels
+}  // namespace ferry::inline FERRY_ABI::kernels

@@ -5,7 +5,7 @@
 
 #include <ferry/detail/kernel_call.hpp>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// The items that one thread takes at a time: columns and rows from `first` up to `end`, in one layer.
 struct ItemBlock {
@@ -21,4 +21,4 @@ struct KernelCode {
   BoundKernel (*bind)(std::span<const detail::Argument> arguments);
 };
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -9,7 +9,7 @@
 #include <ferry/detail/argument_pack.hpp>
 
 // A kernel's entry point on the CPU: a loop that the compiler vectorises across items.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// The pack is a copy, so that the compiler knows that the kernel's stores cannot change it.
 template <typename Pack>
@@ -71,4 +71,4 @@ const KernelCode& codeOf() {
   return kCode;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -2,7 +2,7 @@
 
 #include <ferry/texel_format.hpp>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// A CUDA array with its surface and texture objects. An image's Address points to one, and kernels get a copy.
 struct Image {
@@ -25,4 +25,4 @@ inline constexpr bool kMovesTexelRuns = true;
 /// Whether a kernel's items are steps of a loop on the host, so that a wide item vectorises best.
 inline constexpr bool kRunsOnHost = false;
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -5,7 +5,7 @@
 
 #ifdef __CUDACC__
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 // Surface instructions move as many bytes as they are given, whatever the array's format.
 
@@ -74,9 +74,9 @@ __device__ FERRY_INLINE kernels::float4 fetch(const Image& image, cudaTextureObj
   return completeChannels({texel.x, texel.y, texel.z, texel.w}, image.format.channels);
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend
 
-namespace ferry::kernels {
+namespace ferry::inline FERRY_ABI::kernels {
 
 __device__ inline int surfaceWidth(const backend::Image& surface) { return surface.width; }
 __device__ inline int surfaceHeight(const backend::Image& surface) { return surface.height; }
@@ -115,6 +115,6 @@ __device__ inline void writeBits(const SurfaceOut& surface, TexelRun run, uint4 
   backend::writeRun(surface, run.xBytes, backend::rowInFace(surface, run), run.face, run.bytes, bits);
 }
 
-}  // namespace ferry::kernels
+}  // namespace ferry::inline FERRY_ABI::kernels
 
 #endif

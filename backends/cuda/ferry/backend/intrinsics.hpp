@@ -16,7 +16,7 @@
 #define FERRY_GROUP_STORAGE __shared__
 
 // See host_intrinsics.hpp for what these mean.
-namespace ferry::kernels {
+namespace ferry::inline FERRY_ABI::kernels {
 
 FERRY_DEVICE FERRY_INLINE float as_float(unsigned bits) { return __uint_as_float(bits); }
 FERRY_DEVICE FERRY_INLINE unsigned as_uint(float value) { return __float_as_uint(value); }
@@ -54,6 +54,6 @@ FERRY_DEVICE FERRY_INLINE unsigned short floatToHalf(float value) {
   return half;
 }
 
-}  // namespace ferry::kernels
+}  // namespace ferry::inline FERRY_ABI::kernels
 
 #endif

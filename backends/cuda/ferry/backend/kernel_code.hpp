@@ -8,7 +8,7 @@
 
 #include <ferry/detail/kernel_call.hpp>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// The part of a range that one grid covers. Grids end at 65,535 in y and z, and ranges do not.
 struct GridWindow {
@@ -27,4 +27,4 @@ struct KernelCode {
   mutable std::atomic<std::uint64_t> startsEarly = 0;
 };
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -8,7 +8,7 @@
 #include <ferry/detail/argument_pack.hpp>
 
 // A kernel's entry point on CUDA: one thread an item.
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// From Hopper on, a kernel may be started while the one before it drains, which hides about 2 us of every launch.
 /// It must then wait here before it touches memory.
@@ -56,4 +56,4 @@ const KernelCode& codeOf() {
   return kCode;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

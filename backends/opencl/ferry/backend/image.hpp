@@ -2,7 +2,7 @@
 
 #include <ferry/detail/abi.hpp>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 /// The host compiler only checks the types of kernels. An image's Address holds its cl_mem.
 struct Image {};
@@ -13,4 +13,4 @@ inline constexpr bool kMovesTexelRuns = false;
 /// Whether a kernel's items are steps of a loop on the host, so that a wide item vectorises best.
 inline constexpr bool kRunsOnHost = false;
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -5,7 +5,7 @@
 
 #include <ferry/detail/kernel_call.hpp>
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 struct Programs;
 
@@ -16,4 +16,4 @@ struct KernelCode {
   mutable std::atomic<Programs*> programs = nullptr;
 };
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend

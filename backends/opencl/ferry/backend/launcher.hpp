@@ -8,7 +8,7 @@
 #error "A file that launches kernels must be compiled with ferry-opencl-kernelc"
 #endif
 
-namespace ferry::backend {
+namespace ferry::inline FERRY_ABI::backend {
 
 template <auto Function, typename... Types>
 const KernelCode& codeOf() {
@@ -16,4 +16,4 @@ const KernelCode& codeOf() {
   return kCode;
 }
 
-}  // namespace ferry::backend
+}  // namespace ferry::inline FERRY_ABI::backend
