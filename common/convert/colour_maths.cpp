@@ -119,9 +119,11 @@ AffineRow componentFrom(const FrameSpec& src, const FrameSpec& dst, char compone
 
 double shareOfColour(const FrameSpec& spec, char component, Rgba colour) {
   if (component == 'A') {
-    return colour.alpha;
+    return static_cast<double>(colour.alpha);
   }
-  const Affine constant{{{0, 0, 0, colour.red}, {0, 0, 0, colour.green}, {0, 0, 0, colour.blue}}};
+  const Affine constant{{{0, 0, 0, static_cast<double>(colour.red)},
+                         {0, 0, 0, static_cast<double>(colour.green)},
+                         {0, 0, 0, static_cast<double>(colour.blue)}}};
   return std::clamp(after(shareFromRgb(spec, spec.colour.matrix, component), constant)[3], 0.0, 1.0);
 }
 

@@ -1,5 +1,7 @@
 #include "tuning/tuning_format.hpp"
 
+#include <utility>
+
 #include <nlohmann/json.hpp>
 
 #include "core/errors.hpp"
@@ -27,24 +29,43 @@ std::string linesOf(const TuningEntries& entries) {
 
 std::string checksumOf(std::string_view lines) { return fmt::format("{:016x}", stableHash(lines)); }
 
+/// The library's own conversion would truncate, or overflow.
+PotentialValue<int> countIn(const Json& value) {
+  if (!value.is_number_unsigned() || !std::in_range<int>(value.get<std::uint64_t>())) {
+    return invalid("it is corrupt: it has {} where a whole number belongs",
+                   value.is_number() ? value.dump() : value.type_name());
+  }
+  return value.get<int>();
+}
+
+template <std::size_t Length>
+PotentialValue<std::array<int, Length>> countsIn(const Json& list) {
+  std::array<int, Length> counts{};
+  for (std::size_t index = 0; index < Length; ++index) {
+    FERRY_TRY_ASSIGN(counts[index], countIn(list.at(index)));
+  }
+  return counts;
+}
+
 PotentialValue<TuningEntries> entriesOf(const Json& cache) {
   if (!cache.contains("format") || cache["format"] != kFormat) {
     return invalid("it is not a tuning cache");
   }
-  if (const auto version = cache.at("version").get<std::int64_t>(); version != kVersion) {
+  FERRY_TRY_ASSIGN(const int version, countIn(cache.at("version")));
+  if (version != kVersion) {
     return version > kVersion ? failure(ErrType::UnsupportedAction, "its version, {}, is newer than this Ferry's, {}",
                                         version, kVersion)
                               : invalid("it is corrupt: there is no version {}", version);
   }
   TuningEntries entries;
   for (const Json& entry : cache.at("entries")) {
-    const GroupShape group{entry.at("group").at(0), entry.at("group").at(1)};
+    FERRY_TRY_ASSIGN(const auto sides, countsIn<2>(entry.at("group")));
+    FERRY_TRY_ASSIGN(const auto sizeClass, countsIn<3>(entry.at("size_class")));
+    const GroupShape group{sides[0], sides[1]};
     if (!isValid(group)) {
       return invalid("it is corrupt: it has a group of {}x{}", group.x, group.y);
     }
-    entries[{
-        {entry.at("backend"), entry.at("device"), entry.at("driver")}, entry.at("kernel"), entry.at("size_class")}] =
-        group;
+    entries[{{entry.at("backend"), entry.at("device"), entry.at("driver")}, entry.at("kernel"), sizeClass}] = group;
   }
   if (cache.at("checksum") != checksumOf(linesOf(entries))) {
     return invalid("it is corrupt: its checksum does not match");

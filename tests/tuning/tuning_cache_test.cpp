@@ -74,6 +74,11 @@ TEST_CASE("a corrupt, truncated, foreign or newer tuning cache is reported and a
   CHECK_REFUSED(loadText(replaced(good, "[16,4]", "[16,8]")), "checksum");
   CHECK_REFUSED(loadText(replaced(good, "[16,4]", "[16,400]")), "16x400");
   CHECK_REFUSED(loadText(replaced(good, "[16,4]", "null")), "corrupt");
+  for (const std::string number : {"32e8", "16.5", "-16", "4294967312", "true"}) {
+    CHECK_REFUSED(loadText(replaced(good, "[16,", "[" + number + ",")), "whole number");
+    CHECK_REFUSED(loadText(replaced(good, "[10,", "[" + number + ",")), "whole number");
+    CHECK_REFUSED(loadText(replaced(good, ": 1,", ": " + number + ",")), "whole number");
+  }
   CHECK_FAILS(loadText(replaced(good, "\"version\": 1", "\"version\": 2")), UnsupportedAction, "newer");
   CHECK_REFUSED(loadText(std::string(kVersion1).replace(0, 0, "[") + "]"), "not a tuning cache");
   CHECK_REFUSED(loadText(std::string(100'000, '[')), "not a tuning cache");
