@@ -30,7 +30,7 @@ void runPlainly(const std::vector<Region>& regions, std::vector<Element>& memory
     test::forEachElement(region, [&](std::size_t to, std::size_t from) {
       require(to < kElements && from < kElements && region.source < 2, "what was taken is in bounds");
       read[from] = read[from] || region.source == 1;
-      require(!written[to] && !read[to] && !(region.source == 1 && written[from]), "what was taken has no overlap");
+      require(!written[to] && !read[to] && (region.source == 0 || !written[from]), "what was taken has no overlap");
       written[to] = true;
       memory[to] = memory[region.source == 1 ? from : kElements + from];
     });

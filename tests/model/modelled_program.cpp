@@ -126,7 +126,7 @@ class ModelledProgram {
     const Rect to = placeIn(dst, sideUpTo(dst.width, src.width), sideUpTo(dst.height, src.height));
     const Rect from = placeIn(src, to.width + (oneIn(32) ? 1 : 0), to.height);
     const bool valid =
-        dst.holds(to) && src.holds(from) && to.width == from.width && !(&dst == &src && intersect(to, from));
+        dst.holds(to) && src.holds(from) && to.width == from.width && (&dst != &src || !intersect(to, from));
     bringTo(dst, index);
     bringTo(src, index);
     const Stream stream = streamAt(index);
