@@ -55,7 +55,7 @@ support = static_library(
 reference = static_library('reference', ['support/picture.cpp', 'support/scene.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
 
 test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
-test_program = {'cpp_args': doctest_flags, 'link_with': [test_main, support, reference], 'override_options': quick}
+test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.'), 'link_with': [test_main, support, reference], 'override_options': quick}
 subdir('backends' / backend)
 checked_environment = test_environment + {'FERRY_CHECK': 'hazards'}
 
