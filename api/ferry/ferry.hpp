@@ -28,6 +28,7 @@
 #include <ferry/raster.hpp>
 #include <ferry/rearrange.hpp>
 #include <ferry/recording.hpp>
+#include <ferry/resize.hpp>
 #include <ferry/status.hpp>
 #include <ferry/stream.hpp>
 #include <ferry/surface.hpp>

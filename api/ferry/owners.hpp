@@ -55,8 +55,8 @@ class Owner {
 
 }  // namespace detail
 
-/// The sole owner of a Buffer, a HostBuffer, a Buffer2D or a Frame. `alloc` and `recreate` take what `Handle::allocate`
-/// takes.
+/// The sole owner of a Buffer, a HostBuffer, a Buffer2D, a Frame or a Field. `alloc` and `recreate` take what
+/// `Handle::allocate` takes.
 template <typename Handle>
 class Unique : public detail::Owner<Handle> {
  public:

@@ -10,27 +10,9 @@
 #include <ferry/channel_layout.hpp>
 #include <ferry/frame.hpp>
 #include <ferry/half.hpp>
+#include <ferry/resize.hpp>
 
 namespace ferry::inline FERRY_ABI {
-
-enum class ResizeFilter : std::uint8_t {
-  /// Output pixel i is sampled at (i + 0.5) * source / output - 0.5, clamped: PyTorch's align_corners=False.
-  Bilinear,
-  /// Each source pixel counts by how much of it the output pixel covers. It does not alias when shrinking.
-  Area,
-};
-
-enum class Fit : std::uint8_t {
-  Stretch,
-  /// Keeps the aspect ratio, centres the picture, and pads.
-  Letterbox,
-};
-
-struct ResizeOptions {
-  ResizeFilter filter = ResizeFilter::Bilinear;
-  Fit fit = Fit::Stretch;
-  Rgba padding{};
-};
 
 enum class TensorChannels : std::uint8_t { RGB, BGR, RGBA, BGRA, Gray };
 
@@ -67,10 +49,6 @@ struct TensorInput {
 
 inline constexpr std::size_t kMaxTensorBatch = 65535;
 
-/// Where a picture of that size lands in an output of the other: for mapping detections back.
-FERRY_API Rect placePicture(std::size_t pictureWidth, std::size_t pictureHeight, std::size_t width, std::size_t height,
-                            Fit fit);
-
 namespace detail {
 
 template <typename T>
@@ -90,8 +68,5 @@ template <detail::Writable Tensor>
 Status toTensor(Tensor&& dst, const std::vector<TensorInput>& inputs, const TensorSpec& spec, Stream stream) {
   return detail::toTensor(dst, inputs, spec, stream);
 }
-
-/// Resizes and converts a frame into another, with the sampling of `toTensor`.
-FERRY_API Status resize(const Frame& dst, const ConstFrame& src, Stream stream, const ResizeOptions& options = {});
 
 }  // namespace ferry::inline FERRY_ABI

@@ -12,6 +12,7 @@ FERRY_FUNCTION void storeAligned(FERRY_GLOBAL uchar* to, const Span* span, int b
   const uint4 first = quadsOf(span, 0);
   if (maxQuads > 2 && bytes >= 16) {
     storeUnit(to, 0, 16, first);
+    // Only Bayer to RGBA64 has spans this long.
     if (bytes == 32) {
       storeUnit(to, 1, 16, quadsOf(span, 4));
     }
