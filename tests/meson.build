@@ -56,6 +56,16 @@ reference = static_library('reference', ['support/picture.cpp', 'support/scene.c
 
 test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
 test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.'), 'link_with': [test_main, support, reference], 'override_options': quick}
+
+python = find_program('python3')
+seam_wrappers = custom_target(
+  input: ['fault/wrap_seam.py', '../common/backend.hpp', '../common/flow/seam.hpp', '../common/interop/seam.hpp', '../common/record/seam.hpp'],
+  output: ['seam_wrappers.cpp', 'seam_wrappers.options'],
+  command: [python, '@INPUT0@', find_program('nm'), internals, '@OUTPUT@', '@INPUT1@', '@INPUT2@', '@INPUT3@', '@INPUT4@'],
+)
+faults = static_library('faults', 'fault/faults.cpp', 'fault/sweep.cpp', seam_wrappers[0], cpp_args: doctest_flags, dependencies: internals_dep, override_options: quick)
+fault_program = {'dependencies': internals_dep, 'link_whole': faults, 'link_args': '-Wl,@' + seam_wrappers[1].full_path(), 'link_depends': seam_wrappers[1]}
+
 subdir('backends' / backend)
 checked_environment = test_environment + {'FERRY_CHECK': 'hazards'}
 
@@ -86,23 +96,13 @@ model_test = executable('model-test', 'model/model_test.cpp', 'model/modelled_pr
 test('model', model_test, env: test_environment, timeout: 600)
 test('model under the hazard checker', model_test, env: checked_environment, timeout: 600)
 
-python = find_program('python3')
-seam_wrappers = custom_target(
-  input: ['fault/wrap_seam.py', '../common/backend.hpp', '../common/flow/seam.hpp', '../common/interop/seam.hpp', '../common/record/seam.hpp'],
-  output: ['seam_wrappers.cpp', 'seam_wrappers.options'],
-  command: [python, '@INPUT0@', find_program('nm'), internals, '@OUTPUT@', '@INPUT1@', '@INPUT2@', '@INPUT3@', '@INPUT4@'],
-)
 fault_tests = executable(
   'fault-tests',
-  files('fault/faults.cpp', 'fault/sweep.cpp'),
-  seam_wrappers[0],
   kernel_compiler.process('fault/scenarios_test.cpp', extra_args: test_kernelc_flags),
-  dependencies: internals_dep,
-  link_args: '-Wl,@' + seam_wrappers[1].full_path(),
-  link_depends: seam_wrappers[1],
-  kwargs: test_program,
+  kwargs: test_program + fault_program,
 )
 test('faults', fault_tests, env: test_environment, timeout: 900)
+test('no device', executable('no-device-test', 'fault/no_device_test.cpp', kwargs: test_program + fault_program + {'link_with': support}))
 
 if not sanitized
   # They measure the process and the device, and so run alone.

@@ -1,1 +1,7 @@
 test_sources += files('../../memory/pointers_test.cpp', 'native_test.cpp')
+
+test(
+  'semaphores',
+  executable('semaphore-tests', 'host_semaphores.cpp', 'semaphores_test.cpp', kwargs: test_program + fault_program),
+  env: test_environment + {'FERRY_CHECK': 'hazards'},
+)
