@@ -1,7 +1,5 @@
 // Plants races between each kind of operation and a copy, in either order, over what it writes and what it reads.
 
-#include <fmt/core.h>
-
 #include <functional>
 
 #include <ferry/launch.hpp>
@@ -108,9 +106,7 @@ TEST_CASE_FIXTURE(TwoStreams, "operations race when either writes, however long 
         if ((!firstWrites && !first.hasSource) || (!secondWrites && !second.hasSource)) {
           continue;
         }
-        const std::string label =
-            fmt::format("{} ({}), then {} ({})", first.name, firstWrites, second.name, secondWrites);
-        CAPTURE(label);
+        INFO(first.name, " (", firstWrites, "), then ", second.name, " (", secondWrites, ")");
         REQUIRE_OK(run(first, firstWrites, ofEarly, early));
         finishByLuck(early);
         if (firstWrites || secondWrites) {
