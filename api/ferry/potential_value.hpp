@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include <ferry/status.hpp>
@@ -17,7 +18,11 @@ FERRY_API Status asFailure(Status status);
 template <typename T>
 class [[nodiscard]] PotentialValue {
  public:
-  PotentialValue(T value) : value_(std::move(value)) {}
+  // Not one that takes a T by value: with that, nvcc copies a returned local where it should move it.
+  PotentialValue(T&& value) : value_(std::move(value)) {}
+  PotentialValue(const T& value)
+    requires std::is_copy_constructible_v<T>
+      : value_(value) {}
   PotentialValue(Status failure) : status_(detail::asFailure(std::move(failure))) {}
 
   bool ok() const { return value_.has_value(); }

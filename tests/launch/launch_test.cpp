@@ -155,5 +155,13 @@ TEST_CASE("every half float converts exactly, and floats round to the nearest, t
   CHECK(download(narrowed) == expected);
 }
 
+TEST_CASE("a file for the kernel compiler can return a local owner") {
+  const auto make = []() -> PotentialValue<Surface> {
+    FERRY_TRY_ASSIGN(Surface surface, Surface::allocate(3, 2, TexelFormat::R8, "returned"));
+    return surface;
+  };
+  CHECK(take(make()).width() == 3);
+}
+
 }  // namespace
 }  // namespace ferry::test
