@@ -98,7 +98,8 @@ test('model under the hazard checker', model_test, env: checked_environment, tim
 
 fault_tests = executable(
   'fault-tests',
-  kernel_compiler.process('fault/scenarios_test.cpp', extra_args: test_kernelc_flags),
+  'fault/scenarios_test.cpp',
+  kernel_compiler.process('fault/launches_test.cpp', extra_args: test_kernelc_flags),
   kwargs: test_program + fault_program,
 )
 test('faults', fault_tests, env: test_environment, timeout: 900)
