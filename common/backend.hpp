@@ -24,7 +24,8 @@ using detail::Area;
 
 // Devices
 
-/// Called once, before anything else. Either gives at least one device or says why there is none.
+/// Called once. Either gives at least one device or says why there is none. Until it has succeeded, only the profiler's
+/// ranges are called.
 PotentialValue<std::vector<DeviceInfo>> openDevices();
 PotentialValue<std::size_t> freeMemoryBytes(int device);
 /// Makes the device current for the calling thread's native calls.

@@ -2,6 +2,7 @@
 
 #include "backend.hpp"
 #include "core/errors.hpp"
+#include "device/devices.hpp"
 #include "memory/allocations.hpp"
 #include "memory/area.hpp"
 
@@ -21,6 +22,10 @@ PotentialValue<Area> identifyHostMemory(Area area, std::string_view role) {
                      nameOf(*buffer), buffer->bytes, memory.bytes);
     }
     memory = subRange(*buffer, offset, memory.bytes, {});
+    return area;
+  }
+  // Wrapping a frame needs no device, and may be a program's first call.
+  if (deviceCount() == 0) {
     return area;
   }
   const backend::PointerInfo info = backend::inspectPointer(memory.address.pointer());

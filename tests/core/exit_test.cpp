@@ -1,5 +1,6 @@
 // A program of its own: owners with static storage outlive main, with work still queued.
 
+#include <array>
 #include <cstdlib>
 #include <iostream>
 
@@ -49,6 +50,11 @@ Survivors survivors;
 }  // namespace
 
 int main() {
+  // As the very first call, this one has to open the devices itself.
+  std::array<std::uint8_t, 4> pixels{};
+  if (!ferry::Frame::wrap({ferry::PixelFormat::Gray8, 2, 2}, pixels).ok()) {
+    return EXIT_FAILURE;
+  }
   if (!ferry::Device{}.index().ok()) {
     // Without a device, the first call of any kind says so.
     const auto saysSo = [](const ferry::Status& status) { return status.getType() == ferry::ErrType::SetupFailure; };

@@ -34,6 +34,7 @@ struct Injector {
   std::string_view previous;
   std::optional<std::string_view> struck;
   LiveObjects live;
+  std::set<std::string_view> called;
 };
 
 thread_local bool insideSeam = false;
@@ -63,7 +64,17 @@ LiveObjects liveBackendObjects() {
   return live;
 }
 
-SeamCall::SeamCall(std::string_view function) : function_(function), outermost_(!std::exchange(insideSeam, true)) {}
+std::set<std::string_view> calledFunctions() {
+  auto& injector = detail::immortal<Injector>();
+  const std::lock_guard lock(injector.mutex);
+  return injector.called;
+}
+
+SeamCall::SeamCall(std::string_view function) : function_(function), outermost_(!std::exchange(insideSeam, true)) {
+  auto& injector = detail::immortal<Injector>();
+  const std::lock_guard lock(injector.mutex);
+  injector.called.insert(function);
+}
 
 SeamCall::~SeamCall() { insideSeam = !outermost_; }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <type_traits>
 
@@ -27,6 +28,9 @@ std::optional<std::string_view> disarmFault();
 /// How many of the backend's objects exist, by the function that destroys them.
 using LiveObjects = std::map<std::string_view, int>;
 LiveObjects liveBackendObjects();
+
+/// The functions that have been called so far.
+std::set<std::string_view> calledFunctions();
 
 /// One call on its way through the seam. Those that a backend makes to itself are let be.
 class SeamCall {

@@ -13,7 +13,20 @@ namespace {
 
 constexpr FrameSpec kSmallGray{PixelFormat::Gray8, 4, 4};
 
-TEST_CASE("questions about devices say why there is none") {
+/// A backend that could not open has no driver to call.
+struct BackendIsLetBe {
+  BackendIsLetBe() = default;
+  BackendIsLetBe(const BackendIsLetBe&) = delete;
+  BackendIsLetBe& operator=(const BackendIsLetBe&) = delete;
+  ~BackendIsLetBe() {
+    for (const std::string_view function : calledFunctions()) {
+      CAPTURE(function);
+      CHECK((function == "openDevices" || function == "beginRange" || function == "endRange"));
+    }
+  }
+};
+
+TEST_CASE_FIXTURE(BackendIsLetBe, "questions about devices say why there is none") {
   CHECK_NO_DEVICE(listDevices());
   CHECK_NO_DEVICE(Device::byIndex(0));
   CHECK_NO_DEVICE(Device::choose("most-free"));
@@ -28,7 +41,7 @@ TEST_CASE("questions about devices say why there is none") {
   CHECK_NO_DEVICE(dlpackDevice());
 }
 
-TEST_CASE("nothing can be made") {
+TEST_CASE_FIXTURE(BackendIsLetBe, "nothing can be made") {
   const SocketPair sockets;
   CHECK_NO_DEVICE(uniqueBuffer<int>(1, "buffer"));
   CHECK_NO_DEVICE(uniqueHostBuffer<int>(1, "pinned"));
@@ -49,7 +62,7 @@ TEST_CASE("nothing can be made") {
   CHECK_NO_DEVICE(FrameChannel::over(sockets.near.get()));
 }
 
-TEST_CASE("no work is done, even on host memory") {
+TEST_CASE_FIXTURE(BackendIsLetBe, "no work is done, even on host memory") {
   const Stream stream = Stream::getDefault();
   const Bytes from(16, 1);
   Bytes to(16);
@@ -69,10 +82,11 @@ TEST_CASE("no work is done, even on host memory") {
   CHECK_NO_DEVICE(convert(dst, src, stream));
   CHECK_NO_DEVICE(resize(dst, src, stream));
   CHECK_NO_DEVICE(Recording::record([&] { return stream.addCallback([] {}); }));
+  REQUIRE_OK(Frame::wrapPlanes(kSmallGray, pitched(to, {4, 4})));
   CHECK(to == Bytes(16));
 }
 
-TEST_CASE("pools and the tuning cache hold nothing") {
+TEST_CASE_FIXTURE(BackendIsLetBe, "pools and the tuning cache hold nothing") {
   CHECK(getBufferPoolCurrentSize() == 0);
   CHECK(getBufferPoolCurrentSizeByDevices().empty());
   CHECK(getHostBufferPoolCurrentSize() == 0);
