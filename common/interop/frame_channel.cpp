@@ -165,7 +165,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
     FERRY_TRY_ASSIGN(ImportRef memory,
                      Import::open({.type = message.handleType, .fd = attached.get(), .bytes = message.bytes},
                                   "received frame", Device(device_)));
-    const auto frame = std::make_shared<KnownFrame>(message.id, spec, message.places, std::move(memory));
+    auto frame = std::make_shared<KnownFrame>(message.id, spec, message.places, std::move(memory));
     const std::lock_guard lock(mutex_);
     // Each end may have added its last frames before it heard of the other's.
     if (known_.size() >= 2 * kMaxChannelFrames || !known_.emplace(message.id, frame).second) {

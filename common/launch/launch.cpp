@@ -85,7 +85,7 @@ bool hasNoItems(const Range& range) { return range.x == 0 || range.y == 0 || ran
 
 /// Gives the stream's queue.
 PotentialValue<QueuePtr> checkLaunch(const KernelCall& call, const Range& range, Stream stream) {
-  FERRY_TRY_ASSIGN(const QueuePtr queue, findQueue(stream));
+  FERRY_TRY_ASSIGN(QueuePtr queue, findQueue(stream));
   FERRY_TRY(checkRange(range));
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     Status status = checkArgument(call, index, queue->device());

@@ -14,19 +14,14 @@ namespace {
 constexpr FrameSpec kSmallGray{PixelFormat::Gray8, 4, 4};
 
 /// A backend that could not open has no driver to call.
-struct BackendIsLetBe {
-  BackendIsLetBe() = default;
-  BackendIsLetBe(const BackendIsLetBe&) = delete;
-  BackendIsLetBe& operator=(const BackendIsLetBe&) = delete;
-  ~BackendIsLetBe() {
-    for (const std::string_view function : calledFunctions()) {
-      CAPTURE(function);
-      CHECK((function == "openDevices" || function == "beginRange" || function == "endRange"));
-    }
+void checkNoDriverCall() {
+  for (const std::string_view function : calledFunctions()) {
+    CAPTURE(function);
+    CHECK((function == "openDevices" || function == "beginRange" || function == "endRange"));
   }
-};
+}
 
-TEST_CASE_FIXTURE(BackendIsLetBe, "questions about devices say why there is none") {
+TEST_CASE("questions about devices say why there is none") {
   CHECK_NO_DEVICE(listDevices());
   CHECK_NO_DEVICE(Device::byIndex(0));
   CHECK_NO_DEVICE(Device::choose("most-free"));
@@ -39,9 +34,10 @@ TEST_CASE_FIXTURE(BackendIsLetBe, "questions about devices say why there is none
   CHECK_NO_DEVICE(flowCapabilities(FlowEngine::Portable));
   CHECK_NO_DEVICE(flowCapabilities(FlowEngine::Hardware));
   CHECK_NO_DEVICE(dlpackDevice());
+  checkNoDriverCall();
 }
 
-TEST_CASE_FIXTURE(BackendIsLetBe, "nothing can be made") {
+TEST_CASE("nothing can be made") {
   const SocketPair sockets;
   CHECK_NO_DEVICE(uniqueBuffer<int>(1, "buffer"));
   CHECK_NO_DEVICE(uniqueHostBuffer<int>(1, "pinned"));
@@ -60,9 +56,10 @@ TEST_CASE_FIXTURE(BackendIsLetBe, "nothing can be made") {
   CHECK_NO_DEVICE(ExternalSemaphore::import({.fd = sockets.near.get()}, "semaphore"));
   CHECK_NO_DEVICE(SharedFrame::allocate(kSmallGray, "shared"));
   CHECK_NO_DEVICE(FrameChannel::over(sockets.near.get()));
+  checkNoDriverCall();
 }
 
-TEST_CASE_FIXTURE(BackendIsLetBe, "no work is done, even on host memory") {
+TEST_CASE("no work is done, even on host memory") {
   const Stream stream = Stream::getDefault();
   const Bytes from(16, 1);
   Bytes to(16);
@@ -84,9 +81,10 @@ TEST_CASE_FIXTURE(BackendIsLetBe, "no work is done, even on host memory") {
   CHECK_NO_DEVICE(Recording::record([&] { return stream.addCallback([] {}); }));
   REQUIRE_OK(Frame::wrapPlanes(kSmallGray, pitched(to, {4, 4})));
   CHECK(to == Bytes(16));
+  checkNoDriverCall();
 }
 
-TEST_CASE_FIXTURE(BackendIsLetBe, "pools and the tuning cache hold nothing") {
+TEST_CASE("pools and the tuning cache hold nothing") {
   CHECK(getBufferPoolCurrentSize() == 0);
   CHECK(getBufferPoolCurrentSizeByDevices().empty());
   CHECK(getHostBufferPoolCurrentSize() == 0);
@@ -100,6 +98,7 @@ TEST_CASE_FIXTURE(BackendIsLetBe, "pools and the tuning cache hold nothing") {
   CHECK_NO_DEVICE(pool.trim());
   CHECK_NO_DEVICE(TuningCache::load(TuningCache::toBlob()));
   CHECK(TuningCache::size() == 0);
+  checkNoDriverCall();
 }
 
 }  // namespace
