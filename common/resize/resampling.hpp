@@ -3,7 +3,7 @@
 #include <span>
 
 #include <ferry/detail/kernel_call.hpp>
-#include <ferry/to_tensor.hpp>
+#include <ferry/resize.hpp>
 
 #include "frame/frames.hpp"
 #include "resize/resize.kernel.h"

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <ferry/to_tensor.hpp>
+
 #include "convert/conversion.hpp"
 #include "memory/allocations.hpp"
 #include "memory/operands.hpp"
