@@ -6,20 +6,31 @@
 namespace ferry::bench {
 namespace {
 
-void setUpReplay(Workload& workload) {
+/// In a chain, each tile is a copy of the one before it.
+enum class Tiles : bool { Independent, Chained };
+
+void setUpReplay(Workload& workload, Tiles order) {
   constexpr std::size_t kTiles = 40;
   constexpr std::size_t kSide = 64;
   constexpr std::size_t kSets = 64;
   constexpr Layout2D kRows{kTiles * kSide * 4, kSide};
   const Stream stream = workload.stream;
   workload.peer.name = "the same calls, one by one";
+  const auto tileOf = [](const Buffer2D& image, std::size_t tile) {
+    return image.view<std::uint32_t>({tile * kSide, 0, kSide, kSide});
+  };
+  const std::span<const std::byte> input = randomBytes(kRows.widthBytes * kSide);
+  std::vector<std::byte> expected(input.begin(), input.end());
+  for (std::size_t at = 0; order == Tiles::Chained && at < expected.size(); ++at) {
+    expected[at] = input[at - at % kRows.widthBytes + at % (kSide * 4)];
+  }
   for (std::size_t set = 0; set < kSets; ++set) {
     const Buffer2D src = pitched(workload.randomBuffer(kRows.widthBytes * kSide), kRows);
     const Buffer2D dst = workload.keep(take(uniqueBuffer2D(kRows.widthBytes, kSide, "tiles"))).borrow();
     const auto copyTiles = [=] {
       for (std::size_t tile = 0; tile < kTiles; ++tile) {
-        const Rect rect{tile * kSide, 0, kSide, kSide};
-        FERRY_TRY(memcpyAsync(dst.view<std::uint32_t>(rect), src.view<std::uint32_t>(rect), stream));
+        const Buffer2D from = order == Tiles::Chained && tile > 0 ? tileOf(dst, tile - 1) : tileOf(src, tile);
+        FERRY_TRY(memcpyAsync(tileOf(dst, tile), from, stream));
       }
       return Status::OK();
     };
@@ -28,7 +39,7 @@ void setUpReplay(Workload& workload) {
         [stream, tiles = take(Recording::record(copyTiles))] { require(tiles.replay(stream)); });
     if (set == 0) {
       workload.ferry.calls[0]();
-      checkOutput(dst, randomBytes(kRows.widthBytes * kSide));
+      checkOutput(dst, expected);
     }
   }
 }
@@ -102,7 +113,8 @@ void setUpStitch(Workload& workload) {
 }  // namespace
 
 void addPipelineCases() {
-  addCase("replay_40", setUpReplay);
+  addCase("replay_40", [](Workload& workload) { setUpReplay(workload, Tiles::Independent); });
+  addCase("replay_40_chain", [](Workload& workload) { setUpReplay(workload, Tiles::Chained); });
   // A processor would take most of an hour.
   if (take(Device{}.info()).capabilities.gpu) {
     addCase("stitch_6x4k", setUpStitch);

@@ -99,6 +99,7 @@ common_sources = files(
 
 kernel_sources = files(
   'convert/convert_kernels.cpp',
+  'copy/copy_batch.cpp',
   'copy/copy_kernels.cpp',
   'fill/fill_kernels.cpp',
   'flow/field_kernels.cpp',

@@ -28,6 +28,7 @@ test_sources = files(
   'raster/plan_test.cpp',
   'raster/planner_test.cpp',
   'raster/raster_test.cpp',
+  'record/copy_batch_test.cpp',
   'record/shared_stream_test.cpp',
   'resize/resize_test.cpp',
   'stream/frame_ring_test.cpp',

@@ -28,7 +28,7 @@ class FERRY_API Recording {
   /// refused once any of that is released. It also reports, once, an exception from a callback of an earlier replay.
   Status replay(Stream stream) const;
 
-  /// The copies, kernels and callbacks that a replay runs.
+  /// The copies, kernels and callbacks that a replay runs. Small copies that share a kernel count once.
   std::size_t stepCount() const;
 
  private:

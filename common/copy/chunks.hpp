@@ -11,6 +11,10 @@ namespace ferry::inline FERRY_ABI::detail {
 
 enum class Rows : bool { Unaligned, Aligned };
 
+inline Rows alignmentOf(const Area& dst, const Area& src) {
+  return Rows{rowsAreAligned(dst, kernels::ChunkBytes) && rowsAreAligned(src, kernels::ChunkBytes)};
+}
+
 /// Kernels count in ints, so huge areas take several launches. The width keeps both chunks and fill patterns in phase.
 inline Tiling launchTiles(const Layout2D& layout) { return {layout, 768 * kMiB, kGiB}; }
 

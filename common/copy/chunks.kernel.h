@@ -66,6 +66,19 @@ FERRY_FUNCTION uint4 loadChunk(FERRY_GLOBAL const uchar* from, int shift) {
 
 FERRY_FUNCTION void storeChunk(FERRY_GLOBAL uchar* to, uint4 chunk) { *(FERRY_GLOBAL uint4*)to = chunk; }
 
+/// The item's chunk of a row at any alignment, and its byte of an edge.
+FERRY_FUNCTION void copyInRow(Item item, FERRY_GLOBAL uchar* to, FERRY_GLOBAL const uchar* from, int width) {
+  const Body body = bodyOf(phaseOf(to), phaseOf(from), width);
+  const int chunk = chunkOf(item, body, phaseOf(to));
+  if (chunk >= 0) {
+    storeChunk(to + chunk, loadChunk(from + chunk, body.shift));
+  }
+  const int edge = edgeOf(item, body, 1, width);
+  if (edge >= 0) {
+    to[edge] = from[edge];
+  }
+}
+
 /// One texel from any address.
 FERRY_FUNCTION uint4 loadTexel(FERRY_GLOBAL const uchar* from, int texelBytes) {
   uint words[4] = {0U, 0U, 0U, 0U};

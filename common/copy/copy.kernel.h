@@ -15,15 +15,7 @@ FERRY_KERNEL void copyRows(Item item, int aligned, Plane dst, ConstPlane src) {
     storeChunk(to + item.x * ChunkBytes, loadChunk(from + item.x * ChunkBytes, 0));
     return;
   }
-  const Body body = bodyOf(phaseOf(to), phaseOf(from), dst.width);
-  const int chunk = chunkOf(item, body, phaseOf(to));
-  if (chunk >= 0) {
-    storeChunk(to + chunk, loadChunk(from + chunk, body.shift));
-  }
-  const int edge = edgeOf(item, body, 1, dst.width);
-  if (edge >= 0) {
-    to[edge] = from[edge];
-  }
+  copyInRow(item, to, from, dst.width);
 }
 
 FERRY_FUNCTION uint4 readChunk(SurfaceIn src, TexelRun origin, int at, int row, int shift) {

@@ -64,7 +64,7 @@ Status copyByKernel(Queue& queue, const Transfer& transfer) {
   for (std::size_t index = 0; index < tiles.count(); ++index) {
     const Area dst = partOf(transfer.dst, tiles[index]);
     const Area src = partOf(transfer.src, tiles[index]);
-    const bool aligned = rowsAreAligned(dst, kernels::ChunkBytes) && rowsAreAligned(src, kernels::ChunkBytes);
+    const bool aligned = alignmentOf(dst, src) == Rows::Aligned;
     FERRY_TRY(aligned ? copyTile<Rows::Aligned>(queue, dst, src) : copyTile<Rows::Unaligned>(queue, dst, src));
   }
   return Status::OK();

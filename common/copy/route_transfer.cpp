@@ -1,8 +1,10 @@
+#include "copy/copy_batch.hpp"
 #include "copy/copy_kernels.hpp"
 #include "copy/host_copy.hpp"
 #include "copy/staging.hpp"
 #include "copy/transfer.hpp"
 #include "memory/scratch.hpp"
+#include "record/recorder.hpp"
 #include "stream/submission.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
@@ -28,7 +30,11 @@ Status copyWithinDevice(Queue& queue, const Transfer& transfer) {
   const Area& image = isImage(dst) ? dst : src;
   const Area& other = isImage(dst) ? src : dst;
   if (!isImage(image) || backend::kernelsKeepBits(image.format)) {
-    return backend::kernelCopiesFaster(dst, src) ? copyByKernel(queue, transfer) : queue.copy(dst, src);
+    if (!backend::kernelCopiesFaster(dst, src)) {
+      return queue.copy(dst, src);
+    }
+    Track* const track = queue.track();
+    return track != nullptr && CopyBatch::takes(transfer) ? track->batch(transfer) : copyByKernel(queue, transfer);
   }
   const bool driverCan = isImage(other) || (isContiguous(other) && rowsAreAligned(other, image.format.bytes()));
   return driverCan ? queue.copy(dst, src) : copyThrough(MemoryKind::Device, queue, transfer);

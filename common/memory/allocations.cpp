@@ -140,6 +140,12 @@ Lease leaseOf(const MemoryRef& memory) {
   return allocation != nullptr ? allocation->lease : nullptr;
 }
 
+bool isPooled(const MemoryRef& memory) {
+  const std::lock_guard lock(table().mutex);
+  const Allocation* const allocation = table().allocations.find(memory.id);
+  return allocation != nullptr && allocation->pool != nullptr;
+}
+
 PotentialValue<MemoryRef> firstElementsOf(const MemoryRef& memory, std::optional<std::size_t> count,
                                           ElementType element) {
   const MemoryRef view =

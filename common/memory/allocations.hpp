@@ -23,6 +23,9 @@ Area adoptImage(Address image, const backend::ImageShape& shape, std::string_vie
 /// Keeps the live allocation that the memory lies in from being reused after its release. Empty for Foreign memory.
 Lease leaseOf(const MemoryRef& memory);
 
+/// Whether it lies in a live block of a pool, and is not imported, adopted or wrapped.
+bool isPooled(const MemoryRef& memory);
+
 /// A view of the first elements, by default all that fit, or why there is none.
 PotentialValue<MemoryRef> firstElementsOf(const MemoryRef& memory, std::optional<std::size_t> count,
                                           ElementType element);

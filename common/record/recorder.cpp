@@ -1,6 +1,7 @@
 #include "record/recorder.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 
 #include "core/errors.hpp"
@@ -87,6 +88,22 @@ Status Track::add(decltype(RecordedStep::action) action) {
 Status Track::copy(const Area& dst, const Area& src) { return add(RecordedCopy{dst, src}); }
 
 Status Track::launch(const KernelCall& call, const Range& range) { return add(RecordedLaunch(call, range)); }
+
+Status Track::batch(const Transfer& transfer) {
+  std::vector<RecordedStep>& steps = recorder_.score_.steps;
+  // A copy that joins a step runs as early as that step, so it must have nothing else to follow.
+  if (lastBatch_ && frontier_ == StepSet{lastBatch_->index} && lastBatch_->copies.add(transfer)) {
+    RecordedStep& step = steps[lastBatch_->index];
+    return lastBatch_->copies.withLaunch([&](const KernelCall& call, const Range& range) {
+      step.action = RecordedLaunch(call, range);
+      return Status::OK();
+    });
+  }
+  CopyBatch copies(transfer);
+  FERRY_TRY(copies.withLaunch(std::bind_front(&Track::launch, this)));
+  lastBatch_ = {std::move(copies), steps.size() - 1};
+  return Status::OK();
+}
 
 Status Track::callback(std::function<void()> function) {
   return add(lastingCallback(std::move(function), recorder_.score_.callbackFailure));

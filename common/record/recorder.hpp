@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "copy/copy_batch.hpp"
 #include "memory/lease.hpp"
 #include "record/steps.hpp"
 #include "stream/last_use.hpp"
@@ -83,17 +84,25 @@ class Track {
 
   Status copy(const Area& dst, const Area& src);
   Status launch(const KernelCall& call, const Range& range);
+  /// For a transfer that a CopyBatch takes. It joins the stream's last step if it can, and is a new step otherwise.
+  Status batch(const Transfer& transfer);
   Status callback(std::function<void()> function);
   MarkerPtr mark(Past past);
   Status waitOn(const Marker& marker);
 
  private:
+  struct BatchStep {
+    CopyBatch copies;
+    std::size_t index;
+  };
+
   Status add(decltype(RecordedStep::action) action);
 
   Recorder& recorder_;
   QueuePtr real_;
   /// What the next step follows.
   StepSet frontier_;
+  std::optional<BatchStep> lastBatch_;
 };
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -35,6 +35,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// For native calls. From now on the application may add work that the queue does not see.
   backend::StreamObject* expose();
 
+  /// Null unless it is a stand-in.
+  Track* track() const { return track_.get(); }
   /// Whether work that it is given runs, once: it is neither a stand-in nor being captured by the application.
   bool isLive() const { return !track_ && !isCaptured(); }
   /// Refuses `what`, such as "a blocking call", unless the queue is live.
