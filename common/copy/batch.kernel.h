@@ -10,7 +10,7 @@ FERRY_KERNELS_BEGIN
 enum { MaxBatchedCopies = 16 };
 
 typedef struct {
-  /// From the first copy's side.
+  /// Bytes from where the first copy starts on the same side; may be negative.
   long offset;
   long pitch;
 } BatchedRows;

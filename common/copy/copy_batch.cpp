@@ -6,13 +6,15 @@
 
 #include "copy/batch.kernel.h"
 #include "copy/chunks.hpp"
+#include "device/devices.hpp"
 #include "memory/allocations.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-/// 256 KiB in aligned rows. Every copy of a batch starts as many items as its largest has.
-constexpr std::int64_t kMaxItems = 16384;
+/// Every copy of a batch starts as many items as its largest has, and they cost less than a launch up to here. On a GPU
+/// that is 256 KiB in aligned rows.
+std::int64_t maxItemsOn(int device) { return deviceInfo(device).capabilities.gpu ? 16384 : 256; }
 
 Range itemsOf(const Transfer& transfer) {
   return chunkRange(transfer.dst.layout, alignmentOf(transfer.dst, transfer.src));
@@ -22,8 +24,8 @@ bool dependOnOrder(const Transfer& a, const Transfer& b) {
   return shareBytes(a.dst, b.dst) || shareBytes(a.dst, b.src) || shareBytes(a.src, b.dst);
 }
 
-/// The kernel is given one memory object for each side. Only OpenCL has more than one.
-bool joinTheSameObjects(const Transfer& a, const Transfer& b) {
+/// The kernel reaches all its memory from the first copy's two sides. Memory that has addresses counts as one object.
+bool useTheSameObjects(const Transfer& a, const Transfer& b) {
   return a.dst.memory.address.object == b.dst.memory.address.object &&
          a.src.memory.address.object == b.src.memory.address.object;
 }
@@ -38,11 +40,12 @@ kernels::BatchedRows placeOf(const Area& area, const Area& first) {
 bool CopyBatch::takes(const Transfer& transfer) {
   const auto isPooledBuffer = [](const Area& area) { return !isImage(area) && isPooled(area.memory); };
   const Range items = itemsOf(transfer);
-  return items.x * items.y <= kMaxItems && isPooledBuffer(transfer.dst) && isPooledBuffer(transfer.src);
+  return items.x * items.y <= maxItemsOn(transfer.dst.memory.device) && isPooledBuffer(transfer.dst) &&
+         isPooledBuffer(transfer.src);
 }
 
 bool CopyBatch::add(const Transfer& transfer) {
-  if (transfers_.size() == kernels::MaxBatchedCopies || !joinTheSameObjects(transfer, transfers_.front()) ||
+  if (transfers_.size() == kernels::MaxBatchedCopies || !useTheSameObjects(transfer, transfers_.front()) ||
       std::ranges::any_of(transfers_, [&](const Transfer& other) { return dependOnOrder(transfer, other); })) {
     return false;
   }
@@ -50,7 +53,7 @@ bool CopyBatch::add(const Transfer& transfer) {
   return true;
 }
 
-Status CopyBatch::withLaunch(const std::function<Status(const KernelCall&, const Range&)>& submit) const {
+void CopyBatch::withLaunch(const std::function<void(const KernelCall&, const Range&)>& submit) const {
   const Transfer& first = transfers_.front();
   kernels::BatchedCopies batch{};
   std::int64_t mostItems = 0;
@@ -62,8 +65,8 @@ Status CopyBatch::withLaunch(const std::function<Status(const KernelCall&, const
     mostItems = std::max(mostItems, items.x * items.y);
   }
   const Range range = Range(mostItems, transfers_.size()).grouped({128, 1});
-  return Launcher<kernels::copyBatch>::withCall([&](const KernelCall& call) { return submit(call, range); }, first.dst,
-                                                first.src, std::as_const(batch));
+  Launcher<kernels::copyBatch>::withCall([&](const KernelCall& call) { submit(call, range); }, first.dst, first.src,
+                                         std::as_const(batch));
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -21,8 +21,9 @@ class CopyBatch {
   /// False if it is full, or the transfer cannot run beside the others.
   bool add(const Transfer& transfer);
 
-  /// Hands `submit` the launch, which lives only until `submit` returns.
-  Status withLaunch(const std::function<Status(const KernelCall&, const Range&)>& submit) const;
+  /// Hands `submit` the launch, which lives only until `submit` returns. Its arguments name only the first copy's
+  /// memory.
+  void withLaunch(const std::function<void(const KernelCall&, const Range&)>& submit) const;
 
  private:
   std::vector<Transfer> transfers_;

@@ -24,17 +24,25 @@ Status copyThrough(MemoryKind kind, Queue& queue, const Transfer& transfer) {
   });
 }
 
+Status copyByOwnOrSharedKernel(Queue& queue, const Transfer& transfer) {
+  Track* const track = queue.track();
+  if (track == nullptr || !CopyBatch::takes(transfer)) {
+    return copyByKernel(queue, transfer);
+  }
+  if (!track->joinBatch(transfer)) {
+    FERRY_TRY(copyByKernel(queue, transfer));
+    track->openBatch(transfer);
+  }
+  return Status::OK();
+}
+
 /// Both sides are on the queue's device.
 Status copyWithinDevice(Queue& queue, const Transfer& transfer) {
   const auto& [dst, src] = transfer;
   const Area& image = isImage(dst) ? dst : src;
   const Area& other = isImage(dst) ? src : dst;
   if (!isImage(image) || backend::kernelsKeepBits(image.format)) {
-    if (!backend::kernelCopiesFaster(dst, src)) {
-      return queue.copy(dst, src);
-    }
-    Track* const track = queue.track();
-    return track != nullptr && CopyBatch::takes(transfer) ? track->batch(transfer) : copyByKernel(queue, transfer);
+    return backend::kernelCopiesFaster(dst, src) ? copyByOwnOrSharedKernel(queue, transfer) : queue.copy(dst, src);
   }
   const bool driverCan = isImage(other) || (isContiguous(other) && rowsAreAligned(other, image.format.bytes()));
   return driverCan ? queue.copy(dst, src) : copyThrough(MemoryKind::Device, queue, transfer);

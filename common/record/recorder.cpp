@@ -1,7 +1,6 @@
 #include "record/recorder.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <iterator>
 
 #include "core/errors.hpp"
@@ -89,20 +88,17 @@ Status Track::copy(const Area& dst, const Area& src) { return add(RecordedCopy{d
 
 Status Track::launch(const KernelCall& call, const Range& range) { return add(RecordedLaunch(call, range)); }
 
-Status Track::batch(const Transfer& transfer) {
-  std::vector<RecordedStep>& steps = recorder_.score_.steps;
+void Track::openBatch(const Transfer& transfer) { lastBatch_ = {CopyBatch(transfer), frontier_.back()}; }
+
+bool Track::joinBatch(const Transfer& transfer) {
   // A copy that joins a step runs as early as that step, so it must have nothing else to follow.
-  if (lastBatch_ && frontier_ == StepSet{lastBatch_->index} && lastBatch_->copies.add(transfer)) {
-    RecordedStep& step = steps[lastBatch_->index];
-    return lastBatch_->copies.withLaunch([&](const KernelCall& call, const Range& range) {
-      step.action = RecordedLaunch(call, range);
-      return Status::OK();
-    });
+  if (!lastBatch_ || frontier_ != StepSet{lastBatch_->index} || !lastBatch_->copies.add(transfer)) {
+    return false;
   }
-  CopyBatch copies(transfer);
-  FERRY_TRY(copies.withLaunch(std::bind_front(&Track::launch, this)));
-  lastBatch_ = {std::move(copies), steps.size() - 1};
-  return Status::OK();
+  RecordedStep& step = recorder_.score_.steps[lastBatch_->index];
+  lastBatch_->copies.withLaunch(
+      [&](const KernelCall& call, const Range& range) { step.action = RecordedLaunch(call, range); });
+  return true;
 }
 
 Status Track::callback(std::function<void()> function) {

@@ -84,8 +84,10 @@ class Track {
 
   Status copy(const Area& dst, const Area& src);
   Status launch(const KernelCall& call, const Range& range);
-  /// For a transfer that a CopyBatch takes. It joins the stream's last step if it can, and is a new step otherwise.
-  Status batch(const Transfer& transfer);
+  /// Says that the last step is this transfer, which a CopyBatch takes.
+  void openBatch(const Transfer& transfer);
+  /// Makes such a transfer part of the last step, if it can run there.
+  bool joinBatch(const Transfer& transfer);
   Status callback(std::function<void()> function);
   MarkerPtr mark(Past past);
   Status waitOn(const Marker& marker);

@@ -6,19 +6,21 @@
 namespace ferry::test {
 namespace {
 
-constexpr std::size_t kSide = 8;
+constexpr std::size_t kTileSide = 8;
 constexpr std::size_t kTiles = 40;
 
-Rect tile(std::size_t index) { return {index * kSide, 0, kSide, kSide}; }
+Rect tile(std::size_t index) { return {index * kTileSide, 0, kTileSide, kTileSide}; }
 
-Canvas rowOfTiles(Random& random) { return {Storage::Buffer, kTiles * kSide, kSide, TexelFormat::RGBA8, random}; }
+Canvas rowOfTiles(Random& random) {
+  return {Storage::Buffer, kTiles * kTileSide, kTileSide, TexelFormat::RGBA8, random};
+}
 
-/// False, and the test skipped, on a backend that launches no kernel for a copy.
-bool batchesOrSkip() {
-  const detail::Area rows{.layout = {1, 2, 4}};
+/// False, and the test skipped, on a backend that launches no kernel for such a copy.
+bool batchesOrSkip(const Layout2D& layout = {1, 2, 4}) {
+  const detail::Area rows{.layout = layout};
   const bool batches = backend::kernelCopiesFaster(rows, rows);
   if (!batches) {
-    skip("the backend copies without kernels");
+    skip("the backend copies these without a kernel");
   }
   return batches;
 }
@@ -47,6 +49,40 @@ TEST_CASE("recorded small copies share a launch, 16 at a time") {
   REQUIRE_BYTES(dst.actual(), dst.expected());
 }
 
+TEST_CASE("recorded linear copies share a launch too") {
+  if (!batchesOrSkip({16, 1})) {
+    return;
+  }
+  const auto src = upload(std::vector{1, 2, 3, 4, 5});
+  const auto dst = upload(std::vector(5, 0));
+  const Stream stream = Stream::getDefault();
+  const Recording recording = take(Recording::record([&] {
+    FERRY_TRY(memcpyAsync(dst->createSubBuffer(3, 2), src->createSubBuffer(0, 2), stream));
+    return memcpyAsync(dst->createSubBuffer(0, 3), src->createSubBuffer(2, 3), stream);
+  }));
+  CHECK(recording.stepCount() == 1);
+  REQUIRE_OK(recording.replay(stream));
+  CHECK(download(dst) == std::vector{3, 4, 5, 1, 2});
+}
+
+TEST_CASE("a replay, nested or not, needs the memory of every small copy") {
+  const std::array sources{upload(std::vector{1, 2}), upload(std::vector{3, 4})};
+  const auto first = upload(std::vector(2, 0));
+  auto second = upload(std::vector(2, 0), "second");
+  const Stream stream = Stream::getDefault();
+  const Recording inner = take(Recording::record([&] {
+    FERRY_TRY(memcpyAsync(first, sources[1], stream));
+    return memcpyAsync(second, sources[0], stream);
+  }));
+  const Recording outer = take(Recording::record([&] { return inner.replay(stream); }));
+  REQUIRE_OK(outer.replay(stream));
+  CHECK(download(first) == std::vector{3, 4});
+  CHECK(download(second) == std::vector{1, 2});
+  second = {};
+  CHECK_REFUSED(inner.replay(stream), "'second' was already released");
+  CHECK_REFUSED(outer.replay(stream), "'second' was already released");
+}
+
 TEST_CASE("a recorded copy stays after one whose memory it reads or writes") {
   if (!batchesOrSkip()) {
     return;
@@ -54,8 +90,8 @@ TEST_CASE("a recorded copy stays after one whose memory it reads or writes") {
   Random random(2);
   const Stream stream = Stream::getDefault();
   // The first copy is from tile 2 to tile 0. These touch it in their first or last column alone.
-  const Rect overItsDestination{kSide - 1, 0, kSide, kSide};
-  const Rect overItsSource{kSide + 1, 0, kSide, kSide};
+  const Rect overItsDestination{kTileSide - 1, 0, kTileSide, kTileSide};
+  const Rect overItsSource{kTileSide + 1, 0, kTileSide, kTileSide};
   struct Second {
     Rect to;
     Rect from;
@@ -79,16 +115,16 @@ TEST_CASE("a recorded copy stays after the other work that it follows, on any st
   Random random(3);
   const UniqueStream stream = take(UniqueStream::create());
   const UniqueStream other = take(UniqueStream::create());
-  Canvas host(Storage::HostBuffer, kSide, kSide, TexelFormat::RGBA8, random);
+  Canvas host(Storage::HostBuffer, kTileSide, kTileSide, TexelFormat::RGBA8, random);
   for (const Stream uploading : {stream.borrow(), other.borrow()}) {
-    Canvas src = rowOfTiles(random);
+    Canvas uploaded = rowOfTiles(random);
     Canvas dst = rowOfTiles(random);
     const Recording recording = take(Recording::record([&] {
-      FERRY_TRY(copyAndModel(dst, tile(0), src, tile(0), stream));
+      FERRY_TRY(copyAndModel(dst, tile(0), uploaded, tile(0), stream));
       delay(uploading);
-      FERRY_TRY(copyAndModel(src, tile(1), host, tile(0), uploading));
+      FERRY_TRY(copyAndModel(uploaded, tile(1), host, tile(0), uploading));
       FERRY_TRY(stream->synchronizeOnStream(uploading));
-      return copyAndModel(dst, tile(1), src, tile(1), stream);
+      return copyAndModel(dst, tile(1), uploaded, tile(1), stream);
     }));
     REQUIRE_OK(recording.replay(stream));
     REQUIRE_BYTES(dst.actual(), dst.expected());
@@ -119,13 +155,15 @@ bool overlap(Rect a, Rect b) {
 }
 
 TEST_CASE("recorded copies of any shape and alignment give what they would one by one") {
-  constexpr std::size_t kWidth = 1024;
-  constexpr std::size_t kHeight = 600;
+  constexpr std::size_t kImageWidth = 1024;
+  constexpr std::size_t kImageHeight = 600;
   Random random(5);
   const Stream stream = Stream::getDefault();
   for (int round = 0; round < 20; ++round) {
-    std::array images{Canvas(Storage::Buffer, kWidth, kHeight, TexelFormat::R8, random),
-                      Canvas(Storage::Buffer2D, kWidth, kHeight, TexelFormat::R8, random)};
+    // A processor batches only the smallest.
+    const std::size_t mostRows = round % 2 == 0 ? 4 : 40;
+    std::array images{Canvas(Storage::Buffer, kImageWidth, kImageHeight, TexelFormat::R8, random),
+                      Canvas(Storage::Buffer2D, kImageWidth, kImageHeight, TexelFormat::R8, random)};
     const Recording recording = take(Recording::record([&] {
       Canvas* dst = images.data();
       Canvas* src = images.data();
@@ -136,10 +174,10 @@ TEST_CASE("recorded copies of any shape and alignment give what they would one b
         }
         const std::size_t unit = random.between(0, 1) == 0 ? 1 : 16;
         const bool large = random.between(0, 15) == 0;
-        const std::size_t units = random.between(1, (large ? kWidth : 160) / unit);
-        const std::size_t height = random.between(1, large ? kHeight : 20);
+        const std::size_t units = random.between(1, (large ? kImageWidth : 160) / unit);
+        const std::size_t height = random.between(1, large ? kImageHeight : mostRows);
         const auto place = [&] {
-          const Rect rect = placeRandomly(random, units, height, kWidth / unit, kHeight);
+          const Rect rect = placeRandomly(random, units, height, kImageWidth / unit, kImageHeight);
           return Rect{rect.x * unit, rect.y, units * unit, height};
         };
         const Rect to = place();
