@@ -24,10 +24,6 @@ struct ModelImage {
   bool isBuffer() const { return storage == Storage::Buffer || storage == Storage::Buffer2D; }
 };
 
-bool intersect(Rect a, Rect b) {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
 class ModelledProgram {
  public:
   ModelledProgram(std::uint64_t seed, Stream shared) : random_(seed), shared_(shared) {

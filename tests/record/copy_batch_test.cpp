@@ -150,10 +150,6 @@ TEST_CASE("recorded copies through two mappings of one memory keep their order")
   REQUIRE_BYTES(download(dst), bytes);
 }
 
-bool overlap(Rect a, Rect b) {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
 TEST_CASE("recorded copies of any shape and alignment give what they would one by one") {
   constexpr std::size_t kImageWidth = 1024;
   constexpr std::size_t kImageHeight = 600;
@@ -182,7 +178,7 @@ TEST_CASE("recorded copies of any shape and alignment give what they would one b
         };
         const Rect to = place();
         const Rect from = place();
-        FERRY_TRY(dst == src && overlap(to, from) ? Status::OK() : copyAndModel(*dst, to, *src, from, stream));
+        FERRY_TRY(dst == src && intersect(to, from) ? Status::OK() : copyAndModel(*dst, to, *src, from, stream));
       }
       return Status::OK();
     }));

@@ -52,4 +52,8 @@ class Canvas {
 /// A rectangle of that size somewhere in a canvas of the other.
 Rect placeRandomly(Random& random, std::size_t width, std::size_t height, std::size_t inWidth, std::size_t inHeight);
 
+inline bool intersect(Rect a, Rect b) {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
 }  // namespace ferry::test
