@@ -1,7 +1,7 @@
 project(
   'ferry',
   'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3', 'pkgconfig.relocatable=true'],
 )
@@ -50,7 +50,7 @@ subdir('common')
 subdir('packaging')
 
 if not meson.is_subproject()
-  foreach folder : ['docs/examples', 'tests', 'bench']
+  foreach folder : ['tools', 'tests', 'bench']
     subdir(folder)
   endforeach
   alias_target('installed', installed_targets)

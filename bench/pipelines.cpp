@@ -45,12 +45,12 @@ void setUpReplay(Workload& workload, Tiles order) {
 }
 
 /// The scene is filmed small and enlarged, which takes far less time than filming it at 4K.
-std::vector<examples::Camera> filmAt4K(std::vector<UniqueFrame>& pictures, Stream stream) {
+std::vector<tools::Camera> filmAt4K(std::vector<UniqueFrame>& pictures, Stream stream) {
   constexpr std::size_t kSide = 540;
   const FrameSpec spec{PixelFormat::NV12, k4K.width, k4K.height};
-  std::vector<examples::Camera> cameras;
-  for (examples::Calibration calibration : examples::cubeRig(kSide)) {
-    const std::vector<std::byte> small = examples::filmScene(calibration, kSide);
+  std::vector<tools::Camera> cameras;
+  for (tools::Calibration calibration : tools::cubeRig(kSide)) {
+    const std::vector<std::byte> small = tools::filmScene(calibration, kSide);
     pictures.push_back(take(uniqueFrame(spec, "camera")));
     require(resize(pictures.back(), take(ConstFrame::wrap({PixelFormat::RGB, kSide, kSide}, small)), stream));
     require(stream.synchronize());
@@ -69,7 +69,7 @@ void checkPanorama(const Frame& panorama, Stream stream) {
   std::vector<std::byte> actual(small.packedBytes());
   require(resize(take(Frame::wrap(small, actual)), panorama, stream));
   require(stream.synchronize());
-  const std::vector<std::byte> truth = examples::truePanorama(small.width, small.height);
+  const std::vector<std::byte> truth = tools::truePanorama(small.width, small.height);
   std::size_t error = 0;
   for (std::size_t index = 0; index < truth.size(); ++index) {
     error +=
@@ -83,10 +83,10 @@ void checkPanorama(const Frame& panorama, Stream stream) {
 /// A call runs many frames from an empty ring to an empty ring, so the time includes filling and draining it.
 void setUpStitch(Workload& workload) {
   constexpr std::size_t kFrames = 40;
-  using examples::Stitcher;
+  using tools::Stitcher;
   const Stream stream = workload.stream;
   std::vector<UniqueFrame> pictures;
-  const std::vector<examples::Camera> cameras = filmAt4K(pictures, stream);
+  const std::vector<tools::Camera> cameras = filmAt4K(pictures, stream);
   Stitcher& stitcher = workload.keep(take(Stitcher::create(cameras, {PixelFormat::NV12, 7680, 3840})));
   for (std::size_t slot = 0; slot < Stitcher::kSlots; ++slot) {
     std::vector<std::span<const std::byte>> inputs;

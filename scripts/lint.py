@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SCRATCH = ROOT / "build/lint"
-FOLDERS = ["api", "backends", "bench", "common", "docs", "tests"]
+FOLDERS = ["api", "backends", "bench", "common", "docs", "tests", "tools"]
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsign-conversion", "-Wshadow", "-Werror"]
 
 # What kernelc would define.
@@ -29,7 +29,7 @@ def toolkit():
 
 
 def flags(backend):
-    folders = ["api", f"backends/{backend}", "common", "tests", "bench", "docs/examples"]
+    folders = ["api", f"backends/{backend}", "common", "tests", "bench", "tools"]
     result = ["-std=c++20", *WARNINGS, *KERNELC_DEFINITIONS, *(f"-I{ROOT / folder}" for folder in folders)]
     if backend == "cuda":
         result.append(f"-isystem{toolkit() / 'include'}")

@@ -35,3 +35,4 @@
 #include <ferry/tensor_view.hpp>
 #include <ferry/to_tensor.hpp>
 #include <ferry/tuning.hpp>
+#include <ferry/version.hpp>

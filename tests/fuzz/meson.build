@@ -4,8 +4,8 @@ foreach name : ['dlpack', 'program_cache', 'regions', 'tuning_cache', 'y4m']
   fuzzers += executable(
     name + '-fuzzer',
     name + '_fuzz.cpp',
-    name == 'y4m' ? files('../../docs/examples/io/input_file.cpp', '../../docs/examples/io/output_file.cpp', '../../docs/examples/io/y4m.cpp') : [],
-    include_directories: ['..', '../../docs/examples'],
+    name == 'y4m' ? files('../../tools/io/input_file.cpp', '../../tools/io/output_file.cpp', '../../tools/io/y4m.cpp') : [],
+    include_directories: ['..', '../../tools'],
     dependencies: internals_dep,
     # Clang 19 and g++ make different symbols for one of fmt 9's templates.
     cpp_args: name == 'y4m' ? '-DFMT_HEADER_ONLY' : [],

@@ -8,7 +8,7 @@
 void ferry::fuzz::tryInput(std::string_view input) {
   const detail::Descriptor file(memfd_create("video", MFD_CLOEXEC));
   require(write(file.get(), input.data(), input.size()) == std::ssize(input), "the input can be stored");
-  auto reader = examples::Y4mReader::open(fmt::format("/proc/self/fd/{}", file.get()));
+  auto reader = tools::Y4mReader::open(fmt::format("/proc/self/fd/{}", file.get()));
   if (!reader.ok()) {
     return;
   }

@@ -8,8 +8,8 @@
 namespace ferry::test {
 namespace {
 
-using examples::Producer;
-using examples::VulkanDevice;
+using tools::Producer;
+using tools::VulkanDevice;
 
 /// Null, and the test skipped, where there is none to share with.
 std::unique_ptr<VulkanDevice> vulkanOrSkip() {
@@ -49,7 +49,7 @@ TEST_CASE("each plane of Vulkan's NV12 frame has its own offset and texel format
     return;
   }
   const Producer producer = take(Producer::create(*vulkan, {1280, 720}, 1, 1));
-  REQUIRE_OK(vulkan->submit(take(producer.recordTurns(examples::Images::ChangeHands))[0]));
+  REQUIRE_OK(vulkan->submit(take(producer.recordTurns(tools::Images::ChangeHands))[0]));
   REQUIRE_OK(vulkan->finish());
   const FrameSpec spec = producer.spec(PixelFormat::NV12);
   const ExternalMemory memory = take(ExternalMemory::import(producer.planes().memory.handle, "planes"));
@@ -71,10 +71,10 @@ TEST_CASE("a buffer of Vulkan's is read and written in place, after its timeline
   if (!vulkan) {
     return;
   }
-  const examples::SharedBuffer shared = take(vulkan->makeBuffer(4096));
-  const examples::MappedBuffer seen = take(vulkan->makeMappedBuffer(4096));
+  const tools::SharedBuffer shared = take(vulkan->makeBuffer(4096));
+  const tools::MappedBuffer seen = take(vulkan->makeMappedBuffer(4096));
   const bool hasTimelines = take(Device{}.info()).capabilities.semaphoreImports.size() > 1;
-  const examples::SharedSemaphore written =
+  const tools::SharedSemaphore written =
       take(vulkan->makeSemaphore(hasTimelines ? SemaphoreHandleType::TimelineFd : SemaphoreHandleType::BinaryFd));
   VkCommandBuffer write = take(
       vulkan->record([&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, shared.buffer, 0, 2048, 0x07070707); }));

@@ -37,7 +37,7 @@ std::ostream& operator<<(std::ostream& out, const Holdings& held) {
 constexpr std::size_t kSoakSide = 32;
 
 /// Every camera sees one shade of gray in a frame, so the panorama must have it too.
-void stitchShades(examples::Stitcher& stitcher, std::size_t cameras, std::size_t frames) {
+void stitchShades(tools::Stitcher& stitcher, std::size_t cameras, std::size_t frames) {
   const auto shadeOf = [](std::size_t frame) { return static_cast<int>(frame * 37 % 256); };
   std::size_t produced = 0;
   std::size_t consumed = 0;
@@ -64,11 +64,11 @@ TEST_CASE("a long run of the stitcher holds no more at its end than near its sta
   const std::size_t frames = settingOr("FERRY_SOAK_FRAMES", gpu ? 100000 : 10000);
   // Blocks that are cached from before would feed a leak unseen.
   REQUIRE_OK(MemoryPool::ofDevice().trim());
-  std::vector<examples::Camera> cameras;
-  for (const examples::Calibration& calibration : examples::cubeRig(kSoakSide)) {
+  std::vector<tools::Camera> cameras;
+  for (const tools::Calibration& calibration : tools::cubeRig(kSoakSide)) {
     cameras.push_back({{PixelFormat::RGB, kSoakSide, kSoakSide}, calibration});
   }
-  examples::Stitcher stitcher = take(examples::Stitcher::create(cameras, {PixelFormat::RGB, 2 * kSoakSide, kSoakSide}));
+  tools::Stitcher stitcher = take(tools::Stitcher::create(cameras, {PixelFormat::RGB, 2 * kSoakSide, kSoakSide}));
   stitchShades(stitcher, cameras.size(), 1000);
   const Holdings before;
   stitchShades(stitcher, cameras.size(), frames);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include <ferry/field.hpp>
+
+#include "io/output_file.hpp"
+
+// Each takes a vector for every pixel, row by row.
+namespace tools {
+
+/// Middlebury's format.
+ferry::Status writeFlo(OutputFile& file, const ferry::FieldShape& shape, std::span<const ferry::FlowVector> vectors);
+
+/// A PNG in the colours of Baker et al. (2011): the hue is the direction, white is still, and full colour is `fullAt`
+/// pixels. Faster pixels are darkened.
+ferry::Status writeColourWheel(OutputFile& file, const ferry::FieldShape& shape,
+                               std::span<const ferry::FlowVector> vectors, float fullAt);
+
+float longestOf(std::span<const ferry::FlowVector> vectors);
+
+}  // namespace tools

@@ -1,0 +1,164 @@
+// ferry-flow: the optical flow between two pictures, or along a video.
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <ferry/ferry.hpp>
+
+#include "flow/flow_file.hpp"
+#include "io/container.hpp"
+#include "io/progress.hpp"
+#include "io/video_reader.hpp"
+
+namespace tools {
+namespace {
+
+constexpr const char* kFlowProgram = "ferry-flow";
+
+struct FlowOptions {
+  std::vector<std::string> inputs;
+  std::string output;
+  ferry::FlowEngine engine = ferry::FlowEngine::Auto;
+  ferry::FlowQuality quality = ferry::FlowQuality::Default;
+  std::optional<std::size_t> grid;
+  std::optional<float> fullAt;
+
+  bool isVideo() const { return inputs.size() == 1; }
+};
+
+struct FlowSlot {
+  ferry::UniqueFrame picture;
+  /// From the picture before.
+  ferry::UniqueField<ferry::FlowVector> dense;
+  ferry::UniqueHostBuffer<ferry::FlowVector> vectors;
+};
+
+ferry::Status writeFlow(const FlowOptions& options, std::size_t pair, const ferry::FieldShape& shape,
+                        std::span<const ferry::FlowVector> vectors) {
+  std::string path = options.output;
+  if (options.isVideo()) {
+    path.insert(path.size() - extensionOf(path).size(), fmt::format("-{:04}", pair));
+  }
+  FERRY_TRY_ASSIGN(OutputFile file, OutputFile::create(path, options.inputs));
+  FERRY_TRY(containerOf(path) == Container::Png
+                ? writeColourWheel(file, shape, vectors, options.fullAt.value_or(longestOf(vectors)))
+                : writeFlo(file, shape, vectors));
+  return file.commit();
+}
+
+/// Pictures take turns in two slots, so each of a pair of PNGs has its own, in its own format.
+ferry::Status track(const FlowOptions& options, std::vector<VideoReader>& inputs) {
+  const ferry::FieldShape shape{inputs[0].spec().width, inputs[0].spec().height};
+  const ferry::FlowSpec spec{.width = shape.width,
+                             .height = shape.height,
+                             .grid = options.grid.value_or(options.quality == ferry::FlowQuality::Fast ? 4 : 1),
+                             .quality = options.quality,
+                             .engine = options.engine,
+                             .temporalHints = options.isVideo()};
+  FERRY_TRY_ASSIGN(ferry::FlowSession session, ferry::FlowSession::create(spec));
+  fmt::print(stderr, "{}: using the {} engine\n", kFlowProgram,
+             session.spec().engine == ferry::FlowEngine::Hardware ? "hardware" : "portable");
+  FERRY_TRY_ASSIGN(const auto coarse, ferry::uniqueField<ferry::FlowVector>(spec.fieldShape(), "flow on its grid"));
+  std::array<FlowSlot, 2> slots;
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    FERRY_TRY(slots[slot].picture.alloc(inputs[slot % inputs.size()].spec(), "input", ferry::FrameStorage::Pinned));
+    FERRY_TRY(slots[slot].dense.alloc(shape, "flow"));
+    FERRY_TRY(slots[slot].vectors.alloc(shape.width * shape.height, "flow"));
+  }
+
+  std::size_t pushed = 0;
+  const auto upload = [&](std::size_t slot, ferry::Stream stream) {
+    FERRY_TRY_ASSIGN(const ferry::Frame gray, session.nextInput(stream));
+    FERRY_TRY(ferry::convert(gray, slots[slot].picture, stream));
+    ++pushed;
+    return session.push(gray, stream);
+  };
+  const auto work = [&](std::size_t slot, ferry::Stream stream) {
+    FERRY_TRY(pushed < 2 ? ferry::memsetToZeroAsync(coarse->cells(), stream) : session.estimate(coarse, stream));
+    return ferry::convert(slots[slot].dense, coarse, stream);
+  };
+  const auto download = [&](std::size_t slot, ferry::Stream stream) {
+    return ferry::memcpyAsync(slots[slot].vectors, slots[slot].dense->cells(), stream);
+  };
+  FERRY_TRY_ASSIGN(ferry::FrameRing ring,
+                   ferry::FrameRing::create({slots.size(), upload, work, download, /*record=*/false}));
+
+  Progress progress;
+  const auto read = [&](std::size_t slot) { return inputs[slot % inputs.size()].readFrame(slots[slot].picture); };
+  const auto write = [&](const ferry::FinishedFrame& frame) {
+    progress.frameDone();
+    return frame.number == 0 ? ferry::Status::OK()
+                             : writeFlow(options, frame.number - 1, shape, slots[frame.slot].vectors->span());
+  };
+  FERRY_TRY(ring.run(read, write));
+  if (pushed < 2) {
+    return inputError(options.inputs[0], "flow takes two frames, and it has {}", pushed);
+  }
+  progress.finish();
+  return ferry::Status::OK();
+}
+
+ferry::Status findFlow(const FlowOptions& options) {
+  if (const std::string extension = extensionOf(options.output); extension != ".flo" && extension != ".png") {
+    return inputError(options.output, "the output must be named .flo or .png");
+  }
+  std::vector<VideoReader> inputs;
+  for (const std::string& path : options.inputs) {
+    if (containerOf(path) != (options.isVideo() ? Container::Y4m : Container::Png)) {
+      return inputError(path, "the input must be two .png pictures or one .y4m video");
+    }
+    FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(path));
+    inputs.push_back(std::move(input));
+  }
+  const ferry::FrameSpec& first = inputs.front().spec();
+  const ferry::FrameSpec& second = inputs.back().spec();
+  if (first.width != second.width || first.height != second.height) {
+    return inputError(options.inputs[1], "it is {}x{}, and {} is {}x{}", second.width, second.height, options.inputs[0],
+                      first.width, first.height);
+  }
+  return track(options, inputs);
+}
+
+/// An option that takes one of the words, in either case.
+template <typename Choice>
+void addChoice(CLI::App& app, const std::string& name, Choice& choice, const std::map<std::string, Choice>& words,
+               const std::string& help) {
+  app.add_option_function<std::string>(
+         name, [&choice, words](const std::string& word) { choice = words.at(word); }, help)
+      ->transform(CLI::IsMember(words, CLI::ignore_case));
+}
+
+}  // namespace
+}  // namespace tools
+
+int main(int argc, char** argv) try {
+  using ferry::FlowEngine;
+  using ferry::FlowQuality;
+  tools::FlowOptions options;
+  CLI::App app("Finds the optical flow from one PNG to another, or between the frames of a Y4M video.");
+  app.add_option("inputs", options.inputs, "Two PNGs, or one Y4M video; - is standard input")
+      ->required()
+      ->expected(1, 2);
+  app.add_option("-o,--output", options.output,
+                 "Middlebury .flo or a colour-wheel .png. For a video, OUT.flo becomes OUT-0000.flo and so on")
+      ->required();
+  tools::addChoice(
+      app, "--engine", options.engine,
+      {{"auto", FlowEngine::Auto}, {"hardware", FlowEngine::Hardware}, {"portable", FlowEngine::Portable}},
+      "The default is auto");
+  tools::addChoice(app, "--quality", options.quality,
+                      {{"fast", FlowQuality::Fast}, {"default", FlowQuality::Default}, {"best", FlowQuality::Best}},
+                      "The default is default");
+  app.add_option("--grid", options.grid, "The engine's, before upsampling; by default 4 for fast, and else 1")
+      ->check(CLI::IsMember({1, 2, 4}));
+  app.add_option("--full-at", options.fullAt, "The pixels of motion that get full colour; by default the most found")
+      ->check(CLI::PositiveNumber);
+  CLI11_PARSE(app, argc, argv);
+  return tools::exitCode(tools::kFlowProgram, tools::findFlow(options));
+} catch (const std::exception& exception) {
+  return tools::exitCode(tools::kFlowProgram, exception);
+}
