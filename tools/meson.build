@@ -1,13 +1,16 @@
 # For libraries that the tests use too: those link Ferry statically, and must not get a second copy with tables of its own.
 ferry_headers = ferry_dep.partial_dependency(compile_args: true, includes: true)
 
+# Reading headers is much of a source's compile time, so each target's sources are compiled as one.
+optimised = ['optimization=2', 'unity=on', 'unity_size=16']
+
 stitcher_dep = declare_dependency(
   link_with: static_library(
     'stitcher',
     files('scene/scene.cpp', 'stitch/stitcher.cpp'),
     kernel_compiler.process('stitch/blend.cpp', extra_args: '-I' + meson.current_source_dir()),
     dependencies: ferry_headers,
-    override_options: ['optimization=2'],
+    override_options: optimised,
     build_by_default: false,
   ),
   include_directories: '.',
@@ -20,14 +23,14 @@ if not (libpng.found() and cpp.has_header('CLI/CLI.hpp', required: wanted))
   subdir_done()
 endif
 
-# The programs spend their time in Ferry and in the kernel, and CLI11 is slow to optimise.
-quick = ['optimization=0']
-example_io = static_library(
-  'example-io',
-  files('io/input_file.cpp', 'io/output_file.cpp', 'io/png.cpp', 'io/video_reader.cpp', 'io/video_writer.cpp', 'io/y4m.cpp'),
-  dependencies: [ferry_dep, fmt, libpng],
-  override_options: quick,
+io = static_library(
+  'io',
+  files('io/container.cpp', 'io/input_file.cpp', 'io/output_file.cpp', 'io/png.cpp', 'io/video_reader.cpp', 'io/video_writer.cpp', 'io/y4m.cpp'),
+  dependencies: [ferry_headers, fmt, libpng],
+  override_options: optimised,
 )
+# CLI11 runs once and is slow to optimise.
+command_line = static_library('command-line', 'command_line.cpp', dependencies: ferry_headers, override_options: ['optimization=0'])
 
 foreach name, sources : {
   'mosaic': files('mosaic/main.cpp', 'mosaic/wall.cpp'),
@@ -41,9 +44,9 @@ foreach name, sources : {
   program = executable(
     'ferry-' + name,
     sources,
-    link_with: example_io,
+    link_with: [io, command_line],
     dependencies: [ferry_dep, stitcher_dep, fmt, libpng],
-    override_options: quick,
+    override_options: optimised,
     install: installed,
     install_dir: get_option('libexecdir') / package,
     install_rpath: ':'.join(['$ORIGIN' / relative['lib_from_programs']] + (native_rpath != '' ? [native_rpath] : [])),
@@ -62,10 +65,11 @@ if vulkan.found()
       'vulkan-example',
       files('vulkan/device.cpp', 'vulkan/exchange.cpp', 'vulkan/producer.cpp'),
       dependencies: [ferry_headers, fmt, vulkan],
-      override_options: ['optimization=1'],
+      override_options: optimised,
     ),
     include_directories: '.',
     dependencies: vulkan,
   )
-  programs += {'vulkan': executable('ferry-vulkan', 'vulkan/main.cpp', dependencies: [vulkan_example_dep, ferry_dep, fmt], override_options: quick)}
+  program = executable('ferry-vulkan', 'vulkan/main.cpp', link_with: command_line, dependencies: [vulkan_example_dep, ferry_dep, fmt], override_options: optimised)
+  programs += {'vulkan': program}
 endif

@@ -1,6 +1,5 @@
 // ferry-convert: changes the pixel format of raw video, Y4M or PNG.
 
-#include <CLI/CLI.hpp>
 #include <array>
 #include <map>
 #include <optional>
@@ -8,6 +7,7 @@
 
 #include <ferry/ferry.hpp>
 
+#include "command_line.hpp"
 #include "io/progress.hpp"
 #include "io/video_reader.hpp"
 #include "io/video_writer.hpp"
@@ -20,12 +20,7 @@ using ferry::FrameSpec;
 
 constexpr const char* kProgram = "ferry-convert";
 
-/// A word that was not given is empty.
-struct Options {
-  std::string input, output, from, to, size, matrix, range, chroma;
-};
-
-ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const Options& options) {
+ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const ConvertOptions& options) {
   if (options.from.empty()) {
     return std::optional<FrameSpec>();
   }
@@ -35,7 +30,7 @@ ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const Options& options
   return std::optional(spec);
 }
 
-std::optional<ferry::ColourRange> rangeOf(const Options& options) {
+std::optional<ferry::ColourRange> rangeOf(const ConvertOptions& options) {
   if (options.range.empty()) {
     return std::nullopt;
   }
@@ -43,7 +38,7 @@ std::optional<ferry::ColourRange> rangeOf(const Options& options) {
 }
 
 /// The tags of the YUV side: from the flags, else the header, else the defaults, which are then named.
-ferry::ColourTags colourFor(const Options& options, const VideoReader& input, ferry::PixelFormat to) {
+ferry::ColourTags colourFor(const ConvertOptions& options, const VideoReader& input, ferry::PixelFormat to) {
   const std::map<std::string, ferry::ColourMatrix> matrices{{"bt601", ferry::ColourMatrix::BT601},
                                                             {"bt709", ferry::ColourMatrix::BT709},
                                                             {"bt2020", ferry::ColourMatrix::BT2020}};
@@ -106,7 +101,7 @@ ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter&
   return ferry::Status::OK();
 }
 
-ferry::Status convertVideo(const Options& options) {
+ferry::Status convertVideo(const ConvertOptions& options) {
   FERRY_TRY_ASSIGN(const ferry::PixelFormat format, ferry::parsePixelFormat(options.to));
   FERRY_TRY_ASSIGN(const std::optional<FrameSpec> raw, rawSpecOf(options));
   FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw, rangeOf(options)));
@@ -132,22 +127,7 @@ ferry::Status convertVideo(const Options& options) {
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  tools::Options options;
-  const auto oneOf = [](const std::vector<std::string>& words) { return CLI::IsMember(words, CLI::ignore_case); };
-  CLI::App app("Changes the pixel format of raw video, Y4M or PNG, which it tells by their extensions.");
-  app.add_option("input", options.input, "The file to read; - is standard input")->required();
-  app.add_option("-o,--output", options.output, "The file to write; - is standard output")->required();
-  app.add_option("--to", options.to, "The output's format, by FFmpeg's name, such as nv12 or rgb24")->required();
-  CLI::Option* const from = app.add_option("--from", options.from, "The format of raw input");
-  from->needs(app.add_option("--size", options.size, "The size of raw input, such as 1920x1080")->needs(from));
-  app.add_option("--matrix", options.matrix, "Of the YUV side; the default is bt709")
-      ->transform(oneOf({"bt601", "bt709", "bt2020"}));
-  app.add_option("--range", options.range, "Of the YUV side; the default is the Y4M header's, or else limited")
-      ->transform(oneOf({"limited", "full"}));
-  app.add_option("--chroma", options.chroma, "How chroma is upsampled; the default is nearest")
-      ->transform(oneOf({"nearest", "bilinear"}));
-  CLI11_PARSE(app, argc, argv);
-  return tools::exitCode(tools::kProgram, tools::convertVideo(options));
+  return tools::exitCode(tools::kProgram, tools::convertVideo(tools::parseConvertOptions(argc, argv)));
 } catch (const std::exception& exception) {
   return tools::exitCode(tools::kProgram, exception);
 }

@@ -1,14 +1,13 @@
 // ferry-flow: the optical flow between two pictures, or along a video.
 
-#include <CLI/CLI.hpp>
 #include <array>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <ferry/ferry.hpp>
 
+#include "command_line.hpp"
 #include "flow/flow_file.hpp"
 #include "io/container.hpp"
 #include "io/progress.hpp"
@@ -17,18 +16,7 @@
 namespace tools {
 namespace {
 
-constexpr const char* kFlowProgram = "ferry-flow";
-
-struct FlowOptions {
-  std::vector<std::string> inputs;
-  std::string output;
-  ferry::FlowEngine engine = ferry::FlowEngine::Auto;
-  ferry::FlowQuality quality = ferry::FlowQuality::Default;
-  std::optional<std::size_t> grid;
-  std::optional<float> fullAt;
-
-  bool isVideo() const { return inputs.size() == 1; }
-};
+constexpr const char* kProgram = "ferry-flow";
 
 struct FlowSlot {
   ferry::UniqueFrame picture;
@@ -60,7 +48,7 @@ ferry::Status track(const FlowOptions& options, std::vector<VideoReader>& inputs
                              .engine = options.engine,
                              .temporalHints = options.isVideo()};
   FERRY_TRY_ASSIGN(ferry::FlowSession session, ferry::FlowSession::create(spec));
-  fmt::print(stderr, "{}: using the {} engine\n", kFlowProgram,
+  fmt::print(stderr, "{}: using the {} engine\n", kProgram,
              session.spec().engine == ferry::FlowEngine::Hardware ? "hardware" : "portable");
   FERRY_TRY_ASSIGN(const auto coarse, ferry::uniqueField<ferry::FlowVector>(spec.fieldShape(), "flow on its grid"));
   std::array<FlowSlot, 2> slots;
@@ -123,42 +111,11 @@ ferry::Status findFlow(const FlowOptions& options) {
   return track(options, inputs);
 }
 
-/// An option that takes one of the words, in either case.
-template <typename Choice>
-void addChoice(CLI::App& app, const std::string& name, Choice& choice, const std::map<std::string, Choice>& words,
-               const std::string& help) {
-  app.add_option_function<std::string>(
-         name, [&choice, words](const std::string& word) { choice = words.at(word); }, help)
-      ->transform(CLI::IsMember(words, CLI::ignore_case));
-}
-
 }  // namespace
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  using ferry::FlowEngine;
-  using ferry::FlowQuality;
-  tools::FlowOptions options;
-  CLI::App app("Finds the optical flow from one PNG to another, or between the frames of a Y4M video.");
-  app.add_option("inputs", options.inputs, "Two PNGs, or one Y4M video; - is standard input")
-      ->required()
-      ->expected(1, 2);
-  app.add_option("-o,--output", options.output,
-                 "Middlebury .flo or a colour-wheel .png. For a video, OUT.flo becomes OUT-0000.flo and so on")
-      ->required();
-  tools::addChoice(
-      app, "--engine", options.engine,
-      {{"auto", FlowEngine::Auto}, {"hardware", FlowEngine::Hardware}, {"portable", FlowEngine::Portable}},
-      "The default is auto");
-  tools::addChoice(app, "--quality", options.quality,
-                      {{"fast", FlowQuality::Fast}, {"default", FlowQuality::Default}, {"best", FlowQuality::Best}},
-                      "The default is default");
-  app.add_option("--grid", options.grid, "The engine's, before upsampling; by default 4 for fast, and else 1")
-      ->check(CLI::IsMember({1, 2, 4}));
-  app.add_option("--full-at", options.fullAt, "The pixels of motion that get full colour; by default the most found")
-      ->check(CLI::PositiveNumber);
-  CLI11_PARSE(app, argc, argv);
-  return tools::exitCode(tools::kFlowProgram, tools::findFlow(options));
+  return tools::exitCode(tools::kProgram, tools::findFlow(tools::parseFlowOptions(argc, argv)));
 } catch (const std::exception& exception) {
-  return tools::exitCode(tools::kFlowProgram, exception);
+  return tools::exitCode(tools::kProgram, exception);
 }

@@ -1,13 +1,14 @@
 // ferry-info: the devices, what they can do, and how fast they move memory.
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <vector>
 
 #include <ferry/ferry.hpp>
 
+#include "command_line.hpp"
 #include "io/errors.hpp"
 
 namespace tools {
@@ -102,18 +103,18 @@ void printRows(const Json& object, int indent) {
   }
 }
 
-ferry::Status report(bool asJson, bool withBandwidths) {
+ferry::Status report(const InfoOptions& options) {
   FERRY_TRY_ASSIGN(const int defaultIndex, ferry::Device{}.index());
   FERRY_TRY_ASSIGN(const std::vector<ferry::DeviceInfo> devices, ferry::listDevices());
   Json described = Json::array();
   for (const ferry::DeviceInfo& device : devices) {
     FERRY_TRY_ASSIGN(described.emplace_back(), describe(device));
-    if (withBandwidths) {
+    if (!options.quick) {
       FERRY_TRY_ASSIGN(described.back()["gigabytes_per_second"], measure(ferry::Device(device.index)));
     }
   }
   Json all{{"backend", ferry::kBackendName}, {"default_device", defaultIndex}};
-  if (asJson) {
+  if (options.json) {
     all["devices"] = described;
     fmt::print("{}\n", all.dump(2));
   } else {
@@ -131,13 +132,7 @@ ferry::Status report(bool asJson, bool withBandwidths) {
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  bool asJson = false;
-  bool quick = false;
-  CLI::App app("Lists the devices with their limits, capabilities and measured copy speeds.");
-  app.add_flag("--json", asJson, "Print JSON instead of a table");
-  app.add_flag("--quick", quick, "Measure nothing");
-  CLI11_PARSE(app, argc, argv);
-  return tools::exitCode("ferry-info", tools::report(asJson, !quick));
+  return tools::exitCode("ferry-info", tools::report(tools::parseInfoOptions(argc, argv)));
 } catch (const std::exception& exception) {
   return tools::exitCode("ferry-info", exception);
 }

@@ -1,39 +1,31 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
 #include <ferry/frame_spec.hpp>
-
-#include "io/text.hpp"
 
 namespace tools {
 
 enum class Container : std::uint8_t { Raw, Y4m, Png, Unsupported };
 
 /// With its dot, in lower case.
-inline std::string extensionOf(const std::string& path) { return inLowerCase(std::filesystem::path(path).extension()); }
+std::string extensionOf(const std::string& path);
 
-/// By the extension, in either case. "-" is Y4M.
-inline Container containerOf(const std::string& path) {
-  const std::string extension = extensionOf(path);
-  if (path == "-" || extension == ".y4m") {
-    return Container::Y4m;
-  }
-  constexpr std::array kOthers{".avi", ".bmp", ".gif", ".jpeg", ".jpg",  ".mkv", ".mov",
-                               ".mp4", ".ppm", ".tif", ".tiff", ".webm", ".webp"};
-  if (std::ranges::count(kOthers, extension) > 0) {
-    return Container::Unsupported;
-  }
-  return extension == ".png" ? Container::Png : Container::Raw;
-}
+/// By the extension, in either case. "-" is Y4M, and an extension that stands for no well-known format is raw.
+Container containerOf(const std::string& path);
 
 inline constexpr std::string_view kUnsupportedContainer =
     "only raw video, Y4M and PNG are supported; pipe others through ffmpeg";
+
+/// Refuses a name for Y4M output that promises something else, such as wall.mp4 or wall.yuv. A name that promises
+/// nothing passes, such as wall.tmp or /dev/null.
+ferry::Status checkY4mName(const std::string& path);
+
+/// Refuses a name for raw output that promises another pixel format, such as clip.nv12 for RGB.
+ferry::Status checkRawName(const std::string& path, ferry::PixelFormat format);
 
 /// What a Y4M header's C tag stands for.
 struct Y4mFormat {

@@ -28,7 +28,7 @@ class OutputFile {
 
   std::unique_ptr<std::FILE, void (*)(std::FILE*)> file_;
   std::string name_;
-  /// Where the draft goes on commit; empty when there is no draft.
+  /// The name that the draft takes in its folder on commit; empty when there is no draft.
   std::string target_;
 };
 

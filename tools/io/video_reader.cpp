@@ -1,5 +1,7 @@
 #include "io/video_reader.hpp"
 
+#include <algorithm>
+
 #include "io/container.hpp"
 
 namespace tools {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "io/png.hpp"
@@ -21,7 +22,10 @@ const Y4mFormat* y4mFormatOf(const ferry::FrameSpec& spec) {
 
 ferry::Status checkHolds(const std::string& path, Container container, ferry::PixelFormat format) {
   if (container == Container::Unsupported) {
-    return inputError(path, "{}", kUnsupportedContainer);
+    return inputError(path, "its name promises a {} file, but {}", extensionOf(path), kUnsupportedContainer);
+  }
+  if (container == Container::Raw) {
+    return checkRawName(path, format);
   }
   std::set<std::string_view> names;
   for (const ferry::PixelFormatInfo& info : ferry::pixelFormats()) {
@@ -30,7 +34,7 @@ ferry::Status checkHolds(const std::string& path, Container container, ferry::Pi
       names.insert(info.name);
     }
   }
-  if (container == Container::Raw || names.contains(ferry::describe(format).name)) {
+  if (names.contains(ferry::describe(format).name)) {
     return ferry::Status::OK();
   }
   return inputError(path, "{} cannot hold {}, only {}", container == Container::Png ? "PNG" : "Y4M",

@@ -1,10 +1,11 @@
 // ferry-mosaic: a multi-camera video wall.
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <string>
 #include <vector>
 
+#include "command_line.hpp"
+#include "io/container.hpp"
 #include "io/errors.hpp"
 #include "io/progress.hpp"
 #include "mosaic/wall.hpp"
@@ -13,12 +14,6 @@ namespace tools {
 namespace {
 
 constexpr const char* kProgram = "ferry-mosaic";
-
-struct Options {
-  std::vector<std::string> inputs;
-  std::size_t columns = 0;
-  std::string output;
-};
 
 ferry::Status checkMatches(const Y4mReader& input, const Y4mReader& first) {
   const Y4mHeader& header = input.header();
@@ -73,7 +68,8 @@ ferry::PotentialValue<bool> readFrame(std::vector<Y4mReader>& inputs, const Wall
   return true;
 }
 
-ferry::Status makeMosaic(const Options& options) {
+ferry::Status makeMosaic(const MosaicOptions& options) {
+  FERRY_TRY(checkY4mName(options.output));
   FERRY_TRY_ASSIGN(std::vector<Y4mReader> inputs, openInputs(options.inputs));
   FERRY_TRY_ASSIGN(OutputFile output, OutputFile::create(options.output, options.inputs));
   FERRY_TRY_ASSIGN(Wall wall, Wall::create(inputs.front().header(), inputs.size(), options.columns));
@@ -94,15 +90,7 @@ ferry::Status makeMosaic(const Options& options) {
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  tools::Options options;
-  CLI::App app("Tiles Y4M videos of one size and format into a video wall. The shortest input ends it.");
-  app.add_option("inputs", options.inputs, "Y4M videos, in reading order; - is standard input")->required();
-  app.add_option("--columns", options.columns, "Tiles in a row; spare cells are black")
-      ->required()
-      ->check(CLI::Range(1, 65536));
-  app.add_option("-o,--output", options.output, "The Y4M video to write; - is standard output")->required();
-  CLI11_PARSE(app, argc, argv);
-  return tools::exitCode(tools::kProgram, tools::makeMosaic(options));
+  return tools::exitCode(tools::kProgram, tools::makeMosaic(tools::parseMosaicOptions(argc, argv)));
 } catch (const std::exception& exception) {
-  return tools::exitCode("ferry-mosaic", exception);
+  return tools::exitCode(tools::kProgram, exception);
 }

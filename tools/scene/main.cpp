@@ -1,10 +1,10 @@
 // ferry-scene: films a made-up landscape with a rig of six cameras, and says how far a panorama is from it.
 
-#include <CLI/CLI.hpp>
 #include <cmath>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "command_line.hpp"
 #include "io/errors.hpp"
 #include "io/png.hpp"
 #include "scene/scene.hpp"
@@ -57,17 +57,9 @@ ferry::Status compareWithScene(const std::string& path) {
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  std::string path;
-  std::size_t side = 800;
-  CLI::App app("A made-up landscape to try ferry-stitch on.");
-  CLI::App* const film = app.add_subcommand("film", "Writes six fisheye pictures of it, and their rig.json");
-  film->add_option("folder", path)->required();
-  film->add_option("--side", side, "Of each picture")->check(CLI::Range(16, 8192))->capture_default_str();
-  app.add_subcommand("compare", "Prints a panorama's error against it")->add_option("panorama", path)->required();
-  app.require_subcommand(1);
-  CLI11_PARSE(app, argc, argv);
-  return tools::exitCode("ferry-scene",
-                            film->parsed() ? tools::filmRig(path, side) : tools::compareWithScene(path));
+  const tools::SceneOptions options = tools::parseSceneOptions(argc, argv);
+  return tools::exitCode(
+      "ferry-scene", options.film ? tools::filmRig(options.path, options.side) : tools::compareWithScene(options.path));
 } catch (const std::exception& exception) {
   return tools::exitCode("ferry-scene", exception);
 }

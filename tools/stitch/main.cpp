@@ -1,9 +1,9 @@
 // ferry-stitch: an equirectangular panorama from a rig of fisheye cameras.
 
-#include <CLI/CLI.hpp>
 #include <limits>
 #include <optional>
 
+#include "command_line.hpp"
 #include "io/progress.hpp"
 #include "io/video_writer.hpp"
 #include "stitch/meter.hpp"
@@ -12,12 +12,7 @@
 namespace tools {
 namespace {
 
-constexpr const char* kStitchProgram = "ferry-stitch";
-
-struct StitchOptions {
-  std::string rig, output, size;
-  std::optional<std::size_t> frames;
-};
+constexpr const char* kProgram = "ferry-stitch";
 
 ferry::PotentialValue<ferry::FrameSpec> outputSpecOf(const StitchOptions& options) {
   const Container container = containerOf(options.output);
@@ -55,8 +50,8 @@ Y4mHeader outputTagsOf(const Rig& rig, const std::vector<std::size_t>& videos) {
     if (camera == videos.front()) {
       tags.frameRate = rate;
     } else if (rate != tags.frameRate) {
-      fmt::print(stderr, "{}: warning: {} has the frame rate {}, and is played at {}\n", kStitchProgram,
-                 rig.paths[camera], rate, tags.frameRate);
+      fmt::print(stderr, "{}: warning: {} has the frame rate {}, and is played at {}\n", kProgram, rig.paths[camera],
+                 rate, tags.frameRate);
     }
   }
   return tags;
@@ -98,15 +93,7 @@ ferry::Status stitchRig(const StitchOptions& options) {
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  tools::StitchOptions options;
-  CLI::App app("Stitches the PNGs or Y4M videos of a rig of fisheye cameras into an equirectangular panorama.");
-  app.add_option("rig", options.rig, "The rig's JSON file")->required();
-  app.add_option("-o,--output", options.output, "A .png or .y4m file; - is standard output")->required();
-  app.add_option("--size", options.size, "Of the panorama, such as 4096x2048")->required();
-  app.add_option("--frames", options.frames, "Stop after this many. Stills repeat, and a PNG takes the first")
-      ->check(CLI::Range(1, std::numeric_limits<int>::max()));
-  CLI11_PARSE(app, argc, argv);
-  return tools::exitCode(tools::kStitchProgram, tools::stitchRig(options));
+  return tools::exitCode(tools::kProgram, tools::stitchRig(tools::parseStitchOptions(argc, argv)));
 } catch (const std::exception& exception) {
-  return tools::exitCode(tools::kStitchProgram, exception);
+  return tools::exitCode(tools::kProgram, exception);
 }

@@ -1,5 +1,6 @@
 #include "stitch/rig.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -88,6 +89,12 @@ ferry::Status addCamera(Rig& rig, const RigJson& camera, const std::string& rigP
   return ferry::Status::OK();
 }
 
+/// JSON has no NaN or infinity, but Python and others write them all the same.
+bool stoppedAtNonFinite(const RigJson::parse_error& error, std::string_view text) {
+  const std::string_view rest = text.substr(std::min(error.byte - 1, text.size()));
+  return rest.starts_with("NaN") || rest.starts_with("Infinity");
+}
+
 ferry::PotentialValue<RigJson> readJson(const std::string& path) {
   FERRY_TRY_ASSIGN(InputFile file, InputFile::open(path));
   std::string text(kMaxRigBytes + 1, '\0');
@@ -98,9 +105,13 @@ ferry::PotentialValue<RigJson> readJson(const std::string& path) {
   text.resize(bytes);
   try {
     return RigJson::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const RigJson::exception& error) {
+  } catch (const RigJson::parse_error& error) {
     const std::string_view cause = error.what();
-    return inputError(path, "it is not JSON in UTF-8: {}", cause.substr(0, cause.find("; last read")));
+    return inputError(path, "{}: {}",
+                      stoppedAtNonFinite(error, text) ? "its numbers must be finite" : "it is not JSON in UTF-8",
+                      cause.substr(0, cause.find("; last read")));
+  } catch (const RigJson::out_of_range& overflow) {
+    return inputError(path, "its numbers must be finite: {}", overflow.what());
   }
 }
 

@@ -1,7 +1,8 @@
 // ferry-vulkan: works on a Vulkan application's frames where they lie, and times that against copies through the host.
 
-#include <CLI/CLI.hpp>
+#include <algorithm>
 
+#include "command_line.hpp"
 #include "io/errors.hpp"
 #include "vulkan/exchange.hpp"
 
@@ -37,15 +38,8 @@ ferry::Status compare(VkExtent2D size, std::size_t frames) {
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  VkExtent2D size{1920, 1080};
-  std::size_t frames = 1000;
-  CLI::App app(
-      "Vulkan writes NV12 frames, and Ferry turns their luma into grey RGBA images: in place, and through the host.");
-  app.add_option("--width", size.width)->check(CLI::Range(2, 16384))->capture_default_str();
-  app.add_option("--height", size.height)->check(CLI::Range(2, 16384))->capture_default_str();
-  app.add_option("--frames", frames)->check(CLI::Range(1, 100'000))->capture_default_str();
-  CLI11_PARSE(app, argc, argv);
-  return tools::exitCode("ferry-vulkan", tools::compare(size, frames));
+  const tools::VulkanOptions options = tools::parseVulkanOptions(argc, argv);
+  return tools::exitCode("ferry-vulkan", tools::compare({options.width, options.height}, options.frames));
 } catch (const std::exception& exception) {
   return tools::exitCode("ferry-vulkan", exception);
 }

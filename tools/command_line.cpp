@@ -1,0 +1,158 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <map>
+
+#include <ferry/version.hpp>
+
+namespace tools {
+namespace {
+
+/// CLI11's parser, with what all the programs share.
+class CommandLine : public CLI::App {
+ public:
+  CommandLine(const std::string& program, const std::string& purpose) : App(purpose) {
+    set_version_flag("--version", program + " " FERRY_VERSION_STRING " (" + ferry::kBackendName + ")",
+                     "Print the version and the backend, and exit");
+  }
+
+  /// An option that takes one of the words, in either case.
+  template <typename Choice>
+  void addChoice(const std::string& name, Choice& choice, const std::map<std::string, Choice>& words,
+                 const std::string& help) {
+    const auto choose = [&choice, words](const std::string& word) { choice = words.at(word); };
+    add_option_function<std::string>(name, choose, help)->transform(CLI::IsMember(words, CLI::ignore_case));
+  }
+
+  void parseOrExit(int argc, char** argv) {
+    try {
+      parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      std::exit(App::exit(error));
+    }
+  }
+};
+
+CLI::Validator oneOf(const std::vector<std::string>& words) { return CLI::IsMember(words, CLI::ignore_case); }
+
+/// CLI11's PositiveNumber lets NaN pass, and also the doubles that become infinity or zero as a float.
+CLI::Validator positiveFloat() {
+  const auto complaint = [](const std::string& text) {
+    const float number = std::strtof(text.c_str(), nullptr);
+    return std::isfinite(number) && number > 0 ? "" : "'" + text + "' is not a finite, positive 32-bit float";
+  };
+  return {complaint, "POSITIVE"};
+}
+
+}  // namespace
+
+ConvertOptions parseConvertOptions(int argc, char** argv) {
+  ConvertOptions options;
+  CommandLine app("ferry-convert",
+                  "Changes the pixel format of raw video, Y4M or PNG, which it tells by their extensions.");
+  app.add_option("input", options.input, "The file to read; - is standard input")->required();
+  app.add_option("-o,--output", options.output, "The file to write; - is standard output")->required();
+  app.add_option("--to", options.to, "The output's format, by FFmpeg's name, such as nv12 or rgb24")->required();
+  CLI::Option* const from = app.add_option("--from", options.from, "The format of raw input");
+  from->needs(app.add_option("--size", options.size, "The size of raw input, such as 1920x1080")->needs(from));
+  app.add_option("--matrix", options.matrix, "Of the YUV side; the default is bt709")
+      ->transform(oneOf({"bt601", "bt709", "bt2020"}));
+  app.add_option("--range", options.range, "Of the YUV side; the default is the Y4M header's, or else limited")
+      ->transform(oneOf({"limited", "full"}));
+  app.add_option("--chroma", options.chroma, "How chroma is upsampled; the default is nearest")
+      ->transform(oneOf({"nearest", "bilinear"}));
+  app.parseOrExit(argc, argv);
+  return options;
+}
+
+FlowOptions parseFlowOptions(int argc, char** argv) {
+  using ferry::FlowEngine;
+  using ferry::FlowQuality;
+  FlowOptions options;
+  CommandLine app("ferry-flow",
+                  "Finds the optical flow from one PNG to another, or between the frames of a Y4M video.");
+  app.add_option("inputs", options.inputs, "Two PNGs, or one Y4M video; - is standard input")
+      ->required()
+      ->expected(1, 2);
+  app.add_option("-o,--output", options.output,
+                 "Middlebury .flo or a colour-wheel .png. For a video, OUT.flo becomes OUT-0000.flo and so on")
+      ->required();
+  app.addChoice("--engine", options.engine,
+                {{"auto", FlowEngine::Auto}, {"hardware", FlowEngine::Hardware}, {"portable", FlowEngine::Portable}},
+                "The default is auto");
+  app.addChoice("--quality", options.quality,
+                {{"fast", FlowQuality::Fast}, {"default", FlowQuality::Default}, {"best", FlowQuality::Best}},
+                "The default is default");
+  app.add_option("--grid", options.grid, "The engine's, before upsampling; by default 4 for fast, and else 1")
+      ->check(CLI::IsMember({1, 2, 4}));
+  app.add_option("--full-at", options.fullAt, "The pixels of motion that get full colour; by default the most found")
+      ->check(positiveFloat());
+  app.parseOrExit(argc, argv);
+  return options;
+}
+
+InfoOptions parseInfoOptions(int argc, char** argv) {
+  InfoOptions options;
+  CommandLine app("ferry-info", "Lists the devices with their limits, capabilities and measured copy speeds.");
+  app.add_flag("--json", options.json, "Print JSON instead of a table");
+  app.add_flag("--quick", options.quick, "Measure nothing");
+  app.parseOrExit(argc, argv);
+  return options;
+}
+
+MosaicOptions parseMosaicOptions(int argc, char** argv) {
+  MosaicOptions options;
+  CommandLine app("ferry-mosaic",
+                  "Tiles Y4M videos of one size and format into a video wall. The shortest input ends it.");
+  app.add_option("inputs", options.inputs, "Y4M videos, in reading order; - is standard input")->required();
+  app.add_option("--columns", options.columns, "Tiles in a row; spare cells are black")
+      ->required()
+      ->check(CLI::Range(1, 65536));
+  app.add_option("-o,--output", options.output, "The Y4M video to write; - is standard output")->required();
+  app.parseOrExit(argc, argv);
+  return options;
+}
+
+SceneOptions parseSceneOptions(int argc, char** argv) {
+  SceneOptions options;
+  CommandLine app("ferry-scene", "A made-up landscape to try ferry-stitch on.");
+  CLI::App* const film = app.add_subcommand("film", "Writes six fisheye pictures of it, and their rig.json");
+  film->add_option("folder", options.path)->required();
+  film->add_option("--side", options.side, "Of each picture")->check(CLI::Range(16, 8192))->capture_default_str();
+  CLI::App* const compare = app.add_subcommand("compare", "Prints a panorama's error against it");
+  compare->add_option("panorama", options.path)->required();
+  app.require_subcommand(1);
+  app.parseOrExit(argc, argv);
+  options.film = film->parsed();
+  return options;
+}
+
+StitchOptions parseStitchOptions(int argc, char** argv) {
+  StitchOptions options;
+  CommandLine app("ferry-stitch",
+                  "Stitches the PNGs or Y4M videos of a rig of fisheye cameras into an equirectangular panorama.");
+  app.add_option("rig", options.rig, "The rig's JSON file")->required();
+  app.add_option("-o,--output", options.output, "A .png or .y4m file; - is standard output")->required();
+  app.add_option("--size", options.size, "Of the panorama, such as 4096x2048")->required();
+  app.add_option("--frames", options.frames, "Stop after this many. Stills repeat, and a PNG takes the first")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()));
+  app.parseOrExit(argc, argv);
+  return options;
+}
+
+VulkanOptions parseVulkanOptions(int argc, char** argv) {
+  VulkanOptions options;
+  CommandLine app(
+      "ferry-vulkan",
+      "Vulkan writes NV12 frames, and Ferry turns their luma into grey RGBA images: in place, and through the host.");
+  app.add_option("--width", options.width)->check(CLI::Range(2, 16384))->capture_default_str();
+  app.add_option("--height", options.height)->check(CLI::Range(2, 16384))->capture_default_str();
+  app.add_option("--frames", options.frames)->check(CLI::Range(1, 100'000))->capture_default_str();
+  app.parseOrExit(argc, argv);
+  return options;
+}
+
+}  // namespace tools

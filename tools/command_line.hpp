@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <ferry/flow.hpp>
+
+// Every program's arguments. CLI11 takes longer to compile than any of the programs, so only command_line.cpp includes
+// it. A parser ends the process after --help, --version or a mistake, with a message, and touches no device.
+namespace tools {
+
+/// A word that was not given is empty.
+struct ConvertOptions {
+  std::string input, output, from, to, size, matrix, range, chroma;
+};
+ConvertOptions parseConvertOptions(int argc, char** argv);
+
+struct FlowOptions {
+  std::vector<std::string> inputs;
+  std::string output;
+  ferry::FlowEngine engine = ferry::FlowEngine::Auto;
+  ferry::FlowQuality quality = ferry::FlowQuality::Default;
+  std::optional<std::size_t> grid;
+  std::optional<float> fullAt;
+
+  bool isVideo() const { return inputs.size() == 1; }
+};
+FlowOptions parseFlowOptions(int argc, char** argv);
+
+struct InfoOptions {
+  bool json = false;
+  bool quick = false;
+};
+InfoOptions parseInfoOptions(int argc, char** argv);
+
+struct MosaicOptions {
+  std::vector<std::string> inputs;
+  std::size_t columns = 0;
+  std::string output;
+};
+MosaicOptions parseMosaicOptions(int argc, char** argv);
+
+struct SceneOptions {
+  /// Whether to film into the folder at `path`, or else to compare the panorama there.
+  bool film = false;
+  std::string path;
+  std::size_t side = 800;
+};
+SceneOptions parseSceneOptions(int argc, char** argv);
+
+struct StitchOptions {
+  std::string rig, output, size;
+  std::optional<std::size_t> frames;
+};
+StitchOptions parseStitchOptions(int argc, char** argv);
+
+struct VulkanOptions {
+  std::uint32_t width = 1920;
+  std::uint32_t height = 1080;
+  std::size_t frames = 1000;
+};
+VulkanOptions parseVulkanOptions(int argc, char** argv);
+
+}  // namespace tools
