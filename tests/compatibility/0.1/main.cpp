@@ -319,8 +319,8 @@ Status addressesOfFunctions() {
   const auto create = &Stream::create;
   const auto synchronize = std::mem_fn(&Stream::synchronize);
   const std::function<Status(const Event&)> waitFor = &Event::synchronize;
-  PotentialValue<Event> (Stream::*const record)(Timing) const = &Stream::recordEvent;
-  Status (Stream::*const destroy)() const = &Stream::destroy;
+  PotentialValue<Event> (Stream::* const record)(Timing) const = &Stream::recordEvent;
+  Status (Stream::* const destroy)() const = &Stream::destroy;
   Status (*const choose)(Device) = &setDefaultBackendDevice;
   Status (*const copy)(Destination, LastingSource, Stream) = &memcpyAsync;
   Status (*const clear)(Destination, Stream) = &memsetToZeroAsync;

@@ -65,7 +65,8 @@ Status hostBuffers() {
   CHECK(HostBuffer<int>::getPoolSize() == before + pinned.byteSize());
   std::ranges::copy(countTo(4), pinned.span().begin());
   int* const pointer = pinned;
-  CHECK(pointer == pinned.hostPtr() && pinned.createSubBuffer(2).span()[0] == 3 && pinned.as<char>().numElements() == 16);
+  CHECK(pointer == pinned.hostPtr() && pinned.createSubBuffer(2).span()[0] == 3 &&
+        pinned.as<char>().numElements() == 16);
 
   const HostBuffer<const int> readOnly = pinned;
   CHECK(readOnly == pinned.as_const() && !HostBuffer<int>().wasAllocated());
@@ -162,12 +163,18 @@ Status texelFormats() {
     std::size_t bytes;
   };
   using enum ChannelType;
-  const Row rows[] = {{TexelFormat::R8, "R8", U8, 1, 1},           {TexelFormat::RG8, "RG8", U8, 2, 2},
-                      {TexelFormat::RGBA8, "RGBA8", U8, 4, 4},     {TexelFormat::R16, "R16", U16, 1, 2},
-                      {TexelFormat::RG16, "RG16", U16, 2, 4},      {TexelFormat::RGBA16, "RGBA16", U16, 4, 8},
-                      {TexelFormat::R16F, "R16F", F16, 1, 2},      {TexelFormat::RG16F, "RG16F", F16, 2, 4},
-                      {TexelFormat::RGBA16F, "RGBA16F", F16, 4, 8}, {TexelFormat::R32F, "R32F", F32, 1, 4},
-                      {TexelFormat::RG32F, "RG32F", F32, 2, 8},    {TexelFormat::RGBA32F, "RGBA32F", F32, 4, 16}};
+  const Row rows[] = {{TexelFormat::R8, "R8", U8, 1, 1},
+                      {TexelFormat::RG8, "RG8", U8, 2, 2},
+                      {TexelFormat::RGBA8, "RGBA8", U8, 4, 4},
+                      {TexelFormat::R16, "R16", U16, 1, 2},
+                      {TexelFormat::RG16, "RG16", U16, 2, 4},
+                      {TexelFormat::RGBA16, "RGBA16", U16, 4, 8},
+                      {TexelFormat::R16F, "R16F", F16, 1, 2},
+                      {TexelFormat::RG16F, "RG16F", F16, 2, 4},
+                      {TexelFormat::RGBA16F, "RGBA16F", F16, 4, 8},
+                      {TexelFormat::R32F, "R32F", F32, 1, 4},
+                      {TexelFormat::RG32F, "RG32F", F32, 2, 8},
+                      {TexelFormat::RGBA32F, "RGBA32F", F32, 4, 16}};
   static_assert(TexelFormat::RG16.channelBytes() == 2 && TexelFormat{F32, 4}.bytes() == 16);
   for (const Row& row : rows) {
     CHECK(row.format == TexelFormat{.type = row.type, .channels = row.channels});
@@ -439,8 +446,9 @@ Status channels() {
 }  // namespace
 
 Cases memoryCases() {
-  return {CASE(buffers), CASE(hostBuffers), CASE(owners), CASE(deviceRows), CASE(hostRows), CASE(texelFormats),
-          CASE(surfaces), CASE(cubemaps), CASE(copies), CASE(memsets), CASE(fills), CASE(pools),
+  return {CASE(buffers),        CASE(hostBuffers),    CASE(owners),       CASE(deviceRows),
+          CASE(hostRows),       CASE(texelFormats),   CASE(surfaces),     CASE(cubemaps),
+          CASE(copies),         CASE(memsets),        CASE(fills),        CASE(pools),
           CASE(foreignHandles), CASE(externalMemory), CASE(tiledImports), CASE(channels)};
 }
 

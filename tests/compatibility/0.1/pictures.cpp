@@ -144,7 +144,8 @@ Status wrappedFrames() {
   CHECK(samplesOf(host) == packed);
 
   const auto padded = onDevice(Bytes(12));
-  FERRY_TRY_ASSIGN(const Frame placed, Frame::wrap(spec, padded, {{1, 4}, PlanePlace{.offsetBytes = 8, .pitchBytes = 4}}));
+  FERRY_TRY_ASSIGN(const Frame placed,
+                   Frame::wrap(spec, padded, {{1, 4}, PlanePlace{.offsetBytes = 8, .pitchBytes = 4}}));
   FERRY_TRY(memcpyBlocking(placed, host));
   CHECK(onHost(padded) == Bytes{0, 1, 2, 0, 0, 3, 4, 0, 5, 6, 0, 0});
 
@@ -168,7 +169,8 @@ Status everyFormatConverts() {
     FERRY_TRY(memsetToZeroBlocking(rgba->pitchedPlane(0)));
     FERRY_TRY(convert(rgba, frame, Stream::getDefault()));
     const bool hasColour = known.model == ColourModel::RGB || known.model == ColourModel::YUV;
-    CHECK(hasColour ? repeats(samplesOf(rgba), {204, 102, 51, 255}, 3) : repeats(samplesOf(rgba), {120, 120, 120, 255}, 3));
+    CHECK(hasColour ? repeats(samplesOf(rgba), {204, 102, 51, 255}, 3)
+                    : repeats(samplesOf(rgba), {120, 120, 120, 255}, 3));
   }
   return {};
 }
@@ -307,7 +309,8 @@ UniqueFrame textureMovedBy(double shift) {
     for (std::size_t column = 0; column < kSide; ++column) {
       const double x = static_cast<double>(column) - shift;
       const double y = static_cast<double>(row);
-      const double waves = std::sin(0.31 * x + 0.13 * y) + std::sin(0.47 * y - 0.11 * x) + std::sin(0.73 * x + 0.59 * y);
+      const double waves =
+          std::sin(0.31 * x + 0.13 * y) + std::sin(0.47 * y - 0.11 * x) + std::sin(0.73 * x + 0.59 * y);
       pixels.push_back(static_cast<std::uint8_t>(128 + 40 * waves));
     }
   }
@@ -403,8 +406,20 @@ Status flowOfAVideo() {
 }
 
 Status stereo() {
-  const FlowSpec spec{PixelFormat::Gray8, kSide, kSide, 1, FlowQuality::Default, FlowMode::Stereo,
-                      FlowEngine::Portable, true, false, false, {}, 16, FrameStorage::Pitched, {}};
+  const FlowSpec spec{PixelFormat::Gray8,
+                      kSide,
+                      kSide,
+                      1,
+                      FlowQuality::Default,
+                      FlowMode::Stereo,
+                      FlowEngine::Portable,
+                      true,
+                      false,
+                      false,
+                      {},
+                      16,
+                      FrameStorage::Pitched,
+                      {}};
   FERRY_TRY_ASSIGN(FlowSession session, FlowSession::create(spec, "stereo"));
   FERRY_TRY_ASSIGN(const auto disparities, uniqueField<Disparity>(spec.fieldShape(), "disparities"));
   FERRY_TRY_ASSIGN(const auto cost, uniqueField<FlowCost>(spec.fieldShape(), "cost"));
@@ -417,9 +432,19 @@ Status stereo() {
 }  // namespace
 
 Cases pictureCases() {
-  return {CASE(formatDescriptions), CASE(frameStorages), CASE(wrappedFrames), CASE(everyFormatConverts),
-          CASE(colourTags), CASE(resizing), CASE(picturesAsTensors), CASE(fields), CASE(warping), CASE(flowEngines),
-          CASE(flowOfAPair), CASE(flowOfAVideo), CASE(stereo)};
+  return {CASE(formatDescriptions),
+          CASE(frameStorages),
+          CASE(wrappedFrames),
+          CASE(everyFormatConverts),
+          CASE(colourTags),
+          CASE(resizing),
+          CASE(picturesAsTensors),
+          CASE(fields),
+          CASE(warping),
+          CASE(flowEngines),
+          CASE(flowOfAPair),
+          CASE(flowOfAVideo),
+          CASE(stereo)};
 }
 
 }  // namespace compatibility

@@ -94,7 +94,8 @@ Status rearrangedTensors() {
   CHECK(after(slice(wide, src, {1, 2, 3, -1}), output) == Ints{3, 2, 1, 6, 5, 4});
   CHECK(after(broadcast(wide, tensorView(input, {2, 1})), output) == Ints{1, 1, 1, 2, 2, 2});
   CHECK(after(tile(tensorView(output, {6}), tensorView(input, {2})), output) == Ints{1, 2, 1, 2, 1, 2});
-  CHECK(after(concatenate(wide, {src.sliced({1, 2, 1}), src.sliced(Slice{1, 0, 2})}, -1), output) == Ints{3, 1, 2, 6, 4, 5});
+  CHECK(after(concatenate(wide, {src.sliced({1, 2, 1}), src.sliced(Slice{1, 0, 2})}, -1), output) ==
+        Ints{3, 1, 2, 6, 4, 5});
   CHECK(isRefused(copyTensor(tall, src).run(Stream::getDefault())));
   return {};
 }
@@ -233,8 +234,9 @@ Status exchangedPlanes() {
 }  // namespace
 
 Cases tensorCases() {
-  return {CASE(valuesPerAxis), CASE(tensorViews), CASE(rearrangedTensors), CASE(rearrangedImages), CASE(channelLayouts),
-          CASE(regionsAndPlans), CASE(dataTypes), CASE(exchangedTensors), CASE(exchangedPlanes)};
+  return {CASE(valuesPerAxis),    CASE(tensorViews),      CASE(rearrangedTensors),
+          CASE(rearrangedImages), CASE(channelLayouts),   CASE(regionsAndPlans),
+          CASE(dataTypes),        CASE(exchangedTensors), CASE(exchangedPlanes)};
 }
 
 }  // namespace compatibility
