@@ -145,6 +145,29 @@ class Convert(harness.ProgramTest):
         short = peak_kibibytes(10)
         self.assertLess(peak_kibibytes(600) - short, 24 * 1024)  # 600 frames are 56 MiB
 
+    def test_version(self):
+        self.assert_tells_its_version("convert")
+
+    def test_a_name_that_promises_another_format_is_refused(self):
+        video = y4m("W2 H2", bytes(6))
+        for extension in [".mp4", ".H264", ".ts", ".pgm", ".exr", ".npy", ".flo", ".gz"]:
+            output = "out.yuv" + extension
+            self.refuse_input("in.y4m", video, "--to", "gray", output=output, words=[output, f"promises a {extension.lower()} file"])
+        for output, promised, written in [("out.nv12", "nv12", "nv21"), ("out.I420", "yuv420p", "rgb24"), ("out.gray16", "gray16le", "gray")]:
+            self.refuse_input("in.y4m", video, "--to", written, output=output, words=[output, f"promises {promised},", f"is {written}"])
+
+    def test_a_name_that_suits_raw_output_or_promises_nothing_is_taken(self):
+        for output, name, size in [
+            ("out.nv12", "nv12", 6),
+            ("out.i420", "yuv420p10le", 12),
+            ("out.gray", "gray16le", 8),
+            ("out.rgba", "rgba64le", 32),
+            ("out.yuv", "gbrp", 12),
+            ("out.mp4.bin", "nv21", 6),
+            ("out", "nv21", 6),
+        ]:
+            self.assertEqual(len(self.convert("in.y4m", y4m("W2 H2", bytes(6)), "--to", name, output=output)), size)
+
     def test_bad_input_is_named_with_the_cause(self):
         raw = ["--from", "nv12", "--to", "rgba", "--size"]
         self.refuse_input("in.yuv", bytes(28), *raw, "5x3", words=["in.yuv", "28 bytes", "27 bytes", "1 are left"])

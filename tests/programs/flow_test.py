@@ -80,6 +80,15 @@ class FlowTest(harness.ProgramTest):
         self.succeed("flow", "a.png", "b.png", "-o", "out.flo")
         self.assert_flo("out.flo", (70, -25), size=(560, 360), margin=80, tolerance=0.1)
 
+    def test_version(self):
+        self.assert_tells_its_version("flow")
+
+    def test_full_at_must_be_finite_and_positive_as_a_float(self):
+        self.write_pair(1, 1)
+        for number in ["nan", "-NAN", "inf", "-inf", "1e39", "1e-60", "0", "-1", "far"]:
+            self.refuse("flow", "a.png", "b.png", "-o", "o.png", f"--full-at={number}", words=["--full-at", f"'{number}'", "finite"])
+        self.succeed("flow", "a.png", "b.png", "-o", "o.png", "--full-at", "2.5e-1")
+
     def test_bad_input_is_named_with_the_cause(self):
         self.write_pair(1, 1)
         (self.folder / "small.png").write_bytes(png(4, 4, 8, 0, [bytes(4)] * 4))

@@ -1,6 +1,8 @@
 """Runs unittest cases against Ferry's programs, and closes with the same count as the C++ suite."""
 
+import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -11,6 +13,7 @@ import zlib
 from pathlib import Path
 
 SKIPPED_EXIT_CODE = 77
+VERSION_HEADER = Path(__file__).resolve().parents[2] / "api/ferry/version.hpp"
 
 
 def program(name):
@@ -44,6 +47,7 @@ class ProgramTest(unittest.TestCase):
             cwd=self.folder,
             env={**os.environ, **(environment or {})},
             timeout=120,
+            check=False,
         )
 
     def succeed(self, name, *arguments, **options):
@@ -60,6 +64,13 @@ class ProgramTest(unittest.TestCase):
             self.assertIn(word, result.stderr.decode())
         self.assertEqual(sorted(self.folder.iterdir()), before)
 
+    def assert_tells_its_version(self, name):
+        """Even when the device that is asked for does not exist."""
+        version = re.search(r'FERRY_VERSION_STRING "(.+)"', VERSION_HEADER.read_text())[1]
+        backend = json.loads(self.succeed("info", "--json", "--quick").stdout)["backend"]
+        result = self.succeed(name, "--version", environment={"FERRY_DEVICE": "17"})
+        self.assertEqual(result.stdout.decode(), f"ferry-{name} {version} ({backend})\n")
+
     def footage(self, relative):
         if "FERRY_TEST_DATA" not in os.environ:
             self.skipTest("FERRY_TEST_DATA is not set")
@@ -74,7 +85,7 @@ class ProgramTest(unittest.TestCase):
 
 def main():
     suite = unittest.defaultTestLoader.loadTestsFromModule(sys.modules["__main__"])
-    device = subprocess.run([program("info"), "--quick"], capture_output=True, text=True)
+    device = subprocess.run([program("info"), "--quick"], capture_output=True, text=True, check=False)
     if device.stderr.startswith("ferry-info: no ") and "FERRY_REQUIRE_DEVICE" not in os.environ:
         print(f"SKIPPED all: {device.stderr}0 passed, 0 failed, {suite.countTestCases()} skipped")
         sys.exit(SKIPPED_EXIT_CODE)

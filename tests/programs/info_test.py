@@ -7,6 +7,9 @@ class Info(harness.ProgramTest):
     def describe(self, **environment):
         return json.loads(self.succeed("info", "--json", "--quick", environment=environment).stdout)
 
+    def test_version(self):
+        self.assert_tells_its_version("info")
+
     def test_the_table_shows_what_the_json_does(self):
         device = self.describe()["devices"][0]
         table = self.succeed("info", "--quick").stdout.decode()

@@ -1,7 +1,10 @@
+import os
 import random
+import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import harness
 
@@ -18,6 +21,8 @@ FORMATS = {
     "444p10": (10, 18, 6),
     "mono10": (10, 0, 0),
 }
+# Runs a command as pid 1, as a container does.
+AS_PID_1 = ["unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc"]
 
 
 def random_frames(colour, count, seed):
@@ -29,7 +34,7 @@ def random_frames(colour, count, seed):
 
 
 def encode(tags, frames, mark=b"FRAME\n"):
-    return f"YUV4MPEG2 {tags}\n".encode() + b"".join(mark + b"".join(sum(frame, [])) for frame in frames)
+    return f"YUV4MPEG2 {tags}\n".encode() + b"".join(mark + b"".join(map(b"".join, frame)) for frame in frames)
 
 
 def tile(videos, columns, bits, luma_black):
@@ -53,6 +58,29 @@ class Mosaic(harness.ProgramTest):
 
     def refuse_inputs(self, *inputs, words, **options):
         self.refuse("mosaic", *inputs, "--columns", 2, "-o", "out.y4m", words=words, **options)
+
+    def start_writing(self, output, launcher=()):
+        """Gives a run that has created its draft, and ends when its standard input does."""
+        before = set(self.folder.iterdir())
+        command = [*launcher, harness.program("mosaic"), "-", "--columns", "1", "-o", output]
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, cwd=self.folder)
+        self.addCleanup(process.__exit__, None, None, None)
+        process.stdin.write(encode(f"W{WIDTH} H{HEIGHT}", random_frames("420jpeg", 5, 0)))
+        process.stdin.flush()
+        while set(self.folder.iterdir()) == before:
+            if process.poll() is not None:
+                self.fail(process.stderr.read().decode())
+            time.sleep(0.01)
+        return process
+
+    def start_writing_as_pid_1(self, output):
+        """Gives the launcher, and the run's pid as it is seen from outside."""
+        if not shutil.which("unshare") or subprocess.run([*AS_PID_1, "true"], capture_output=True, check=False).returncode != 0:
+            self.skipTest("unshare cannot make a pid namespace")
+        if not Path("/proc/thread-self/children").exists():
+            self.skipTest("the kernel does not list children")
+        launcher = self.start_writing(output, AS_PID_1)
+        return launcher, int(Path(f"/proc/{launcher.pid}/task/{launcher.pid}/children").read_text())
 
     def test_every_format_tiles_with_black_spare_cells_until_the_shortest_input_ends(self):
         for index, (colour, (bits, _, _)) in enumerate(FORMATS.items()):
@@ -84,7 +112,7 @@ class Mosaic(harness.ProgramTest):
         self.succeed("mosaic", "in.y4m", "--columns", 1, "-o", wall)
         self.assertEqual(wall.stat().st_mode & 0o777, 0o600)
         with wall.open() as stdin:
-            result = subprocess.run([harness.program("mosaic"), "-", "--columns", "2", "-o", wall], stdin=stdin, capture_output=True)
+            result = subprocess.run([harness.program("mosaic"), "-", "--columns", "2", "-o", wall], stdin=stdin, capture_output=True, check=False)
         self.assertIn(b"also the output", result.stderr)
 
     def test_a_damaged_input_is_named_with_the_cause(self):
@@ -133,15 +161,69 @@ class Mosaic(harness.ProgramTest):
         self.refuse("mosaic", "a.y4m", "--columns", 60000, "-o", "big.y4m", words=["--columns", "1080000x6"])
 
     def test_an_interrupt_leaves_no_output(self):
-        command = [harness.program("mosaic"), "-", "--columns", "1", "-o", "out.y4m"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=self.folder) as process:
-            process.stdin.write(encode(f"W{WIDTH} H{HEIGHT}", random_frames("420jpeg", 5, 0)))
-            process.stdin.flush()
-            while process.poll() is None and not any(self.folder.iterdir()):
-                time.sleep(0.01)
-            process.send_signal(signal.SIGTERM)
-            self.assertEqual(process.wait(), -signal.SIGTERM)
+        process = self.start_writing("out.y4m")
+        process.send_signal(signal.SIGTERM)
+        self.assertEqual(process.wait(), -signal.SIGTERM)
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_an_interrupt_ends_the_first_process_of_a_container(self):
+        launcher, pid = self.start_writing_as_pid_1("out.y4m")
+        os.kill(pid, signal.SIGTERM)
+        self.assertEqual(launcher.wait(timeout=30), 128 + signal.SIGTERM)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_runs_with_one_pid_do_not_collide_with_each_other_or_with_a_killed_one(self):
+        launcher, pid = self.start_writing_as_pid_1("out.y4m")
+        os.kill(pid, signal.SIGKILL)
+        launcher.wait()
+        for launcher, _ in [self.start_writing_as_pid_1("out.y4m") for _ in range(2)]:
+            _, messages = launcher.communicate()
+            self.assertEqual(launcher.returncode, 0, messages.decode())
+            self.assertEqual((self.folder / "out.y4m").read_bytes().count(b"FRAME\n"), 5)
+
+    def test_the_longest_name_and_the_longest_path_work(self):
+        self.write("in.y4m")
+        longest_name, longest_path = os.pathconf(self.folder, "PC_NAME_MAX"), os.pathconf(self.folder, "PC_PATH_MAX") - 1
+        deep = self.folder
+        while (room := longest_path - len(bytes(deep / "o.y4m"))) > 0:
+            deep /= "d" * (100 if room > 200 else room - 1)
+        deep.mkdir(parents=True)
+        for output in [self.folder / "o.y4m".rjust(longest_name, "o"), deep / "o.y4m"]:
+            before = set(output.parent.iterdir())
+            self.succeed("mosaic", "in.y4m", "--columns", 1, "-o", output)
+            self.assertEqual(set(output.parent.iterdir()), before | {output})
+
+    def test_a_name_that_cannot_be_created_is_refused_before_the_frames_are_read(self):
+        for output, cause in [("o" * 300 + ".y4m", "too long"), ("", "No such file"), (".", "directory"), ("new/", "cannot create")]:
+            self.refuse("mosaic", "-", "--columns", 1, "-o", output, stdin=encode("W2 H2", []), words=[cause])
+
+    def test_a_new_output_follows_the_umask_and_a_link_is_written_through(self):
+        self.write("in.y4m")
+        wall, link = self.folder / "walls/wall.y4m", self.folder / "link.y4m"
+        wall.parent.mkdir()
+        self.addCleanup(os.umask, os.umask(0o027))
+        self.succeed("mosaic", "in.y4m", "--columns", 1, "-o", wall)
+        self.assertEqual(wall.stat().st_mode & 0o777, 0o640)
+        link.symlink_to("walls/wall.y4m")
+        self.succeed("mosaic", "in.y4m", "--columns", 2, "-o", link.name)
+        self.assertTrue(link.is_symlink())
+        self.assertIn(f"W{2 * WIDTH} ".encode(), wall.read_bytes())
+
+    def test_a_name_that_promises_another_format_is_refused(self):
+        self.write("in.y4m")
+        for extension in [".mp4", ".MKV", ".h264", ".png", ".yuv", ".raw", ".nv12", ".gz"]:
+            output = "wall.y4m" + extension
+            self.refuse("mosaic", "in.y4m", "--columns", 1, "-o", output, words=[output, f"promises a {extension.lower()} file", "is Y4M"])
+
+    def test_a_name_that_promises_nothing_gets_y4m(self):
+        self.write("in.y4m")
+        for output in ["wall", "wall.", "wall.tmp", "wall.2", "wall.mp4.Y4M"]:
+            self.succeed("mosaic", "in.y4m", "--columns", 1, "-o", output)
+            self.assertTrue((self.folder / output).read_bytes().startswith(b"YUV4MPEG2"))
+        self.succeed("mosaic", "in.y4m", "--columns", 1, "-o", os.devnull)
+
+    def test_version(self):
+        self.assert_tells_its_version("mosaic")
 
     def test_real_footage_equals_ffmpeg_xstack(self):
         sparks = self.footage("video/sparks_ref_480x270.yuv42010le.yuv")

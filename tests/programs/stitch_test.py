@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 import re
@@ -64,7 +65,7 @@ class StitchTest(harness.ProgramTest):
         at = self.stitched(width=360)
         reds = [at(x % 360, 45)[0] for x in range(270, 400)]
         self.assertEqual((reds[0], reds[-1]), (240, 0))
-        self.assertTrue(all(0 <= a - b < 10 for a, b in zip(reds, reds[1:])))
+        self.assertTrue(all(0 <= a - b < 10 for a, b in itertools.pairwise(reds)))
         self.assertTrue(all(at(0, y) == at(359, y) for y in range(30, 60)))
 
     def test_the_made_up_rig_gives_its_scene(self):
@@ -109,6 +110,18 @@ class StitchTest(harness.ProgramTest):
         self.write_plain("a.png", (9, 9, 9))
         self.write_rig(camera("a.png"), camera("a.png", cx=63, cy=63))
         self.assertRegex(self.succeed("stitch", "rig.json", "-o", "o.png", "--size", "8x4").stderr.decode(), "^rig.json: camera 2.*warning")
+
+    def test_version(self):
+        self.assert_tells_its_version("stitch")
+        self.assert_tells_its_version("scene")
+
+    def test_a_rig_with_nan_or_infinity_is_refused(self):
+        self.write_plain("a.png", (9, 9, 9))
+        for number in ["NaN", "Infinity", "-Infinity", "1e999"]:
+            for change in [{"fx": "?"}, {"k": [0, 0, "?", 0]}]:
+                text = json.dumps({"cameras": [camera("a.png", **change)]})
+                (self.folder / "rig.json").write_text(text.replace('"?"', number))
+                self.refuse("stitch", "rig.json", "-o", "o.png", "--size", "8x4", words=["rig.json", "must be finite"])
 
     def test_a_bad_rig_names_the_camera_and_the_field(self):
         self.write_plain("a.png", (9, 9, 9))
