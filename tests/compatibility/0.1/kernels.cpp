@@ -163,7 +163,7 @@ Status tuning() {
 }
 
 constexpr const char* kStoredCache = "tuning_cache.json";
-constexpr std::size_t kStoredEntries = 5;
+constexpr std::size_t kStoredEntries = 8;
 
 /// A cache that is wholly for other machines is refused, so this machine first saves an entry of its own into it.
 Status storedCacheIsShared() {
