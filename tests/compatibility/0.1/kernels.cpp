@@ -43,7 +43,8 @@ Status valueArguments() {
   CHECK(onHost(longs) == std::vector<long>{1, -2, 3, 4, -5'000'000'000L, 6, 7, 8});
 
   const kernels::ToneSettings settings{{1, 2, 3, 4}, {10, 20}, 1};
-  const auto each = onDevice(std::vector(1, settings));
+  FERRY_TRY_ASSIGN(const auto each, uniqueBuffer<kernels::ToneSettings>(1, "settings"));
+  FERRY_TRY(memcpyBlocking(each, &settings));
   const auto floats = onDevice(Floats(4));
   FERRY_TRY(launch<kernels::applyTone>(1, stream, floats->as<kernels::float4>(), each.borrow_const(), settings));
   CHECK(onHost(floats) == Floats{21, 24, 29, 36});
