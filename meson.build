@@ -15,26 +15,33 @@ warnings = cpp.get_supported_arguments(
   '-Wconversion', '-Wsign-conversion', '-Wshadow', '-Wnon-virtual-dtor', '-Woverloaded-virtual', '-Wformat=2',
   '-Wdouble-promotion', '-Wimplicit-fallthrough', '-Wextra-semi',
 )
+# g++ takes a joined source for a header, which should not use an unnamed namespace.
+warnings += cpp.get_supported_arguments('-Wno-subobject-linkage')
 add_project_arguments(warnings, language: 'cpp')
 
 fmt = dependency('fmt', version: '>=9', include_type: 'system')
 threads = dependency('threads')
+dl = dependency('dl')
 cpp.has_header('nlohmann/json.hpp', required: true)
 
+# For targets whose time goes into reading headers.
+joined = ['unity=on', 'unity_size=12']
+
 # Parts of the seam that a backend may take as they are.
-no_dlpack_streams = files('common/interop/no_dlpack_streams.cpp')
-no_flow_engine = files('common/flow/no_flow_engine.cpp')
-no_graphs = files('common/record/no_graphs.cpp')
-no_semaphores = files('common/interop/no_semaphores.cpp')
+no_dlpack_streams = files('common/runtime/seam/absent/no_dlpack_streams.cpp')
+no_flow_engine = files('common/runtime/seam/absent/no_flow_engine.cpp')
+no_graphs = files('common/runtime/seam/absent/no_graphs.cpp')
+no_semaphores = files('common/runtime/seam/absent/no_semaphores.cpp')
 pointer_tensors = files('common/interop/pointer_tensors.cpp')
 
 # A backend sets backend_sources, and changes any of these.
+unjoined_sources = []  # generated ones, and those that a test replaces
 native_compile_flags = []  # what <ferry/native.hpp> needs
 native_link_flags = []
 native_rpath = ''
-native_conversions = files('common/convert/no_native_conversions.cpp')
-raster_executor = files('common/raster/gpu/executor.cpp', 'common/raster/gpu/recipes.cpp', 'common/raster/gpu/tile_recipe.cpp')
-raster_kernels = files('common/raster/gpu/raster_kernels.cpp')
+native_conversions = files('common/runtime/seam/absent/no_native_conversions.cpp')
+raster_executor = files('common/transfer/raster/gpu/executor.cpp', 'common/transfer/raster/gpu/recipes.cpp', 'common/transfer/raster/gpu/tile_recipe.cpp')
+raster_kernels = files('common/transfer/raster/gpu/raster_kernels.cpp')
 kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array())})
 kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_option('werror') ? ['-Werror'] : [])
 if get_option('b_sanitize') != 'none'

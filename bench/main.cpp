@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
     return EXIT_FAILURE;
   }
   benchmark::AddCustomContext("device", fmt::format("{} ({})", device.value().name, ferry::kBackendName));
+  ferry::bench::addCallCases();
   ferry::bench::addCopyCases();
   ferry::bench::addConversionCases();
   ferry::bench::addRasterCases();

@@ -9,6 +9,7 @@ namespace ferry::bench {
 void addPeerCopy(Workload& workload, const detail::Area& dst, const detail::Area& src);
 void addPeerMemset(Workload& workload, const detail::Area& dst);
 void addPeerAllocation(Workload& workload, detail::MemoryKind kind, std::size_t bytes);
+void addPeerAllocationOnStream(Workload& workload, std::size_t bytes);
 void addPeerRectangles(Workload& workload, const Buffer2D& dst, const Buffer2D& src, std::size_t pixelBytes,
                        std::span<const RectCopy> copies);
 

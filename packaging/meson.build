@@ -1,12 +1,15 @@
+version_numbers = meson.project_version().split('.')
 exports = meson.current_source_dir() / 'exports.map'
 library = library(
   package,
   link_whole: internals,
   include_directories: public_includes,
-  dependencies: [fmt, threads, native],
+  dependencies: [fmt, threads, dl, native],
   link_args: '-Wl,--version-script=' + exports,
   link_depends: exports,
   version: meson.project_version(),
+  # Ferry promises that programs keep compiling, not that binaries keep loading, so each minor version has its own name.
+  soversion: '@0@.@1@'.format(version_numbers[0], version_numbers[1]),
   install: true,
   install_rpath: native_rpath,
 )

@@ -1,4 +1,4 @@
-"""Checks formatting, runs clang-tidy, and compiles each public header alone, for the backends named."""
+"""Checks formatting, layers and Python, runs clang-tidy, and compiles each public header alone, for the backends named."""
 
 import os
 import re
@@ -48,7 +48,7 @@ def unit_of(source):
     if "int main(" in text or source.parent == ROOT / "tests/fuzz":
         return source.with_suffix("")
     top = ROOT / source.relative_to(ROOT).parts[0]
-    return source.parent if backend_of(source) or source.parent == ROOT / "tests/tuning" else top
+    return source.parent if backend_of(source) or source.parent == ROOT / "tests/runtime/tuning" else top
 
 
 def tidy_commands(sources, backends):
@@ -85,6 +85,14 @@ def header_commands(files, backends):
             yield [os.environ.get("CXX", "c++"), "-fsyntax-only", *flags(backend), source]
 
 
+def python_commands():
+    tools = SCRATCH / "python/bin"
+    ruff = [tools / "ruff", "check", "--no-cache", ROOT]
+    files = map(Path, subprocess.check_output([*ruff, "--show-files"], text=True).splitlines())
+    yield ruff
+    yield [tools / "mypy", "--strict", f"--cache-dir={SCRATCH / 'mypy'}", *(file for file in files if not file.is_relative_to(ROOT / "tests"))]
+
+
 def has_its_headers(source):
     """NPP is optional, and not every CUDA toolkit has it."""
     return "<nppi.h>" not in source.read_text() or (toolkit() / "include/nppi.h").exists()
@@ -101,10 +109,14 @@ def main(backends):
     SCRATCH.mkdir(parents=True, exist_ok=True)
     suffixes = {".cpp", ".hpp", ".h", ".cu", ".inst"}
     files = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.suffix in suffixes)
+    # A frozen release cannot follow new rules.
+    files = [file for file in files if not file.is_relative_to(ROOT / "tests/compatibility")]
     commands = [
         ["clang-format-19", "--dry-run", "--Werror", *files],
         *tidy_commands([file for file in files if file.suffix == ".cpp" and has_its_headers(file)], backends),
         *header_commands(files, backends),
+        *python_commands(),
+        [sys.executable, ROOT / "scripts/check_layers.py", ROOT / "common"],
     ]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failures = list(pool.map(passes, commands)).count(False)

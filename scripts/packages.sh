@@ -3,6 +3,7 @@
 
 has_command() { command -v "$1" >/dev/null; }
 has_header() { echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1; }
+has_python_module() { python3 -c "import $1" 2>/dev/null; }
 has_fuzzer_runtime() { compgen -G "$(clang++-19 -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer*" >/dev/null; }
 # The CUDA toolkit may register NVIDIA's driver on a machine with no GPU.
 has_opencl_driver() { [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || grep -qsv nvidia /etc/OpenCL/vendors/*.icd || nvidia-smi -L >/dev/null 2>&1; }
@@ -26,6 +27,7 @@ package_table=(
   "libyuv-dev          lint            has_header libyuv.h"
   "cmake               packaging       has_command cmake"
   "git                 packaging       has_command git"
+  "python3-venv        lint            has_python_module ensurepip"
   "clang-format-19     lint            has_command clang-format-19"
   "clang-tidy-19       lint            has_command clang-tidy-19"
   "clang-19            fuzz,packaging  has_command clang++-19"

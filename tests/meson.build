@@ -3,44 +3,47 @@ if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
 endif
 
 test_sources = files(
-  'cache/program_cache_test.cpp',
-  'convert/convert_test.cpp',
-  'copy/large_test.cpp',
-  'copy/matrix_test.cpp',
-  'copy/ordering_test.cpp',
-  'copy/refusals_test.cpp',
-  'core/status_test.cpp',
-  'device/device_test.cpp',
-  'device/several_test.cpp',
-  'fill/fill_test.cpp',
+  'base/names_test.cpp',
+  'base/quotas_test.cpp',
+  'base/status_test.cpp',
+  'runtime/cache/program_cache_test.cpp',
+  'runtime/device/device_test.cpp',
+  'runtime/device/several_test.cpp',
+  'runtime/memory/handles_test.cpp',
+  'runtime/memory/overlap_test.cpp',
+  'runtime/memory/pool_test.cpp',
+  'runtime/memory/stream_order_test.cpp',
+  'runtime/record/copy_batch_test.cpp',
+  'runtime/record/shared_stream_test.cpp',
+  'runtime/stream/frame_ring_test.cpp',
+  'runtime/stream/stream_test.cpp',
+  'runtime/tuning/tuning_cache_test.cpp',
+  'transfer/copy/large_test.cpp',
+  'transfer/copy/matrix_test.cpp',
+  'transfer/copy/ordering_test.cpp',
+  'transfer/copy/refusals_test.cpp',
+  'transfer/fill/fill_test.cpp',
+  'transfer/raster/helpers_test.cpp',
+  'transfer/raster/overlap_test.cpp',
+  'transfer/raster/plan_test.cpp',
+  'transfer/raster/planner_test.cpp',
+  'transfer/raster/raster_test.cpp',
+  'picture/convert/convert_test.cpp',
+  'picture/frame/frame_test.cpp',
+  'picture/resize/resize_test.cpp',
   'flow/accuracy_test.cpp',
   'flow/field_test.cpp',
   'flow/session_test.cpp',
-  'frame/frame_test.cpp',
   'interop/channel_test.cpp',
   'interop/dlpack_test.cpp',
   'interop/external_memory_test.cpp',
-  'memory/handles_test.cpp',
-  'memory/overlap_test.cpp',
-  'memory/pool_test.cpp',
-  'raster/helpers_test.cpp',
-  'raster/overlap_test.cpp',
-  'raster/plan_test.cpp',
-  'raster/planner_test.cpp',
-  'raster/raster_test.cpp',
-  'record/copy_batch_test.cpp',
-  'record/shared_stream_test.cpp',
-  'resize/resize_test.cpp',
-  'stream/frame_ring_test.cpp',
-  'stream/stream_test.cpp',
-  'tuning/tuning_cache_test.cpp',
 )
-test_kernel_sources = files('launch/launch_test.cpp', 'launch/surfaces_test.cpp', 'record/recording_test.cpp', 'tuning/tuner_test.cpp')
+test_kernel_sources = files('runtime/launch/launch_test.cpp', 'runtime/launch/surfaces_test.cpp', 'runtime/record/recording_test.cpp', 'runtime/tuning/tuner_test.cpp')
 test_dependencies = [internals_dep]
 sanitized = get_option('b_sanitize') != 'none'
 test_environment = {'FERRY_CACHE_DIR': meson.current_build_dir() / 'programs'} + (sanitized ? {'FERRY_TEST_NO_HUGE': '1'} : {})
 # Tests spend their time in the library, so they are built for the speed of the build.
-quick = ['optimization=1']
+quick = ['optimization=1'] + joined
 
 doctest_flags = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DDOCTEST_CONFIG_USE_STD_HEADERS']
 
@@ -49,7 +52,6 @@ support = static_library(
   'support',
   files('support/canvas.cpp', 'support/flow.cpp', 'support/frames.cpp', 'support/regions.cpp', 'support/test.cpp'),
   cpp_args: doctest_flags,
-  cpp_pch: 'pch/tests_pch.hpp',
   dependencies: internals_dep,
   override_options: quick,
 )
@@ -60,10 +62,14 @@ test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
 test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.'), 'link_with': [test_main, support, reference], 'override_options': quick}
 
 python = find_program('python3')
+seam_headers = []
+foreach group : ['core', 'dlpack', 'external_memory', 'flow_engine', 'graphs', 'semaphores']
+  seam_headers += files(f'../common/runtime/seam/@group@.hpp')
+endforeach
 seam_wrappers = custom_target(
-  input: ['fault/wrap_seam.py', '../common/backend.hpp', '../common/flow/seam.hpp', '../common/interop/seam.hpp', '../common/record/seam.hpp'],
+  input: ['fault/wrap_seam.py', seam_headers],
   output: ['seam_wrappers.cpp', 'seam_wrappers.options'],
-  command: [python, '@INPUT0@', find_program('nm'), internals, '@OUTPUT@', '@INPUT1@', '@INPUT2@', '@INPUT3@', '@INPUT4@'],
+  command: [python, '@INPUT0@', find_program('nm'), internals, '@OUTPUT@', seam_headers],
 )
 faults = static_library('faults', 'fault/faults.cpp', 'fault/sweep.cpp', seam_wrappers[0], cpp_args: doctest_flags, dependencies: internals_dep, override_options: quick)
 fault_program = {'dependencies': internals_dep, 'link_whole': faults, 'link_args': '-Wl,@' + seam_wrappers[1].full_path(), 'link_depends': seam_wrappers[1]}
@@ -75,7 +81,6 @@ suite = executable(
   'ferry-tests',
   test_sources,
   kernel_compiler.process(test_kernel_sources, extra_args: test_kernelc_flags),
-  cpp_pch: 'pch/tests_pch.hpp',
   dependencies: test_dependencies,
   kwargs: test_program,
 )
@@ -86,13 +91,13 @@ test('suite under the hazard checker', suite, env: checked_environment, depends:
 
 hazard_tests = executable(
   'hazard-tests',
-  files('hazard/history_test.cpp', 'hazard/ordering_test.cpp', 'hazard/random_test.cpp'),
-  kernel_compiler.process('hazard/races_test.cpp', extra_args: test_kernelc_flags),
+  files('runtime/hazard/history_test.cpp', 'runtime/hazard/ordering_test.cpp', 'runtime/hazard/random_test.cpp', 'runtime/hazard/stream_order_test.cpp'),
+  kernel_compiler.process('runtime/hazard/races_test.cpp', extra_args: test_kernelc_flags),
   dependencies: internals_dep,
   kwargs: test_program,
 )
 test('hazards', hazard_tests, env: checked_environment, timeout: 300)
-test('exit', executable('exit-test', 'core/exit_test.cpp', dependencies: ferry_dep, override_options: quick), env: test_environment)
+test('exit', executable('exit-test', 'base/exit_test.cpp', dependencies: ferry_dep, override_options: quick), env: test_environment)
 
 model_test = executable('model-test', 'model/model_test.cpp', 'model/modelled_program.cpp', dependencies: internals_dep, kwargs: test_program)
 test('model', model_test, env: test_environment, timeout: 600)
@@ -105,7 +110,7 @@ fault_tests = executable(
   kwargs: test_program + fault_program,
 )
 test('faults', fault_tests, env: test_environment, timeout: 900)
-test('no device', executable('no-device-test', 'fault/no_device_test.cpp', kwargs: test_program + fault_program + {'link_with': support}))
+test('no device', executable('no-device-test', 'fault/no_device_test.cpp', 'support/test.cpp', kwargs: test_program + fault_program + {'link_with': []}))
 
 if not sanitized
   # They measure the process and the device, and so run alone.
@@ -119,10 +124,16 @@ if not sanitized
     kwargs: test_program,
   )
   test('kernel fault', kernel_fault_test, env: test_environment, is_parallel: false)
+  test('guest', executable('guest-test', 'base/guest_test.cpp', dependencies: internals_dep, override_options: quick), env: test_environment, timeout: 300)
+  # Without unique symbols, which would keep it loaded.
+  plugin_flags = ['-O1'] + (backend == 'cuda' ? ['-Xcompiler=-fno-gnu-unique'] : cpp.get_supported_arguments('-fno-gnu-unique'))
+  plugin = shared_module('plugin', kernel_compiler.process('base/plugin.cpp', extra_args: plugin_flags), dependencies: ferry_dep)
+  test('plugin', executable('plugin-host', 'base/plugin_host.cpp', dependencies: dl, override_options: quick), args: plugin, env: test_environment, timeout: 300)
+  test('layers', python, args: ['-B', files('layers_test.py')])
   dlpack_peer = shared_module('dlpack-peer', 'interop/dlpack_peer.cpp', dependencies: ferry_dep, override_options: quick)
   test('dlpack', python, args: ['-B', files('interop/dlpack_peers_test.py'), dlpack_peer], env: checked_environment, timeout: 300)
   test('manual', python, args: [files('manual/manual_test.py'), kernelc.full_path(), backend], timeout: 300)
-  test('misuses', python, args: [files('launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
+  test('misuses', python, args: [files('runtime/launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
 endif
 if programs.has_key('vulkan')
   vulkan_test = executable('vulkan-test', 'interop/vulkan_test.cpp', dependencies: [internals_dep, vulkan_example_dep], kwargs: test_program)
@@ -138,6 +149,9 @@ foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'flow', 'stitch'
     timeout: 600,
   )
 endforeach
+if not sanitized
+  subdir('compatibility')
+endif
 if backend == 'cpu'
   subdir('fuzz')
 endif

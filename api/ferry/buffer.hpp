@@ -10,7 +10,7 @@ namespace ferry::inline FERRY_ABI {
 
 namespace detail {
 FERRY_API PotentialValue<MemoryRef> allocateBuffer(std::size_t count, ElementType element, std::string_view name,
-                                                   Device device);
+                                                   const AllocationSite& site);
 }
 
 /// Defined in <ferry/native.hpp>.
@@ -19,13 +19,19 @@ class NativeBuffer;
 
 /// Linear device memory. This is a handle and owns nothing; see UniqueBuffer and SharedBuffer.
 template <typename T>
-class Buffer : public detail::LinearHandle<Buffer, T> {
+class FERRY_API Buffer : public detail::LinearHandle<Buffer, T> {
   using Base = detail::LinearHandle<Buffer, T>;
 
  public:
   /// Takes memory from the device's pool. Its contents are unspecified. The name appears in errors and statistics.
   static PotentialValue<Buffer> allocate(std::size_t numElements, std::string_view name, Device device = {}) {
     return detail::Access::make<Buffer>(detail::allocateBuffer(numElements, detail::kElementType<T>, name, device));
+  }
+
+  /// The same in the stream's order: it may be memory that the stream's earlier work still uses, so any other stream
+  /// must wait for this one before it uses it.
+  static PotentialValue<Buffer> allocateAsync(std::size_t numElements, std::string_view name, Stream stream) {
+    return detail::Access::make<Buffer>(detail::allocateBuffer(numElements, detail::kElementType<T>, name, stream));
   }
 
   /// A view of device memory that the caller allocated and keeps alive.

@@ -10,7 +10,7 @@ namespace ferry::inline FERRY_ABI {
 
 namespace detail {
 FERRY_API PotentialValue<Area> allocateBuffer2D(std::size_t widthBytes, std::size_t height, std::string_view name,
-                                                Device device);
+                                                const AllocationSite& site);
 }
 
 /// Defined in <ferry/native.hpp>.
@@ -31,6 +31,13 @@ class BasicBuffer2D : public detail::RowsHandle<BasicBuffer2D, Byte> {
 
   /// Gives the memory back to its pool, without waiting. It is reused only after all work queued so far is done.
   Status release() const { return detail::release(detail::Access::ref(*this).memory); }
+
+  /// These two are in the stream's order, as for a Buffer.
+  static PotentialValue<BasicBuffer2D> allocateAsync(std::size_t widthBytes, std::size_t height, std::string_view name,
+                                                     Stream stream) {
+    return detail::Access::make<BasicBuffer2D>(detail::allocateBuffer2D(widthBytes, height, name, stream));
+  }
+  Status releaseAsync(Stream stream) const { return detail::releaseAsync(detail::Access::ref(*this).memory, stream); }
 
   detail::ConstLike<Byte, unsigned char>* devicePtr() const
     requires detail::kAddressable<Byte>

@@ -71,7 +71,7 @@ struct FieldRef {
 };
 
 FERRY_API PotentialValue<FieldRef> allocateField(const FieldShape& shape, CellKind kind, std::string_view name,
-                                                 Device device);
+                                                 const AllocationSite& site);
 FERRY_API PotentialValue<FieldRef> wrapField(const FieldShape& shape, CellKind kind, const Area& rows);
 
 }  // namespace detail
@@ -90,6 +90,12 @@ class Field {
   }
   /// Only for a field from `allocate`. It does not wait.
   Status release() const { return detail::release(ref_.cells.memory); }
+
+  /// These two are in the stream's order, as for a Buffer.
+  static PotentialValue<Field> allocateAsync(const FieldShape& shape, std::string_view name, Stream stream) {
+    return detail::Access::make<Field>(detail::allocateField(shape, kKind, name, stream));
+  }
+  Status releaseAsync(Stream stream) const { return detail::releaseAsync(ref_.cells.memory, stream); }
 
   /// A view of the top left corner of the rows, which are aligned to their cells.
   static PotentialValue<Field> wrap(const FieldShape& shape, Rows rows) {
@@ -116,6 +122,11 @@ using UniqueField = Unique<Field<Cell>>;
 template <typename Cell>
 PotentialValue<UniqueField<Cell>> uniqueField(const FieldShape& shape, std::string_view name, Device device = {}) {
   return UniqueField<Cell>::adopt(Field<Cell>::allocate(shape, name, device));
+}
+
+template <typename Cell>
+PotentialValue<UniqueField<Cell>> uniqueFieldAsync(const FieldShape& shape, std::string_view name, Stream stream) {
+  return UniqueField<Cell>::adoptAsync(Field<Cell>::allocateAsync(shape, name, stream), stream);
 }
 
 /// A Field of any cell, or its owner, as an argument that is written or, with a const Byte, read.

@@ -40,8 +40,9 @@ struct FrameRef {
 };
 
 FERRY_API PotentialValue<FrameRef> allocateFrame(const FrameSpec& spec, std::string_view name, FrameStorage storage,
-                                                 Device device);
+                                                 const AllocationSite& site);
 FERRY_API Status releaseFrame(const FrameRef& frame);
+FERRY_API Status releaseFrameAsync(const FrameRef& frame, Stream stream);
 /// Without places, the planes are packed.
 FERRY_API PotentialValue<FrameRef> wrapFrame(const FrameSpec& spec, const Operand& memory,
                                              std::span<const PlanePlace> places);
@@ -67,6 +68,13 @@ class BasicFrame {
   }
   /// Only for a frame from `allocate`. It does not wait.
   Status release() const { return detail::releaseFrame(ref_); }
+
+  /// These two are in the stream's order, as for a Buffer.
+  static PotentialValue<BasicFrame> allocateAsync(const FrameSpec& spec, std::string_view name, Stream stream,
+                                                  FrameStorage storage = FrameStorage::Pitched) {
+    return detail::Access::make<BasicFrame>(detail::allocateFrame(spec, name, storage, stream));
+  }
+  Status releaseAsync(Stream stream) const { return detail::releaseFrameAsync(ref_, stream); }
 
   /// A view of linear memory, on the host or the device, that holds the planes packed or else at the given places.
   static PotentialValue<BasicFrame> wrap(const FrameSpec& spec, Memory memory,
@@ -144,6 +152,11 @@ using UniqueFrame = Unique<Frame>;
 inline PotentialValue<UniqueFrame> uniqueFrame(const FrameSpec& spec, std::string_view name,
                                                FrameStorage storage = FrameStorage::Pitched, Device device = {}) {
   return UniqueFrame::adopt(Frame::allocate(spec, name, storage, device));
+}
+
+inline PotentialValue<UniqueFrame> uniqueFrameAsync(const FrameSpec& spec, std::string_view name, Stream stream,
+                                                    FrameStorage storage = FrameStorage::Pitched) {
+  return UniqueFrame::adoptAsync(Frame::allocateAsync(spec, name, stream, storage), stream);
 }
 
 /// Copies every plane between frames of one format and size, wherever they lie. Colour tags are not looked at.

@@ -24,7 +24,7 @@ FERRY_API PotentialValue<MemoryRef> allocateHostBuffer(std::size_t count, Elemen
 /// Page-locked host memory: copies from and to it run at the bus's speed and never make the caller wait.
 /// This is a handle and owns nothing; see UniqueHostBuffer.
 template <typename T>
-class HostBuffer : public detail::LinearHandle<HostBuffer, T> {
+class FERRY_API HostBuffer : public detail::LinearHandle<HostBuffer, T> {
   using Base = detail::LinearHandle<HostBuffer, T>;
 
  public:

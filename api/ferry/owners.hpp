@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <ferry/buffer2d.hpp>
+#include <ferry/detail/element_types.inst>
 #include <ferry/host_buffer.hpp>
 #include <ferry/stream.hpp>
 
@@ -13,19 +14,26 @@
 // wherever they take its handle.
 namespace ferry::inline FERRY_ABI {
 
+template <typename Handle>
+class FERRY_API Unique;
+
 namespace detail {
+
+namespace bases {
 
 /// Sole ownership of a handle.
 template <typename Handle>
-class Owner {
+class FERRY_API Owner {
  public:
   Owner() = default;
   /// Adopts the handle.
   explicit Owner(Handle handle) : handle_(handle) {}
-  Owner(Owner&& other) noexcept : handle_(other.releaseOwnership()) {}
+  Owner(Owner&& other) noexcept
+      : handle_(other.releaseOwnership()), releaseStream_(std::exchange(other.releaseStream_, {})) {}
   Owner& operator=(Owner&& other) noexcept {
     Owner taken(std::move(other));
     std::swap(handle_, taken.handle_);
+    std::swap(releaseStream_, taken.releaseStream_);
     return *this;
   }
   ~Owner() { reset(); }
@@ -45,20 +53,34 @@ class Owner {
     if constexpr (std::is_same_v<Handle, Stream>) {
       static_cast<void>(releaseOwnership().destroy());
     } else {
-      static_cast<void>(releaseOwnership().release());
+      const Handle handle = releaseOwnership();
+      if constexpr (requires { handle.releaseAsync(releaseStream_); }) {
+        if (releasedOn(std::exchange(releaseStream_, {}), [&](Stream stream) { return handle.releaseAsync(stream); })) {
+          return;
+        }
+      }
+      static_cast<void>(handle.release());
     }
   }
 
  private:
+  template <typename>
+  friend class ferry::Unique;
+
   Handle handle_;
+  Stream releaseStream_;
 };
+
+}  // namespace bases
+
+using bases::Owner;
 
 }  // namespace detail
 
 /// The sole owner of a Buffer, a HostBuffer, a Buffer2D, a Frame or a Field. `alloc` and `recreate` take what
 /// `Handle::allocate` takes.
 template <typename Handle>
-class Unique : public detail::Owner<Handle> {
+class FERRY_API Unique : public detail::Owner<Handle> {
  public:
   using detail::Owner<Handle>::Owner;
 
@@ -66,6 +88,17 @@ class Unique : public detail::Owner<Handle> {
     FERRY_TRY(allocated);
     return Unique(allocated.value());
   }
+
+  /// With `releaseOn(stream)`.
+  static PotentialValue<Unique> adoptAsync(const PotentialValue<Handle>& allocated, Stream stream) {
+    FERRY_TRY_ASSIGN(Unique owner, adopt(allocated));
+    owner.releaseOn(stream);
+    return owner;
+  }
+
+  /// Makes the release of what it owns now a `releaseAsync` on that stream, or a plain one if the stream is gone by
+  /// then. A hazard that the checker finds in it is reported by the stream's next `synchronize`.
+  void releaseOn(Stream stream) { this->releaseStream_ = stream; }
 
   /// Fails if it already owns memory.
   template <typename... Arguments>
@@ -109,6 +142,17 @@ inline PotentialValue<UniqueBuffer2D> uniqueBuffer2D(std::size_t widthBytes, std
   return UniqueBuffer2D::adopt(Buffer2D::allocate(widthBytes, height, name, device));
 }
 
+/// These allocate in the stream's order, and release on it.
+template <typename T>
+PotentialValue<UniqueBuffer<T>> uniqueBufferAsync(std::size_t numElements, std::string_view name, Stream stream) {
+  return UniqueBuffer<T>::adoptAsync(Buffer<T>::allocateAsync(numElements, name, stream), stream);
+}
+
+inline PotentialValue<UniqueBuffer2D> uniqueBuffer2DAsync(std::size_t widthBytes, std::size_t height,
+                                                          std::string_view name, Stream stream) {
+  return UniqueBuffer2D::adoptAsync(Buffer2D::allocateAsync(widthBytes, height, name, stream), stream);
+}
+
 /// A reference-counted owner: the last copy releases the Buffer.
 template <typename T>
 class SharedBuffer {
@@ -139,5 +183,21 @@ class UniqueStream : public detail::Owner<Stream> {
   operator Stream() const& { return borrow(); }
   operator Stream() const&& = delete;
 };
+
+// Not all of Buffer: compilers disagree on the symbols of members with constraints.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and keywords.
+#define FERRY_HANDLES_OF(T, instantiation)                                                                 \
+  instantiation class detail::bases::LinearHandle<Buffer, T>;                                              \
+  instantiation class detail::bases::LinearHandle<HostBuffer, T>;                                          \
+  instantiation PotentialValue<Buffer<T>> Buffer<T>::allocate(std::size_t, std::string_view, Device);      \
+  instantiation PotentialValue<Buffer<T>> Buffer<T>::allocateAsync(std::size_t, std::string_view, Stream); \
+  instantiation class HostBuffer<T>;                                                                       \
+  instantiation class detail::bases::Owner<Buffer<T>>;                                                     \
+  instantiation class detail::bases::Owner<HostBuffer<T>>;                                                 \
+  instantiation class Unique<Buffer<T>>;                                                                   \
+  instantiation class Unique<HostBuffer<T>>;
+// NOLINTEND(bugprone-macro-parentheses)
+#define FERRY_IMPORT_HANDLES_OF(T) FERRY_HANDLES_OF(T, extern template)
+FERRY_FOR_EACH_ELEMENT_TYPE(FERRY_IMPORT_HANDLES_OF)
 
 }  // namespace ferry::inline FERRY_ABI

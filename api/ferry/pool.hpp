@@ -10,6 +10,8 @@
 
 namespace ferry::inline FERRY_ABI {
 
+inline constexpr std::size_t kDefaultPendingLimitBytes = std::size_t{256} << 20U;
+
 struct NameStatistics {
   std::size_t liveBytes = 0;
   std::size_t liveAllocations = 0;
@@ -29,6 +31,9 @@ struct PoolStatistics {
   /// How often the pool has had to ask the driver. It stops growing once a program is warm.
   std::size_t driverAllocations = 0;
   std::map<std::string, NameStatistics> byName;
+  /// The part of `cachedBytes` that the pool has not yet seen the device finish with.
+  std::size_t pendingBytes = 0;
+  std::size_t pendingLimitBytes = 0;
 };
 
 struct LiveAllocation {
@@ -48,6 +53,9 @@ class FERRY_API MemoryPool {
   Status setCap(std::size_t bytes) const;
   /// Returns to the default: the device's memory, or half of the host's for the pinned pool.
   Status resetCap() const;
+  /// Bounds the released memory that queued work may still use: that of plain releases together, and that of each
+  /// stream. Past it, an allocation that finds no block waits for that work. A block counts for at most 64 MiB.
+  Status setPendingLimit(std::size_t bytes) const;
   /// Gives all cached blocks back to the driver, after waiting for the work that may still use them.
   Status trim() const;
 

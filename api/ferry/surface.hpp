@@ -46,14 +46,17 @@ inline constexpr std::size_t kCubeFaces = 6;
 
 namespace detail {
 
+namespace bases {
+
 /// What Surface and CubemapSurface have in common: they own an image, and release it as a Buffer is released.
 class FERRY_API ImageOwner {
  public:
   ImageOwner() = default;
-  ImageOwner(ImageOwner&& other) noexcept : ref_(std::exchange(other.ref_, {})) {}
+  ImageOwner(ImageOwner&& other) noexcept : ref_(std::exchange(other.ref_, {})), releaseStream_(other.releaseStream_) {}
   ImageOwner& operator=(ImageOwner&& other) noexcept {
     ImageOwner taken(std::move(other));
     std::swap(ref_, taken.ref_);
+    std::swap(releaseStream_, taken.releaseStream_);
     return *this;
   }
   ~ImageOwner();
@@ -63,13 +66,21 @@ class FERRY_API ImageOwner {
   std::size_t width() const { return ref_.layout.widthBytes / ref_.format.bytes(); }
   TexelFormat format() const { return ref_.format; }
 
+  /// Makes its release one in that stream's order; see `Buffer::releaseAsync`.
+  void releaseOn(Stream stream) { releaseStream_ = stream; }
+
   /// Needs <ferry/native.hpp>.
   NativeSurface get() const;
 
  private:
   friend Access;
   Area ref_;
+  Stream releaseStream_;
 };
+
+}  // namespace bases
+
+using bases::ImageOwner;
 
 }  // namespace detail
 
@@ -79,6 +90,9 @@ class FERRY_API Surface : public detail::ImageOwner {
   /// Takes an image from the device's pool. Its contents are unspecified.
   static PotentialValue<Surface> allocate(std::size_t width, std::size_t height, TexelFormat format,
                                           std::string_view name, Device device = {});
+  /// The same in the stream's order, as for a Buffer. It is released on that stream.
+  static PotentialValue<Surface> allocateAsync(std::size_t width, std::size_t height, TexelFormat format,
+                                               std::string_view name, Stream stream);
 
   std::size_t height() const { return detail::Access::ref(*this).layout.height; }
 
@@ -95,6 +109,9 @@ class FERRY_API CubemapSurface : public detail::ImageOwner {
   /// Takes an image from the device's pool. Its contents are unspecified.
   static PotentialValue<CubemapSurface> allocate(std::size_t length, TexelFormat format, std::string_view name,
                                                  Device device = {});
+  /// The same in the stream's order, as for a Buffer. It is released on that stream.
+  static PotentialValue<CubemapSurface> allocateAsync(std::size_t length, TexelFormat format, std::string_view name,
+                                                      Stream stream);
 
   /// The side of a face, in texels.
   std::size_t length() const { return width(); }

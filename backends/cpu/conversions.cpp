@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "convert/conversion.hpp"
-#include "launch/enqueue.hpp"
+#include "picture/convert/conversion.hpp"
+#include "runtime/launch/enqueue.hpp"
 
 namespace ferry::inline FERRY_ABI::kernels {
 namespace {
@@ -85,7 +85,7 @@ FERRY_INLINE void rgbaToYuv420(Item item, int planar, Recolouring colours, Plane
 
 namespace ferry::inline FERRY_ABI::backend {
 
-PotentialValue<std::size_t> convertNatively(detail::Queue& queue, const detail::ConversionPlan& plan) {
+PotentialValue<std::size_t> convertNatively(detail::Encoder& encoder, const detail::ConversionPlan& plan) {
   const bool toRgba = plan.dst.layout == detail::kRgba;
   const int yuv = (toRgba ? plan.src : plan.dst).layout;
   const bool covered = (toRgba || plan.src.layout == detail::kRgba) && (yuv == detail::kNv12 || yuv == detail::kI420);
@@ -96,9 +96,9 @@ PotentialValue<std::size_t> convertNatively(detail::Queue& queue, const detail::
   const auto& dst = plan.dst.rows;
   const auto& src = plan.src.rows;
   const auto run = [&](auto planar) {
-    return toRgba ? detail::enqueue<kernels::yuv420ToRgba>(queue, items, planar, plan.job.colours, dst[0], src[0],
+    return toRgba ? detail::enqueue<kernels::yuv420ToRgba>(encoder, items, planar, plan.job.colours, dst[0], src[0],
                                                            src[1], src[2])
-                  : detail::enqueue<kernels::rgbaToYuv420>(queue, items, planar, plan.job.colours, dst[0], dst[1],
+                  : detail::enqueue<kernels::rgbaToYuv420>(encoder, items, planar, plan.job.colours, dst[0], dst[1],
                                                            dst[2], src[0]);
   };
   FERRY_TRY(yuv == detail::kI420 ? run(constant<1>) : run(constant<0>));

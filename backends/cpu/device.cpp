@@ -1,13 +1,14 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <string>
 
-#include "backend.hpp"
-#include "core/host_info.hpp"
-#include "core/parallel.hpp"
-#include "device/devices.hpp"
+#include "base/host/host_limits.hpp"
+#include "base/host/quotas.hpp"
+#include "runtime/device/devices.hpp"
+#include "runtime/seam/core.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {
@@ -51,7 +52,8 @@ PotentialValue<std::size_t> freeMemoryBytes(int /*device*/) {
   if (!kibibytes) {
     return Status(Origin::GPU, ErrType::RuntimeError, "/proc/meminfo has no MemAvailable");
   }
-  return std::strtoul(kibibytes->c_str(), nullptr, 10) * 1024;
+  return std::min(std::strtoul(kibibytes->c_str(), nullptr, 10) * 1024,
+                  detail::readQuotas().freeMemoryBytes.value_or(SIZE_MAX));
 }
 
 Status makeCurrent(int /*device*/) { return Status::OK(); }

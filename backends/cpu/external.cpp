@@ -3,9 +3,10 @@
 
 #include <ferry/backend/image.hpp>
 
-#include "core/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "interop/dlpack_abi.hpp"
-#include "interop/seam.hpp"
+#include "runtime/seam/dlpack.hpp"
+#include "runtime/seam/external_memory.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 
@@ -43,7 +44,7 @@ PotentialValue<Address> mapImage(MemoryObject* memory, const ImageShape& shape, 
                            static_cast<int>(shape.height), shape.format, false}};
 }
 
-Status changeAccess(StreamObject* /*stream*/, std::span<const Address> /*mapped*/, Turn /*turn*/) {
+Status changeAccess(StreamObject* /*stream*/, std::span<const Address> /*mapped*/, AccessChange /*change*/) {
   return Status::OK();
 }
 

@@ -4,10 +4,10 @@
 
 #include <ferry/backend/image.hpp>
 
-#include "backend.hpp"
-#include "core/arithmetic.hpp"
-#include "core/errors.hpp"
-#include "device/devices.hpp"
+#include "base/arithmetic.hpp"
+#include "base/errors.hpp"
+#include "runtime/device/devices.hpp"
+#include "runtime/seam/core.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 

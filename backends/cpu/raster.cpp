@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/arithmetic.hpp"
-#include "core/parallel.hpp"
-#include "raster/executor.hpp"
+#include "base/arithmetic.hpp"
+#include "base/host/parallel.hpp"
 #include "raster_blocks.hpp"
-#include "stream/queue.hpp"
+#include "runtime/submit/encoder.hpp"
+#include "transfer/raster/executor.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -99,27 +99,27 @@ class Blocks {
 };
 
 /// A block of a piece.
-struct Position {
+struct BlockPlace {
   std::size_t piece = 0;
   std::int64_t block = 0;
 
-  bool operator==(const Position&) const = default;
+  bool operator==(const BlockPlace&) const = default;
 };
 
 }  // namespace
 
-struct Executable {
+struct RasterSteps {
   std::vector<Blocks> blocks;
   /// Their `shape` is an index of `blocks`.
   std::vector<Piece> pieces;
   /// Where each thread's share starts, and the end.
-  std::vector<Position> shares{{}};
+  std::vector<BlockPlace> shares{{}};
 
   void moveShare(std::size_t share, std::byte* dst, std::span<const std::byte* const> sources) const {
-    for (Position at = shares[share]; at != shares[share + 1];) {
+    for (BlockPlace at = shares[share]; at != shares[share + 1];) {
       const Piece& piece = pieces[at.piece];
       blocks[piece.shape].move(at.block, dst + piece.dstOffset, sources[piece.source] + piece.srcOffset);
-      at = at.block + 1 < blocks[piece.shape].count() ? Position{at.piece, at.block + 1} : Position{at.piece + 1};
+      at = at.block + 1 < blocks[piece.shape].count() ? BlockPlace{at.piece, at.block + 1} : BlockPlace{at.piece + 1};
     }
   }
 
@@ -141,10 +141,18 @@ struct Executable {
   }
 };
 
-bool executorPads() { return false; }
+}  // namespace ferry::inline FERRY_ABI::detail
 
-ExecutablePtr prepareSteps(const Schedule& schedule, std::span<const Source> /*sources*/, Binding /*binding*/) {
-  const auto executable = std::make_shared<Executable>();
+namespace ferry::inline FERRY_ABI::backend {
+
+using namespace detail;
+
+struct RasterExecutable : RasterSteps {};
+
+bool rasterPads() { return false; }
+
+RasterExecutablePtr prepareRaster(const Schedule& schedule, std::span<const Source> /*sources*/, Binding /*binding*/) {
+  const auto executable = std::make_shared<RasterExecutable>();
   for (const Step& step : schedule.steps) {
     std::optional<std::uint32_t> latest;
     for (Piece piece : step.pieces) {
@@ -159,18 +167,19 @@ ExecutablePtr prepareSteps(const Schedule& schedule, std::span<const Source> /*s
   return executable;
 }
 
-std::size_t launchesOf(const Executable& /*executable*/) { return 1; }
+std::size_t launchesOf(const RasterExecutable& /*executable*/) { return 1; }
 
-std::span<const std::byte> tableOf(const Executable& /*executable*/) { return {}; }
+std::span<const std::byte> tableOf(const RasterExecutable& /*executable*/) { return {}; }
 
-Status execute(Queue& queue, const ExecutablePtr& executable, const Area& /*table*/, const RasterMemory& memory) {
+Status enqueueRaster(Encoder& encoder, const RasterExecutablePtr& executable, const Area& /*table*/,
+                     const RasterMemory& memory) {
   std::vector<const std::byte*> starts;
   for (const Source& source : memory.sources) {
     starts.push_back(areaOf(source).memory.address.pointer());
   }
-  return queue.callback([executable, dst = memory.dst.memory.address.pointer(), sources = std::move(starts)] {
+  return encoder.callback([executable, dst = memory.dst.memory.address.pointer(), sources = std::move(starts)] {
     parallelFor(executable->shares.size() - 1, [&](std::size_t share) { executable->moveShare(share, dst, sources); });
   });
 }
 
-}  // namespace ferry::inline FERRY_ABI::detail
+}  // namespace ferry::inline FERRY_ABI::backend

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "raster/shape.hpp"
+#include "base/layout/shape.hpp"
 
 // The loops that move one block of a raster on the CPU.
 namespace ferry::inline FERRY_ABI::backend {

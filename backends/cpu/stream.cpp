@@ -3,14 +3,14 @@
 #include <memory>
 #include <system_error>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "worker.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 /// Shared by an event and the tasks that reach it or wait for it, any of which may end first.
-class Moment {
+class EventState {
  public:
   void pass() {
     {
@@ -39,7 +39,7 @@ class Moment {
 }  // namespace
 
 struct EventObject {
-  std::shared_ptr<Moment> moment = std::make_shared<Moment>();
+  std::shared_ptr<EventState> state = std::make_shared<EventState>();
 };
 
 PotentialValue<StreamObject*> createStream(int /*device*/, StreamPriority /*priority*/) {
@@ -61,7 +61,7 @@ Status enqueueCallback(StreamObject* stream, std::function<void()> callback) {
 
 PotentialValue<EventObject*> recordEvent(StreamObject* stream, Timing /*timing*/) {
   auto* event = new EventObject;
-  stream->enqueue([moment = event->moment] { moment->pass(); });
+  stream->enqueue([state = event->state] { state->pass(); });
   return event;
 }
 
@@ -70,19 +70,19 @@ PotentialValue<EventObject*> recordForeignWork(int /*device*/) { return nullptr;
 void destroyEvent(EventObject* event) { delete event; }
 
 Status enqueueWait(StreamObject* stream, EventObject* event) {
-  stream->enqueue([moment = event->moment] { moment->wait(); });
+  stream->enqueue([state = event->state] { state->wait(); });
   return Status::OK();
 }
 
-PotentialValue<bool> hasPassed(EventObject* event) { return event->moment->hasPassed(); }
+PotentialValue<bool> hasPassed(EventObject* event) { return event->state->hasPassed(); }
 
 Status waitFor(EventObject* event) {
-  event->moment->wait();
+  event->state->wait();
   return Status::OK();
 }
 
 PotentialValue<Milliseconds> elapsed(EventObject* start, EventObject* end) {
-  return Milliseconds(end->moment->time() - start->moment->time());
+  return Milliseconds(end->state->time() - start->state->time());
 }
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -1,8 +1,8 @@
 #include <ferry/backend/kernel_code.hpp>
 
-#include "copy/host_copy.hpp"
-#include "core/parallel.hpp"
-#include "memory/area.hpp"
+#include "base/host/host_copy.hpp"
+#include "base/host/parallel.hpp"
+#include "base/layout/area.hpp"
 #include "worker.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backend.hpp"
-#include "core/task_thread.hpp"
+#include "base/host/task_thread.hpp"
+#include "runtime/seam/core.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 

@@ -1,7 +1,7 @@
 #include <limits>
 
+#include "base/layout/area.hpp"
 #include "image.hpp"
-#include "memory/area.hpp"
 #include "stream.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {

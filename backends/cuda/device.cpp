@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/errors.hpp"
-#include "device/devices.hpp"
+#include "base/errors.hpp"
 #include "driver.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

@@ -5,8 +5,9 @@
 #include <atomic>
 #include <string>
 
-#include "core/errors.hpp"
-#include "device/devices.hpp"
+#include "base/errors.hpp"
+#include "base/host/threads.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {
@@ -31,6 +32,7 @@ class PrimaryContext {
   PotentialValue<CUcontext> get() {
     CUcontext context = context_;
     if (context == nullptr) {
+      const detail::ThreadStartScope driverStartsThreads;
       FERRY_TRY(check(functions.retainPrimaryContext(&context, device_), "cuDevicePrimaryCtxRetain"));
       context_ = context;
     }

@@ -3,7 +3,7 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
-#include "backend.hpp"
+#include "runtime/seam/core.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 

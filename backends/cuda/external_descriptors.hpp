@@ -3,7 +3,8 @@
 #include <cuda_runtime_api.h>
 
 #include "image.hpp"
-#include "interop/seam.hpp"
+#include "runtime/seam/external_memory.hpp"
+#include "runtime/seam/semaphores.hpp"
 
 // Ferry's handles as CUDA's. They call nothing, so the NvSci forms can be tested where there is no NvSci.
 namespace ferry::inline FERRY_ABI::backend {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/arithmetic.hpp"
+#include "base/arithmetic.hpp"
 #include "external_descriptors.hpp"
 #include "interop/handles.hpp"
 
@@ -114,7 +114,7 @@ PotentialValue<Address> mapImage(MemoryObject* memory, const ImageShape& shape, 
   return adoptLevels(memory->device, levels, shape);
 }
 
-Status changeAccess(StreamObject* /*stream*/, std::span<const Address> /*mapped*/, Turn /*turn*/) {
+Status changeAccess(StreamObject* /*stream*/, std::span<const Address> /*mapped*/, AccessChange /*change*/) {
   return Status::OK();
 }
 

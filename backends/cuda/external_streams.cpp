@@ -3,6 +3,7 @@
 #include "external_descriptors.hpp"
 #include "interop/dlpack_abi.hpp"
 #include "interop/handles.hpp"
+#include "runtime/seam/dlpack.hpp"
 #include "stream.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {

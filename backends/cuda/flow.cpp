@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "flow/seam.hpp"
 #include "flow_driver.hpp"
+#include "runtime/seam/flow_engine.hpp"
 #include "stream.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
@@ -10,7 +10,7 @@ struct FlowObject {
   explicit FlowObject(int device) : driver(device) {}
 
   FlowDriver driver;
-  std::array<nvof::Buffer*, detail::kFlowInputs> luma{};
+  std::array<nvof::Buffer*, kFlowInputs> luma{};
   nvof::Buffer* hints = nullptr;
   nvof::Outputs outputs;
   std::vector<nvof::Region> regions;
@@ -27,7 +27,7 @@ nvof::Settings settingsOf(const FlowSpec& spec) {
   return {.width = narrowed(spec.width),
           .height = narrowed(spec.height),
           .outputGrid = narrowed(spec.grid),
-          .hintGrid = narrowed(spec.hints ? detail::kHintGrid : 0),
+          .hintGrid = narrowed(spec.hints ? kHintGrid : 0),
           .mode = stereo ? nvof::Mode::Stereo : nvof::Mode::Flow,
           .level = kLevels[static_cast<std::size_t>(spec.quality)],
           .hints = flagOf(spec.hints),
@@ -57,7 +57,7 @@ Status createFlowBuffers(FlowObject& flow, const FlowSpec& spec, FlowBuffers& bu
     FERRY_TRY(create(flow.outputs.cost, buffers.cost, Usage::Cost, Format::Cost8, spec.grid, sizeof(FlowCost)));
   }
   if (spec.hints) {
-    FERRY_TRY(create(flow.hints, buffers.hints, Usage::Hint, Format::Vector, detail::kHintGrid, sizeof(RawFlowVector)));
+    FERRY_TRY(create(flow.hints, buffers.hints, Usage::Hint, Format::Vector, kHintGrid, sizeof(RawFlowVector)));
   }
   const bool stereo = spec.mode == FlowMode::Stereo;
   return create(flow.outputs.motion, buffers.motion, Usage::Output, stereo ? Format::Disparity : Format::Vector,
@@ -102,13 +102,13 @@ PotentialValue<FlowObject*> createFlow(int device, const FlowSpec& spec, FlowBuf
 
 void destroyFlow(FlowObject* flow) { delete flow; }
 
-Status enqueueFlow(StreamObject* stream, FlowObject* flow, const detail::FlowJob& job) {
+Status enqueueFlow(StreamObject* stream, FlowObject* flow, const FlowPair& pair) {
   FERRY_ON_STREAM(stream);
   return flow->driver.execute(stream->native,
-                              {.first = flow->luma[job.first],
-                               .second = flow->luma[job.second],
+                              {.first = flow->luma[pair.first],
+                               .second = flow->luma[pair.second],
                                .hints = flow->hints,
-                               .noTemporalHints = flagOf(!job.continues),
+                               .noTemporalHints = flagOf(!pair.continues),
                                .regionCount = narrowed(flow->regions.size()),
                                .regions = flow->regions.data()},
                               flow->outputs);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
+#include "base/layout/area.hpp"
 #include "image.hpp"
-#include "memory/area.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 

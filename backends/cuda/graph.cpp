@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "record/seam.hpp"
+#include "base/host/process.hpp"
+#include "runtime/seam/graphs.hpp"
 #include "stream.hpp"
-#include "stream/marker.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 

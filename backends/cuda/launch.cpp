@@ -2,7 +2,7 @@
 
 #include <ferry/backend/kernel_code.hpp>
 
-#include "core/arithmetic.hpp"
+#include "base/arithmetic.hpp"
 #include "stream.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {

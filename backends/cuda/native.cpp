@@ -1,10 +1,12 @@
 #include <ferry/native.hpp>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
+#include "base/host/process.hpp"
 #include "image.hpp"
-#include "memory/allocations.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "runtime/stream/queues.hpp"
+#include "runtime/submit/encoder.hpp"
 #include "stream.hpp"
-#include "stream/queues.hpp"
 
 namespace ferry::inline FERRY_ABI {
 namespace {
@@ -13,7 +15,7 @@ using detail::Access;
 using detail::invalid;
 
 PotentialValue<int> deviceForAdoption(Device device) {
-  FERRY_TRY(detail::checkOutsideCallback());
+  FERRY_TRY(detail::checkMayUseDevice());
   return device.index();
 }
 
@@ -50,8 +52,8 @@ PotentialValue<Surface> surfaceOver(cudaArray_t array, std::string_view name, De
 }  // namespace
 
 NativeStream Stream::get() const {
-  const PotentialValue<detail::QueuePtr> queue = detail::findQueue(*this);
-  return NativeStream(queue.ok() ? queue.value()->expose()->native : nullptr);
+  const PotentialValue<detail::Encoder> encoder = detail::Encoder::open(*this);
+  return NativeStream(encoder.ok() ? encoder.value().expose()->native : nullptr);
 }
 
 NativeEvent Event::get() const {

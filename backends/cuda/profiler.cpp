@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "backend.hpp"
+#include "runtime/seam/core.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "device/devices.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

@@ -4,9 +4,10 @@
 #include <atomic>
 #include <mutex>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
+#include "base/host/threads.hpp"
 #include "device.hpp"
-#include "device/devices.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {
@@ -21,6 +22,7 @@ class ContextSlot {
   PotentialValue<const Context*> open(cl_context wanted) {
     const std::lock_guard lock(mutex_);
     if (peek() == nullptr) {
+      const detail::ThreadStartScope driverStartsThreads;
       auto context = std::make_unique<Context>();
       FERRY_TRY_ASSIGN(context->native, wanted != nullptr ? retain(wanted) : make());
       FERRY_TRY_ASSIGN(context->housekeeping, FERRY_CL_CREATE(clCreateCommandQueue, context->native.get(), id_, 0U));

@@ -1,7 +1,7 @@
 #include <array>
 
-#include "device/devices.hpp"
-#include "memory/area.hpp"
+#include "base/layout/area.hpp"
+#include "runtime/device/devices.hpp"
 #include "stream.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/errors.hpp"
-#include "core/immortal.hpp"
-#include "device/devices.hpp"
+#include "base/errors.hpp"
+#include "base/immortal.hpp"
 #include "extensions.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

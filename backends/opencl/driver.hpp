@@ -7,7 +7,7 @@
 
 #include <ferry/backend/opencl.hpp>
 
-#include "backend.hpp"
+#include "runtime/seam/core.hpp"
 
 // OpenCL's C API with Statuses and owners.
 namespace ferry::inline FERRY_ABI::backend {

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 #include "device.hpp"
-#include "device/devices.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

@@ -4,12 +4,14 @@
 
 #include <ferry/native.hpp>
 
-#include "core/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "device.hpp"
 #include "extensions.hpp"
 #include "image.hpp"
 #include "interop/dlpack_abi.hpp"
-#include "interop/seam.hpp"
+#include "runtime/seam/dlpack.hpp"
+#include "runtime/seam/external_memory.hpp"
+#include "runtime/seam/semaphores.hpp"
 #include "stream.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
@@ -76,14 +78,14 @@ PotentialValue<Address> mapImage(MemoryObject* memory, const ImageShape& shape, 
   return Address{image.release()};
 }
 
-Status changeAccess(StreamObject* stream, std::span<const Address> mapped, Turn turn) {
+Status changeAccess(StreamObject* stream, std::span<const Address> mapped, AccessChange change) {
   FERRY_TRY(checkNotLost());
   std::vector<cl_mem> objects;
   for (const Address& address : mapped) {
     objects.push_back(memoryOf(address));
   }
   const Extensions& functions = extensionsOf(stream->device);
-  const bool begins = turn == Turn::Begin;
+  const bool begins = change == AccessChange::Begin;
   return checkQueueCall(
       (begins ? functions.acquire : functions.release)(stream->native.get(), static_cast<cl_uint>(objects.size()),
                                                        objects.data(), 0, nullptr, nullptr),

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/errors.hpp"
-#include "device/devices.hpp"
+#include "base/errors.hpp"
 #include "memory.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

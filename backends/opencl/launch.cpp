@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/arithmetic.hpp"
 #include "context.hpp"
-#include "core/arithmetic.hpp"
-#include "device/devices.hpp"
 #include "program.hpp"
+#include "runtime/device/devices.hpp"
 #include "stream.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {

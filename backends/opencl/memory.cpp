@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/immortal.hpp"
+#include "base/immortal.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

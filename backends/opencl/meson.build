@@ -1,11 +1,11 @@
 opencl = dependency('OpenCL', include_type: 'system')
 
-prelude = configure_file(
+unjoined_sources += configure_file(
   input: 'prelude.cpp.in',
   output: 'prelude.cpp',
   configuration: {'LANGUAGE': fs.read('language.cl'), 'IMAGES': fs.read('images.cl')},
 )
-backend_sources = [prelude] + no_dlpack_streams + no_flow_engine + no_graphs + files(
+backend_sources = no_dlpack_streams + no_flow_engine + no_graphs + files(
   'context.cpp', 'copy.cpp', 'device.cpp', 'driver.cpp', 'extensions.cpp', 'external.cpp', 'image.cpp', 'launch.cpp',
   'memory.cpp', 'native.cpp', 'program.cpp', 'source.cpp', 'stream.cpp',
 )

@@ -1,11 +1,13 @@
 #include <ferry/native.hpp>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
+#include "base/host/process.hpp"
 #include "device.hpp"
 #include "image.hpp"
-#include "memory/allocations.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "runtime/stream/queues.hpp"
+#include "runtime/submit/encoder.hpp"
 #include "stream.hpp"
-#include "stream/queues.hpp"
 
 namespace ferry::inline FERRY_ABI {
 namespace {
@@ -17,7 +19,7 @@ using detail::invalid;
 using detail::named;
 
 Status checkAdoptable(const void* handle) {
-  FERRY_TRY(detail::checkOutsideCallback());
+  FERRY_TRY(detail::checkMayUseDevice());
   FERRY_TRY(listDevices());
   return handle != nullptr ? Status::OK() : invalid("the handle is null");
 }
@@ -109,8 +111,8 @@ PotentialValue<detail::MemoryRef> viewOver(cl_mem buffer, std::size_t offsetByte
 }  // namespace
 
 NativeStream Stream::get() const {
-  const PotentialValue<detail::QueuePtr> queue = detail::findQueue(*this);
-  return NativeStream(queue.ok() ? queue.value()->expose()->native.get() : nullptr);
+  const PotentialValue<detail::Encoder> encoder = detail::Encoder::open(*this);
+  return NativeStream(encoder.ok() ? encoder.value().expose()->native.get() : nullptr);
 }
 
 NativeEvent Event::get() const {

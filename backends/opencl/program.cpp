@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include <ferry/backend/kernel_code.hpp>
 
-#include "cache/program_cache.hpp"
-#include "core/errors.hpp"
+#include "base/errors.hpp"
+#include "base/immortal.hpp"
 #include "device.hpp"
-#include "device/devices.hpp"
 #include "image.hpp"
+#include "runtime/cache/program_cache.hpp"
+#include "runtime/device/devices.hpp"
 #include "source.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
@@ -63,11 +65,25 @@ struct Programs {
   std::vector<ByList> byDevice = std::vector<ByList>(static_cast<std::size_t>(detail::deviceCount()));
 };
 
+namespace {
+
+/// By their text, so that a plugin that is loaded again finds those that it built before.
+Programs& programsOf(const detail::Kernel& kernel) {
+  struct Known {
+    std::mutex mutex;
+    std::unordered_map<std::string, Programs> byText;
+  };
+  auto& known = detail::immortal<Known>();
+  const std::lock_guard lock(known.mutex);
+  return known.byText[programText(kernel, kFewListedBuffers)];
+}
+
+}  // namespace
+
 PotentialValue<Program*> Program::of(const detail::Kernel& kernel, int device, std::size_t buffers) {
   Programs* programs = kernel.code->programs;
   if (programs == nullptr) {
-    auto made = std::make_unique<Programs>();
-    programs = kernel.code->programs.compare_exchange_strong(programs, made.get()) ? made.release() : programs;
+    kernel.code->programs = programs = &programsOf(kernel);
   }
   Program& program = programs->byDevice[static_cast<std::size_t>(device)][buffers > kFewListedBuffers ? 1 : 0];
   std::call_once(program.built_, [&] { program.outcome_ = program.build(kernel, device, buffers); });

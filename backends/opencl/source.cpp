@@ -6,7 +6,7 @@
 
 #include <ferry/backend/kernel_code.hpp>
 
-#include "launch/kernel_names.hpp"
+#include "base/kernel_names.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {

@@ -5,8 +5,8 @@
 #include <system_error>
 #include <thread>
 
+#include "base/errors.hpp"
 #include "context.hpp"
-#include "core/errors.hpp"
 #include "device.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {

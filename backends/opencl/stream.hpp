@@ -3,7 +3,7 @@
 #include <mutex>
 #include <optional>
 
-#include "core/task_thread.hpp"
+#include "base/host/task_thread.hpp"
 #include "driver.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {

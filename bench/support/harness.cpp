@@ -27,8 +27,8 @@ bool anyFailed = false;
 /// Times batches of one contender's calls. A batch is long enough for draining the queue not to count.
 class Stopwatch {
  public:
-  Stopwatch(const Contender& contender, Stream stream)
-      : calls_(contender.calls), repeats_(contender.repeats), stream_(stream) {
+  Stopwatch(const Contender& contender, const Workload& workload)
+      : calls_(contender.calls), repeats_(contender.repeats), stream_(workload.stream), timed_(workload.timed) {
     constexpr Microseconds kBatchTime{20'000};
     constexpr double kMostCalls = 5000;
     if (contender.time) {
@@ -49,17 +49,25 @@ class Stopwatch {
 
  private:
   Microseconds timeCalls(std::size_t count) {
-    const auto start = std::chrono::steady_clock::now();
-    for (std::size_t call = 0; call < count; ++call) {
-      calls_[next_++ % calls_.size()]();
+    // A call that finds the driver's queue full waits for the device, which is no cost of the host's.
+    const std::size_t burst = timed_ == Timed::HostOnly ? 100 : count;
+    Microseconds total{};
+    for (std::size_t done = 0; done < count; done += burst) {
+      const auto start = std::chrono::steady_clock::now();
+      for (std::size_t call = done; call < std::min(count, done + burst); ++call) {
+        calls_[next_++ % calls_.size()]();
+      }
+      const auto returned = std::chrono::steady_clock::now();
+      require(stream_.synchronize());
+      total += (timed_ == Timed::HostOnly ? returned : std::chrono::steady_clock::now()) - start;
     }
-    require(stream_.synchronize());
-    return Microseconds(std::chrono::steady_clock::now() - start) / static_cast<double>(count * repeats_);
+    return total / static_cast<double>(count * repeats_);
   }
 
   const std::vector<std::function<void()>>& calls_;
   std::size_t repeats_;
   Stream stream_;
+  Timed timed_;
   std::size_t next_ = 0;
   std::size_t batchCalls_ = 0;
   std::vector<Microseconds> times_;
@@ -68,9 +76,9 @@ class Stopwatch {
 void measure(benchmark::State& state, const std::string& name, const std::function<void(Workload&)>& setUp) {
   Workload workload;
   setUp(workload);
-  Stopwatch ferry(workload.ferry, workload.stream);
-  Stopwatch peer(workload.peer, workload.stream);
-  Stopwatch limit(workload.limit, workload.stream);
+  Stopwatch ferry(workload.ferry, workload);
+  Stopwatch peer(workload.peer, workload);
+  Stopwatch limit(workload.limit, workload);
   // The contenders take turns, so that a drifting clock speed affects them alike.
   for ([[maybe_unused]] const auto batch : state) {
     state.SetIterationTime(std::chrono::duration<double>(ferry.timeBatch()).count());

@@ -46,6 +46,9 @@ struct Contender {
   std::size_t repeats = 1;
 };
 
+/// HostOnly stops the clock when the calls have returned, before their work is done.
+enum class Timed : bool { HostOnly, UntilDone };
+
 /// What a case sets up. All its work goes to `stream`, which the harness drains after each batch.
 class Workload {
  public:
@@ -53,6 +56,7 @@ class Workload {
   Contender ferry;
   Contender peer;
   Contender limit;
+  Timed timed = Timed::UntilDone;
 
   /// Keeps an object alive as long as the workload.
   template <typename T>
@@ -83,6 +87,7 @@ void addCase(const std::string& name, std::function<void(Workload&)> setUp);
 /// Prints the table, and writes it with tabs. False if a case failed.
 bool reportResults(const std::string& tsvPath);
 
+void addCallCases();
 void addCopyCases();
 void addConversionCases();
 void addRasterCases();

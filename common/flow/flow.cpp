@@ -1,13 +1,13 @@
-#include "core/immortal.hpp"
+#include "base/immortal.hpp"
 #include "flow/session.hpp"
-#include "stream/submission.hpp"
+#include "runtime/submit/submission.hpp"
 
 namespace ferry::inline FERRY_ABI {
 namespace {
 
 using detail::Access;
+using detail::Encoder;
 using detail::FlowState;
-using detail::Queue;
 using detail::Submission;
 
 /// Calls `work(FlowState&, Submission&)` under the session's mutex.
@@ -43,7 +43,7 @@ Status FlowSession::push(const ConstFrame& frame, Stream stream) {
   return onSession("FlowSession::push", state_.get(), stream, [&](FlowState& state, Submission& submission) {
     FERRY_TRY(state.checkInput(Access::ref(frame), "the frame"));
     state.addPush(submission.operation(), Access::ref(frame));
-    return submission.run([&](Queue& queue) { return state.push(queue, Access::ref(frame)); });
+    return submission.run([&](Encoder& encoder) { return state.push(encoder, Access::ref(frame)); });
   });
 }
 
@@ -51,8 +51,8 @@ PotentialValue<Frame> FlowSession::nextInput(Stream stream) {
   PotentialValue<Frame> frame = Frame{};
   FERRY_TRY(onSession("FlowSession::nextInput", state_.get(), stream, [&](FlowState& state, Submission& submission) {
     state.addNextInput(submission.operation());
-    return submission.run([&](Queue& queue) {
-      frame = Access::make<Frame>(state.nextInput(queue));
+    return submission.run([&](Encoder& encoder) {
+      frame = Access::make<Frame>(state.nextInput(encoder));
       return frame.status();
     });
   }));
@@ -71,7 +71,7 @@ Status FlowSession::estimate(FieldDestination dst, Stream stream, const FlowExtr
     FERRY_TRY(state.checkOutputs(Access::ref(dst), extras, submission.device()));
     FERRY_TRY(state.checkHasPair());
     state.addEstimate(submission.operation(), Access::ref(dst), extras);
-    return submission.run([&](Queue& queue) { return state.estimate(queue, Access::ref(dst), extras); });
+    return submission.run([&](Encoder& encoder) { return state.estimate(encoder, Access::ref(dst), extras); });
   });
 }
 
@@ -84,11 +84,11 @@ Status FlowSession::estimate(FieldDestination dst, const ConstFrame& first, cons
     state.addPush(submission.operation(), Access::ref(first));
     state.addPush(submission.operation(), Access::ref(second), 1);
     state.addEstimate(submission.operation(), Access::ref(dst), extras, 2);
-    return submission.run([&](Queue& queue) {
+    return submission.run([&](Encoder& encoder) {
       state.restart();
-      FERRY_TRY(state.push(queue, Access::ref(first)));
-      FERRY_TRY(state.push(queue, Access::ref(second)));
-      return state.estimate(queue, Access::ref(dst), extras);
+      FERRY_TRY(state.push(encoder, Access::ref(first)));
+      FERRY_TRY(state.push(encoder, Access::ref(second)));
+      return state.estimate(encoder, Access::ref(dst), extras);
     });
   });
 }

@@ -1,10 +1,10 @@
 #include "flow/session.hpp"
 
-#include "convert/conversion.hpp"
-#include "copy/transfer.hpp"
-#include "fill/route_fill.hpp"
-#include "frame/scratch_frames.hpp"
-#include "memory/allocations.hpp"
+#include "picture/convert/conversion.hpp"
+#include "picture/frame/scratch_frames.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "transfer/copy/transfer.hpp"
+#include "transfer/fill/route_fill.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -97,8 +97,8 @@ Status FlowState::checkHasPair() const {
 
 void FlowState::addNextInput(Operation& operation, std::size_t pushesAhead) const {
   inputs_[(pushes_ + pushesAhead) % kFlowInputs].used.addTo(operation);
-  if (writerTimeline_) {
-    operation.awaited.add(writerTimeline_->now());
+  if (writerClock_) {
+    operation.awaited.add(writerClock_->now());
   }
 }
 
@@ -121,37 +121,37 @@ void FlowState::addEstimate(Operation& operation, const FieldRef& dst, const Flo
   operation.add(UseMode::Reads, extras.hints ? Access::ref(*extras.hints).cells : Area{});
 }
 
-PotentialValue<FrameRef> FlowState::nextInput(Queue& queue) {
+PotentialValue<FrameRef> FlowState::nextInput(Encoder& encoder) {
   const Input& input = inputs_[pushes_ % kFlowInputs];
-  FERRY_TRY(input.used.awaitOn(queue));
-  FERRY_TRY(awaitWriter(queue));
-  writer_ = queue.weak_from_this();
-  writerTimeline_ = queue.timeline();
+  FERRY_TRY(encoder.waitOn(input.used));
+  FERRY_TRY(awaitWriter(encoder));
+  writer_ = encoder.queue().weak_from_this();
+  writerClock_ = encoder.clock();
   return input.frame;
 }
 
-Status FlowState::awaitWriter(Queue& queue) {
-  writerTimeline_.reset();
+Status FlowState::awaitWriter(Encoder& encoder) {
+  writerClock_.reset();
   const QueuePtr writer = std::exchange(writer_, {}).lock();
-  return writer ? queue.waitOn(*writer) : Status::OK();
+  return writer ? encoder.waitOn(Encoder(writer)) : Status::OK();
 }
 
-Status FlowState::writeLuma(Queue& queue, const Input& input, const FrameRef& frame) const {
+Status FlowState::writeLuma(Encoder& encoder, const Input& input, const FrameRef& frame) const {
   const Area& luma = input.luma.planes[0];
   if (spec_.format != PixelFormat::RGBA) {
-    return frame.planes[0] == luma ? Status::OK() : enqueueTransfer(queue, {luma, frame.planes[0]});
+    return frame.planes[0] == luma ? Status::OK() : enqueueTransfer(encoder, {luma, frame.planes[0]});
   }
-  const bool direct = isInReach(queue, frame, Reach::RowsAndSurfaces);
-  FERRY_TRY(direct ? Status::OK() : enqueueFrameCopy(queue, input.frame, frame));
-  return enqueueConversion(queue, input.luma, direct ? frame : input.frame, ChromaFilter::Nearest);
+  const bool direct = isInReach(encoder, frame, Reach::RowsAndSurfaces);
+  FERRY_TRY(direct ? Status::OK() : enqueueFrameCopy(encoder, input.frame, frame));
+  return enqueueConversion(encoder, input.luma, direct ? frame : input.frame, ChromaFilter::Nearest);
 }
 
-Status FlowState::push(Queue& queue, const FrameRef& frame) {
+Status FlowState::push(Encoder& encoder, const FrameRef& frame) {
   const std::size_t index = pushes_ % kFlowInputs;
-  FERRY_TRY(awaitWriter(queue));
-  return inTurn(queue, std::array{&inputs_[index].used}, [&] {
-    FERRY_TRY(writeLuma(queue, inputs_[index], frame));
-    FERRY_TRY(std::visit([&](auto& engine) { return engine.prepare(queue, index); }, engine_));
+  FERRY_TRY(awaitWriter(encoder));
+  return afterLastUses(encoder, std::array{&inputs_[index].used}, [&] {
+    FERRY_TRY(writeLuma(encoder, inputs_[index], frame));
+    FERRY_TRY(std::visit([&](auto& engine) { return engine.prepare(encoder, index); }, engine_));
     ++pushes_;
     return Status::OK();
   });
@@ -162,30 +162,30 @@ void FlowState::restart() {
   estimatedAt_.reset();
 }
 
-Status FlowState::deliver(Queue& queue, const FieldRef& dst, const PlacedField& src, std::byte elsewhere) const {
+Status FlowState::deliver(Encoder& encoder, const FieldRef& dst, const PlacedField& src, std::byte elsewhere) const {
   if (spec_.regions.empty()) {
-    return enqueueRegrid(queue, {dst}, src, wholeOf(spec_));
+    return enqueueRegrid(encoder, {dst}, src, wholeOf(spec_));
   }
-  FERRY_TRY(enqueueFill(queue, dst.cells, {&elsewhere, 1}));
+  FERRY_TRY(enqueueFill(encoder, dst.cells, {&elsewhere, 1}));
   for (const Rect& region : spec_.regions) {
-    FERRY_TRY(enqueueRegrid(queue, {dst}, src, region));
+    FERRY_TRY(enqueueRegrid(encoder, {dst}, src, region));
   }
   return Status::OK();
 }
 
-Status FlowState::estimate(Queue& queue, const FieldRef& dst, const FlowExtras& extras) {
+Status FlowState::estimate(Encoder& encoder, const FieldRef& dst, const FlowExtras& extras) {
   const FlowJob job{.first = (pushes_ - 2) % kFlowInputs,
                     .second = (pushes_ - 1) % kFlowInputs,
                     .continues = spec_.temporalHints && estimatedAt_ == pushes_ - 1,
                     .wantsCost = extras.cost.has_value(),
                     .hints = extras.hints ? std::optional(Access::ref(*extras.hints)) : std::nullopt};
   estimatedAt_.reset();
-  return inTurn(queue, std::array{&inputs_[job.first].used, &inputs_[job.second].used, &estimated_}, [&] {
+  return afterLastUses(encoder, std::array{&inputs_[job.first].used, &inputs_[job.second].used, &estimated_}, [&] {
     FERRY_TRY_ASSIGN(const FlowResult result,
-                     std::visit([&](auto& engine) { return engine.estimate(queue, job); }, engine_));
+                     std::visit([&](auto& engine) { return engine.estimate(encoder, job); }, engine_));
     estimatedAt_ = pushes_;
-    FERRY_TRY(deliver(queue, dst, result.motion, std::byte{0}));
-    return extras.cost ? deliver(queue, Access::ref(*extras.cost), result.cost, std::byte{255}) : Status::OK();
+    FERRY_TRY(deliver(encoder, dst, result.motion, std::byte{0}));
+    return extras.cost ? deliver(encoder, Access::ref(*extras.cost), result.cost, std::byte{255}) : Status::OK();
   });
 }
 

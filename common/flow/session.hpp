@@ -4,9 +4,9 @@
 #include <string>
 #include <variant>
 
-#include "flow/hardware_engine.hpp"
-#include "flow/portable_engine.hpp"
-#include "stream/last_use.hpp"
+#include "flow/engine/hardware_engine.hpp"
+#include "flow/portable/portable_engine.hpp"
+#include "runtime/submit/encoder.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -31,10 +31,10 @@ class FlowState {
   void addEstimate(Operation& operation, const FieldRef& dst, const FlowExtras& extras,
                    std::size_t pushesAhead = 0) const;
 
-  PotentialValue<FrameRef> nextInput(Queue& queue);
-  Status push(Queue& queue, const FrameRef& frame);
+  PotentialValue<FrameRef> nextInput(Encoder& encoder);
+  Status push(Encoder& encoder, const FrameRef& frame);
   void restart();
-  Status estimate(Queue& queue, const FieldRef& dst, const FlowExtras& extras);
+  Status estimate(Encoder& encoder, const FieldRef& dst, const FlowExtras& extras);
 
  private:
   struct Input {
@@ -47,9 +47,9 @@ class FlowState {
 
   Status makeInput(std::size_t index, std::string_view name);
   Status checkOutput(const FieldRef& field, std::string_view role, int device) const;
-  Status awaitWriter(Queue& queue);
-  Status writeLuma(Queue& queue, const Input& input, const FrameRef& frame) const;
-  Status deliver(Queue& queue, const FieldRef& dst, const PlacedField& src, std::byte elsewhere) const;
+  Status awaitWriter(Encoder& encoder);
+  Status writeLuma(Encoder& encoder, const Input& input, const FrameRef& frame) const;
+  Status deliver(Encoder& encoder, const FieldRef& dst, const PlacedField& src, std::byte elsewhere) const;
 
   std::mutex mutex_;
   FlowSpec spec_;
@@ -58,7 +58,7 @@ class FlowState {
   /// On which the application may be writing the next input.
   std::weak_ptr<Queue> writer_;
   /// Outlasts the queue, since the checker does not know that a destroyed stream has finished.
-  std::shared_ptr<const Timeline> writerTimeline_;
+  std::shared_ptr<const StreamClock> writerClock_;
   std::size_t pushes_ = 0;
   /// The counts of pushes at the last restart, and at the last estimate since then.
   std::size_t restartedAt_ = 0;

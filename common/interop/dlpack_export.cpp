@@ -1,10 +1,10 @@
 #include <array>
 
-#include "frame/frames.hpp"
 #include "interop/dlpack_abi.hpp"
-#include "interop/seam.hpp"
-#include "memory/allocations.hpp"
-#include "stream/submission.hpp"
+#include "picture/frame/frames.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "runtime/seam/dlpack.hpp"
+#include "runtime/submit/submission.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -20,7 +20,7 @@ struct Export {
   Lease memory;
 };
 
-Status handOver(Queue& producer, DLPackStream consumer) {
+Status handOver(Encoder& producer, DLPackStream consumer) {
   if (consumer == kNoOrdering) {
     return Status::OK();
   }
@@ -30,25 +30,25 @@ Status handOver(Queue& producer, DLPackStream consumer) {
                    hasStreams ? " or positive" : ", since this device has no others");
   }
   if (!hasStreams) {
-    return producer.finish();
+    return waitForStream(producer);
   }
   // The checker cannot follow the consumer's stream, so it takes this for the wait that it is elsewhere.
-  hostHasSeen(producer.past());
-  FERRY_TRY_ASSIGN(const MarkerPtr marker, producer.markPendingWork());
+  hostHasSeen(producer.now());
+  FERRY_TRY_ASSIGN(const MarkerPtr marker, producer.queue().markPendingWork());
   return marker ? backend::orderDLPackStream(consumer, marker->event()) : Status::OK();
 }
 
 template <typename Managed>
 PotentialValue<Managed*> exportTensor(const TypedTensor& typed, Stream producer, DLPackStream consumer) {
   const auto& [view, type, mutability] = typed;
-  FERRY_TRY_ASSIGN(const QueuePtr queue, findQueue(producer));
+  FERRY_TRY_ASSIGN(Encoder encoder, Encoder::open(producer));
   collectLeases();
   FERRY_TRY(checkLive(view.memory, "the tensor"));
   if (std::same_as<Managed, dlpack::Legacy> && mutability == Mutability::ReadOnly) {
     return invalid("{} is const, and a legacy tensor cannot say so", nameOf(view.memory));
   }
-  FERRY_TRY(queue->checkLiveFor("an export"));
-  FERRY_TRY(handOver(*queue, consumer));
+  FERRY_TRY(encoder.checkLiveFor("an export"));
+  FERRY_TRY(handOver(encoder, consumer));
 
   // The consumer calls the deleter as soon as it has queued its last use, on a stream that Ferry may not know.
   auto* const whole =
@@ -104,8 +104,8 @@ PotentialValue<DLPackDevice> dlpackDevice(Device device) {
 }
 
 PotentialValue<DLPackStream> dlpackStream(Stream stream) {
-  FERRY_TRY_ASSIGN(const detail::QueuePtr queue, detail::named("dlpackStream", detail::findQueue(stream)));
-  return backend::dlpackDeviceType() == detail::dlpack::Cuda ? backend::dlpackStreamOf(queue->expose()) : std::nullopt;
+  FERRY_TRY_ASSIGN(const detail::Encoder encoder, detail::named("dlpackStream", detail::Encoder::open(stream)));
+  return backend::dlpackDeviceType() == detail::dlpack::Cuda ? backend::dlpackStreamOf(encoder.expose()) : std::nullopt;
 }
 
 PotentialValue<DLManagedTensorVersioned*> toDLPack(const ExportedMemory& memory, Stream producer,

@@ -1,13 +1,13 @@
 #include <array>
 
-#include "core/arithmetic.hpp"
-#include "core/errors.hpp"
+#include "base/arithmetic.hpp"
+#include "base/errors.hpp"
+#include "base/host/process.hpp"
+#include "base/layout/reach.hpp"
 #include "interop/dlpack_abi.hpp"
-#include "interop/seam.hpp"
-#include "memory/allocations.hpp"
-#include "raster/reach.hpp"
-#include "raster/tensor_view.hpp"
-#include "stream/marker.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "runtime/seam/dlpack.hpp"
+#include "transfer/raster/tensor_view.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -77,7 +77,7 @@ Status locate(TensorRef& view, const dlpack::Tensor& tensor, int device) {
 
 PotentialValue<TypedTensor> importTensor(const dlpack::Tensor& tensor, Mutability mutability, Lease deleter,
                                          std::string_view name, Device device) {
-  FERRY_TRY(checkOutsideCallback());
+  FERRY_TRY(checkMayUseDevice());
   FERRY_TRY_ASSIGN(const int index, device.index());
   collectLeases();
   const DLPackDevice own{backend::dlpackDeviceType(), index};

@@ -1,10 +1,10 @@
 #include <array>
 
-#include "frame/frame_memory.hpp"
-#include "frame/frames.hpp"
 #include "interop/import.hpp"
-#include "memory/allocations.hpp"
-#include "stream/submission.hpp"
+#include "picture/frame/frame_memory.hpp"
+#include "picture/frame/frames.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "runtime/submit/submission.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -36,7 +36,8 @@ PotentialValue<Area> rowsIn(const ImportRef& import, const Layout2D& layout, std
   return rows;
 }
 
-PotentialValue<FrameRef> frameIn(const ImportRef& import, const FrameSpec& spec, std::span<const PlanePlace> places) {
+PotentialValue<FrameRef> linearFrameOf(const ImportRef& import, const FrameSpec& spec,
+                                       std::span<const PlanePlace> places) {
   FERRY_TRY_ASSIGN(const MemoryRef whole, importedBytes(import, 0));
   return frameOverMemory(spec, {asRow(whole)}, places);
 }
@@ -64,9 +65,9 @@ PotentialValue<FrameRef> tiledFrameIn(const ImportRef& import, const FrameSpec& 
   });
 }
 
-Status takeTurn(Submission& submission, const ImportRef& import, backend::Turn turn) {
+Status enqueueAccessChange(Submission& submission, const ImportRef& import, backend::AccessChange change) {
   FERRY_TRY(checkImported(import));
-  return submission.run([&](Queue& queue) { return import->changeAccess(queue, turn); });
+  return submission.run([&](Encoder& encoder) { return import->changeAccess(encoder, change); });
 }
 
 }  // namespace
@@ -99,7 +100,7 @@ PotentialValue<Buffer2D> ExternalMemory::buffer2D(const Layout2D& layout, std::s
 }
 
 PotentialValue<Frame> ExternalMemory::frame(const FrameSpec& spec, const std::vector<PlanePlace>& places) const {
-  return detail::Access::make<Frame>(detail::named("ExternalMemory::frame", detail::frameIn(ref_, spec, places)));
+  return detail::Access::make<Frame>(detail::named("ExternalMemory::frame", detail::linearFrameOf(ref_, spec, places)));
 }
 
 PotentialValue<Surface> ExternalMemory::surface(std::size_t width, std::size_t height, TexelFormat format,
@@ -116,12 +117,12 @@ PotentialValue<UniqueFrame> ExternalMemory::tiledFrame(const FrameSpec& spec,
 
 Status ExternalMemory::beginAccess(Stream stream) const {
   return detail::Submission::async("ExternalMemory::beginAccess", stream)
-      .perform(detail::takeTurn, ref_, backend::Turn::Begin);
+      .perform(detail::enqueueAccessChange, ref_, backend::AccessChange::Begin);
 }
 
 Status ExternalMemory::endAccess(Stream stream) const {
   return detail::Submission::async("ExternalMemory::endAccess", stream)
-      .perform(detail::takeTurn, ref_, backend::Turn::End);
+      .perform(detail::enqueueAccessChange, ref_, backend::AccessChange::End);
 }
 
 }  // namespace ferry::inline FERRY_ABI

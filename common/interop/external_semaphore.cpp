@@ -1,10 +1,10 @@
 #include <string>
 
-#include "core/immortal.hpp"
+#include "base/immortal.hpp"
 #include "interop/handles.hpp"
-#include "interop/seam.hpp"
-#include "memory/lease.hpp"
-#include "stream/submission.hpp"
+#include "runtime/seam/semaphores.hpp"
+#include "runtime/stream/deferred_leases.hpp"
+#include "runtime/submit/submission.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -43,12 +43,12 @@ Status checkPoint(const ImportedSemaphore& semaphore, const backend::SemaphorePo
 }
 
 /// Another API may turn a signal of one semaphore into that of another, so a wait may follow any signal before it.
-void noteOrder(const Queue& queue, SemaphoreAction action) {
-  struct Signals : SharedPast {};
+void noteOrder(const Encoder& encoder, SemaphoreAction action) {
+  struct Signals : SharedClock {};
   if (action == SemaphoreAction::Signal) {
-    immortal<Signals>().add(queue.past());
+    immortal<Signals>().add(encoder.now());
   } else {
-    queue.timeline()->follow(immortal<Signals>().now());
+    encoder.clock()->follow(immortal<Signals>().now());
   }
 }
 
@@ -58,17 +58,17 @@ Status enqueueOnSemaphore(Submission& submission, const SemaphoreRef& semaphore,
     return invalid("the semaphore was never imported, or was moved from");
   }
   FERRY_TRY(checkPoint(*semaphore, point));
-  return submission.run([&](Queue& queue) {
-    if (queue.device() != semaphore->device) {
+  return submission.run([&](Encoder& encoder) {
+    if (encoder.device() != semaphore->device) {
       return invalid("'{}' is on device {}, and the stream on device {}", semaphore->name, semaphore->device,
-                     queue.device());
+                     encoder.device());
     }
-    FERRY_TRY(queue.submit([&](backend::StreamObject* stream) {
+    FERRY_TRY(encoder.submit([&](backend::StreamObject* stream) {
       return action == SemaphoreAction::Wait ? backend::enqueueWait(stream, semaphore->object, point)
                                              : backend::enqueueSignal(stream, semaphore->object, point);
     }));
     if (checksHazards()) {
-      noteOrder(queue, action);
+      noteOrder(encoder, action);
     }
     return Status::OK();
   });

@@ -9,12 +9,13 @@
 
 #include <ferry/fill.hpp>
 
-#include "device/devices.hpp"
-#include "frame/frames.hpp"
+#include "base/host/process.hpp"
 #include "interop/channel_message.hpp"
 #include "interop/message_socket.hpp"
 #include "interop/shared_frame.hpp"
-#include "stream/submission.hpp"
+#include "picture/frame/frames.hpp"
+#include "runtime/device/devices.hpp"
+#include "runtime/submit/submission.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -25,12 +26,12 @@ class Channel : public std::enable_shared_from_this<Channel> {
   Channel& operator=(const Channel&) = delete;
   ~Channel() { giveUpAbsent(); }
 
-  Status send(Queue& queue, const KnownFramePtr& frame, std::uint64_t tag) {
+  Status send(Encoder& encoder, const KnownFramePtr& frame, std::uint64_t tag) {
     if (frame->memory->device() != device_) {
       return invalid("the frame '{}' is on device {}, and the channel on device {}", frame->memory->name(),
                      frame->memory->device(), device_);
     }
-    FERRY_TRY(queue.checkLiveFor("handing over a frame"));
+    FERRY_TRY(encoder.checkLiveFor("handing over a frame"));
     catchUp();
     forgetDropped();
     std::unique_lock lock(mutex_);
@@ -42,7 +43,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
     lock.unlock();
     const ChannelMessage message =
         isNew ? introduce(*frame, tag) : ChannelMessage{.id = frame->id, .tag = tag, .kind = Kind::Turn};
-    Status queued = queue.callback([self = shared_from_this(), message, memory = frame->memory] {
+    Status queued = encoder.callback([self = shared_from_this(), message, memory = frame->memory] {
       self->write(message, message.kind == Kind::FirstTurn ? memory->handle().fd : -1);
     });
     if (!queued.ok()) {
@@ -262,7 +263,7 @@ PotentialValue<ChannelRef> openChannel(int socket, Device device) {
 PotentialValue<std::unique_ptr<FrameTurn>> receiveWithin(const ChannelRef& channel, Milliseconds timeout) {
   constexpr std::chrono::years kForever{100};
   FERRY_TRY(checkOpened(channel));
-  FERRY_TRY(checkOutsideCallback());
+  FERRY_TRY(checkMayUseDevice());
   if (std::isnan(timeout.count()) || timeout.count() < 0) {
     return invalid("the time-out is {} ms", timeout.count());
   }
@@ -287,7 +288,7 @@ Status FrameChannel::send(SharedFrame&& frame, Stream stream, std::uint64_t tag)
     }
     submission.writes(detail::planesOf(detail::Access::ref(frame)->frame()));
     FERRY_TRY(submission.run(
-        [&](detail::Queue& queue) { return ref_->send(queue, detail::Access::ref(frame)->known(), tag); }));
+        [&](detail::Encoder& encoder) { return ref_->send(encoder, detail::Access::ref(frame)->known(), tag); }));
     detail::Access::take(frame)->passOn();
     return Status::OK();
   });

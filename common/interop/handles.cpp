@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "core/errors.hpp"
-#include "device/devices.hpp"
-#include "memory/lease.hpp"
-#include "stream/marker.hpp"
+#include "base/errors.hpp"
+#include "base/host/process.hpp"
+#include "runtime/device/devices.hpp"
+#include "runtime/stream/deferred_leases.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -22,7 +22,7 @@ std::string_view nameAmong(const std::array<std::string_view, Count>& names, Typ
 template <typename Handle, typename Type>
 PotentialValue<int> checkAgainst(const Handle& handle, Device device, std::vector<Type> DeviceCapabilities::* list,
                                  Type objectType) {
-  FERRY_TRY(checkOutsideCallback());
+  FERRY_TRY(checkMayUseDevice());
   FERRY_TRY_ASSIGN(const int index, device.index());
   // A program that imports every frame and never allocates must not pile up the earlier ones.
   collectLeases();

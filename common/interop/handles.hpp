@@ -3,7 +3,7 @@
 #include <ferry/external_memory.hpp>
 #include <ferry/external_semaphore.hpp>
 
-#include "core/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 

@@ -1,12 +1,13 @@
 #include "interop/import.hpp"
 
-#include "core/arithmetic.hpp"
-#include "core/errors.hpp"
-#include "device/devices.hpp"
+#include "base/arithmetic.hpp"
+#include "base/errors.hpp"
+#include "base/host/process.hpp"
 #include "interop/handles.hpp"
-#include "memory/allocations.hpp"
-#include "memory/surfaces.hpp"
-#include "stream/queue.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "runtime/device/devices.hpp"
+#include "runtime/memory/surfaces.hpp"
+#include "runtime/submit/encoder.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -24,7 +25,7 @@ PotentialValue<ImportRef> Import::open(const MemoryHandle& handle, std::string_v
 }
 
 PotentialValue<ImportRef> Import::create(std::size_t bytes, std::string_view name, Device device) {
-  FERRY_TRY(checkOutsideCallback());
+  FERRY_TRY(checkMayUseDevice());
   FERRY_TRY_ASSIGN(const int index, device.index());
   const DeviceInfo& info = deviceInfo(index);
   if (!info.capabilities.memoryExport) {
@@ -59,7 +60,7 @@ Import::~Import() {
 }
 
 PotentialValue<MemoryRef> Import::linear() {
-  FERRY_TRY(checkOutsideCallback());
+  FERRY_TRY(checkMayUseDevice());
   const std::lock_guard lock(mutex_);
   if (!linear_) {
     const PotentialValue<Address> address = backend::mapLinear(object_.get());
@@ -71,7 +72,7 @@ PotentialValue<MemoryRef> Import::linear() {
 
 PotentialValue<Area> Import::image(const backend::ImageShape& shape, const TiledPlace& place) {
   constexpr std::size_t kLeastAlignment = 16;
-  FERRY_TRY(checkOutsideCallback());
+  FERRY_TRY(checkMayUseDevice());
   const DeviceInfo& info = deviceInfo(device_);
   FERRY_TRY(checkImageShape(shape, info));
   const std::size_t bytes = shape.rowBytes() * shape.rows();
@@ -97,9 +98,9 @@ PotentialValue<Area> Import::image(const backend::ImageShape& shape, const Tiled
   return image;
 }
 
-Status Import::changeAccess(Queue& queue, backend::Turn turn) {
-  if (queue.device() != device_) {
-    return invalid("'{}' is on device {}, and the stream on device {}", name_, device_, queue.device());
+Status Import::changeAccess(Encoder& encoder, backend::AccessChange change) {
+  if (encoder.device() != device_) {
+    return invalid("'{}' is on device {}, and the stream on device {}", name_, device_, encoder.device());
   }
   std::vector<Address> mapped;
   std::unique_lock lock(mutex_);
@@ -109,9 +110,9 @@ Status Import::changeAccess(Queue& queue, backend::Turn turn) {
     mapped.push_back(linear_->address);
   }
   lock.unlock();
-  return mapped.empty()
-             ? Status::OK()
-             : queue.submit([&](backend::StreamObject* stream) { return backend::changeAccess(stream, mapped, turn); });
+  return mapped.empty() ? Status::OK() : encoder.submit([&](backend::StreamObject* stream) {
+    return backend::changeAccess(stream, mapped, change);
+  });
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "core/descriptor.hpp"
-#include "interop/seam.hpp"
-#include "memory/lease.hpp"
+#include "base/descriptor.hpp"
+#include "runtime/seam/external_memory.hpp"
+#include "runtime/stream/deferred_leases.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
-class Queue;
+class Encoder;
 
 /// What an ExternalMemory refers to. Dropping it is safe anywhere.
 class Import {
@@ -33,7 +33,7 @@ class Import {
   PotentialValue<MemoryRef> linear();
   /// An allocation, for the caller to release.
   PotentialValue<Area> image(const backend::ImageShape& shape, const TiledPlace& place);
-  Status changeAccess(Queue& queue, backend::Turn turn);
+  Status changeAccess(Encoder& encoder, backend::AccessChange change);
 
  private:
   Descriptor descriptor_;

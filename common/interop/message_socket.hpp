@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 

@@ -1,7 +1,7 @@
 // For a backend whose memory has addresses.
 
-#include "interop/seam.hpp"
-#include "memory/allocations.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "runtime/seam/dlpack.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 

@@ -2,11 +2,11 @@
 
 #include <sys/random.h>
 
-#include "core/errors.hpp"
-#include "device/devices.hpp"
-#include "frame/frame_memory.hpp"
-#include "frame/frames.hpp"
-#include "memory/allocations.hpp"
+#include "base/errors.hpp"
+#include "picture/frame/frame_memory.hpp"
+#include "picture/frame/frames.hpp"
+#include "runtime/allocation/allocations.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {

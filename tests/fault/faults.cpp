@@ -3,7 +3,7 @@
 #include <array>
 #include <mutex>
 
-#include "core/immortal.hpp"
+#include "base/immortal.hpp"
 
 namespace ferry::test {
 namespace {

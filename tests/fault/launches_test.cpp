@@ -3,7 +3,7 @@
 #include <ferry/launch.hpp>
 
 #include "fault/sweep.hpp"
-#include "record/recording.kernel.h"
+#include "runtime/record/recording.kernel.h"
 
 namespace ferry::test {
 namespace {

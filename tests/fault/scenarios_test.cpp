@@ -6,8 +6,7 @@
 #include "fault/faults.hpp"
 #include "fault/sweep.hpp"
 #include "interop/dlpack_abi.hpp"
-#include "stream/last_use.hpp"
-#include "stream/queues.hpp"
+#include "runtime/submit/encoder.hpp"
 #include "support/gate.hpp"
 #include "support/imports.hpp"
 
@@ -71,6 +70,41 @@ TEST_CASE("fills, from a pool that must reclaim") {
     return memcpyBlocking(output, surface);
   });
   REQUIRE_OK(pool.resetCap());
+}
+
+TEST_CASE("memory in stream order, under a cap and a limit that make it wait") {
+  const MemoryPool pool = MemoryPool::ofDevice();
+  REQUIRE_OK(pool.setCap(2 * kMiB));
+  REQUIRE_OK(pool.setPendingLimit(kMiB / 2));
+  sweepFaults(Bytes(kFaultBytes, 9), [&](Bytes& output) {
+    FERRY_TRY_ASSIGN(const UniqueStream first, UniqueStream::create());
+    FERRY_TRY_ASSIGN(const UniqueStream second, UniqueStream::create());
+    for (const auto& [bytes, stream] :
+         {std::pair<std::size_t, Stream>(kMiB, first), {kMiB / 2, first}, {kMiB * 3 / 2, second}}) {
+      FERRY_TRY_ASSIGN(const auto buffer, uniqueBufferAsync<std::uint8_t>(bytes, "ordered", stream));
+      FERRY_TRY(memsetToZeroAsync(buffer, stream));
+    }
+    FERRY_TRY_ASSIGN(const auto last, uniqueBufferAsync<std::uint8_t>(kFaultBytes, "last", second));
+    FERRY_TRY(memsetAsync(last, 9, second));
+    return memcpyBlocking(output, last, second);
+  });
+  REQUIRE_OK(pool.resetCap());
+  REQUIRE_OK(pool.setPendingLimit(kDefaultPendingLimitBytes));
+}
+
+TEST_CASE("streams that are dropped while busy cost a bounded number of driver calls each") {
+  constexpr std::size_t kStreams = 300;
+  const UniqueStream held = take(UniqueStream::create());
+  Gate gate(held);
+  const Event never = take(held->recordEvent());
+  // A fault this far off is reached only if the calls grow with the square.
+  armFault({20 * kStreams});
+  for (std::size_t index = 0; index < kStreams; ++index) {
+    REQUIRE_OK(take(UniqueStream::create())->waitOnEvent(never));
+  }
+  CHECK_FALSE(disarmFault());
+  gate.open();
+  REQUIRE_OK(Device{}.synchronize());
 }
 
 TEST_CASE("frames: conversion from the host, resizing, and a tensor") {
@@ -223,11 +257,11 @@ TEST_CASE("work that could not be marked is waited for all the same") {
   REQUIRE_OK(first->addCallback([finished] { *finished = true; }));
   detail::LastUse use;
   armFault({0});
-  CHECK_FAILS(use.moveTo(*take(detail::findQueue(first))), RuntimeError, kInjected);
+  CHECK_FAILS(take(detail::Encoder::open(first)).moveHere(use), RuntimeError, kInjected);
   disarmFault();
   SUBCASE("by the host") { REQUIRE_OK(use.awaitOnHost()); }
   SUBCASE("by a stream") {
-    REQUIRE_OK(use.awaitOn(*take(detail::findQueue(second))));
+    REQUIRE_OK(take(detail::Encoder::open(second)).waitOn(use));
     REQUIRE_OK(second->synchronize());
   }
   CHECK(*finished);

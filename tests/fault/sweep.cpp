@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iostream>
 
-#include "copy/staging_ring.hpp"
 #include "fault/faults.hpp"
+#include "transfer/copy/staging_ring.hpp"
 
 namespace ferry::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "cache/program_file.hpp"
 #include "fuzz/fuzz.hpp"
+#include "runtime/cache/program_file.hpp"
 
 void ferry::fuzz::tryInput(std::string_view input) {
   constexpr std::string_view kKey = "key";

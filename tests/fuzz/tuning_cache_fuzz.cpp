@@ -1,5 +1,5 @@
 #include "fuzz/fuzz.hpp"
-#include "tuning/tuning_format.hpp"
+#include "runtime/tuning/tuning_format.hpp"
 
 void ferry::fuzz::tryInput(std::string_view input) {
   const PotentialValue<detail::TuningEntries> entries = detail::parseTuning(input);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 
-#include "core/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "fuzz/fuzz.hpp"
 #include "io/y4m.hpp"
 

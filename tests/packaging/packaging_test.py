@@ -90,7 +90,7 @@ class Packaging(unittest.TestCase):
             self.assertIn(f"ferry::on_{backend}::useDefaultBackendDevice()", listed)
             for symbol in listed:
                 self.assertRegex(symbol, rf"^ferry::on_{backend}::(?!backend::)")
-                self.assertIn(re.findall(r"\w+", re.sub(r"\[abi:\w+\]|<.*>", "", symbol.split("(")[0]))[-1], headers, symbol)
+                self.assertIn(re.findall(r"\w+", re.sub(r"\[abi:\w+\]|<.*>| [\w: ]+\*$", "", symbol.split("(")[0]))[-1], headers, symbol)
 
     def test_programs_are_installed(self):
         for backend in BACKENDS:
@@ -116,6 +116,44 @@ class Packaging(unittest.TestCase):
             self.skipTest("clang++-19 is not installed")
         self.with_cmake(BACKENDS[0], self.prefix, CXX="clang++-19")
 
+    def plugin_for(self, backend, prefix):
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        libraries = run("pkg-config", "--libs", f"ferry-{backend}", PKG_CONFIG_PATH=f"{prefix}/lib/pkgconfig").decode().split()
+        run(prefix / f"bin/ferry-{backend}-kernelc", "-O1", "-fno-gnu-unique", "-c", ROOT / "tests/base/plugin.cpp", "-o", folder / "plugin.o")
+        run("c++", "-shared", folder / "plugin.o", *libraries, "-o", folder / "plugin.so")
+        return folder / "plugin.so"
+
+    def host_plugins(self, *arguments):
+        run("c++", "-std=c++20", ROOT / "tests/base/plugin_host.cpp", "-o", self.folder / "host")
+        run(self.folder / "host", *arguments, FERRY_CACHE_DIR=str(self.folder / "programs"))
+
+    def test_plugins_of_two_backends_come_and_go_in_one_host(self):
+        if not {"cpu", "opencl"} <= set(BACKENDS):
+            self.skipTest("it takes the cpu and opencl backends")
+        self.host_plugins(self.plugin_for("cpu", self.prefix), self.plugin_for("opencl", self.prefix))
+
+    def test_the_soname_has_the_minor_version_of_the_headers(self):
+        for backend in BACKENDS:
+            header = (self.prefix / f"include/ferry-{backend}/ferry/version.hpp").read_text()
+            version = run("pkg-config", "--modversion", f"ferry-{backend}", PKG_CONFIG_PATH=f"{self.prefix}/lib/pkgconfig").decode().strip()
+            self.assertIn(f'FERRY_VERSION_STRING "{version}"', header)
+            soname = f"[libferry-{backend}.so.{version.rsplit('.', 1)[0]}]"
+            self.assertIn(soname, run("readelf", "-d", self.prefix / f"lib/libferry-{backend}.so").decode())
+
+    def test_applications_use_the_handles_that_the_library_has_built(self):
+        source = self.folder / "handles.cpp"
+        source.write_text("""#include <ferry/ferry.hpp>
+            int main() {
+              return ferry::uniqueBuffer<float>(1, "listed").borrow().devicePtr() == nullptr || !ferry::uniqueBuffer<double>(1, "own").ok();
+            }""")
+        flags = run("pkg-config", "--cflags", "--libs", "ferry-cpu", PKG_CONFIG_PATH=f"{self.prefix}/lib/pkgconfig").decode().split()
+        for compiler in filter(shutil.which, ["c++", "clang++-19"]):
+            run(compiler, "-std=c++20", source, *flags, "-o", self.folder / "handles")
+            run(self.folder / "handles")
+            imported = run("nm", "-Cu", self.folder / "handles").decode()
+            self.assertIn("Buffer<float>::allocate(", imported)
+            self.assertNotIn("Buffer<double>", imported)
+
     def test_a_subproject_from_a_git_url(self):
         self.need_git()
         source = self.application()
@@ -136,6 +174,8 @@ class Packaging(unittest.TestCase):
         self.assertEqual([path.name for path in prefix.glob("lib/libferry*")], [f"libferry-{backend}.a"])
         self.with_meson(backend, prefix)
         self.with_cmake(backend, prefix)
+        if backend == "cpu":
+            self.host_plugins("--resident", self.plugin_for(backend, prefix))
 
 
 for name in BACKENDS:

@@ -4,7 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "core/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "support/test.hpp"
 
 namespace ferry::test {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <ferry/detail/memory_ref.hpp>
+#include <ferry/detail/allocation_site.hpp>
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -19,9 +19,11 @@ inline constexpr bool kAddressable = kHasDevicePointers;
 template <typename From, typename To>
 using ConstLike = std::conditional_t<std::is_const_v<From>, const To, To>;
 
+namespace bases {
+
 /// What Buffer and HostBuffer have in common.
 template <template <typename> class Handle, typename T>
-class LinearHandle {
+class FERRY_API LinearHandle {
   static_assert(std::is_trivially_copyable_v<T>, "Ferry moves bytes, so elements must be trivially copyable");
 
  public:
@@ -29,6 +31,9 @@ class LinearHandle {
 
   /// Gives the memory back to its pool, without waiting. It is reused only after all work queued so far is done.
   Status release() const { return detail::release(ref_); }
+  /// The same in the stream's order: it is reused after that stream's work alone, so the stream must already wait for
+  /// any use on another.
+  Status releaseAsync(Stream stream) const { return detail::releaseAsync(ref_, stream); }
 
   /// False for a default handle, a bad view, and after release.
   bool wasAllocated() const { return isLive(ref_); }
@@ -60,5 +65,9 @@ class LinearHandle {
 
   MemoryRef ref_;
 };
+
+}  // namespace bases
+
+using bases::LinearHandle;
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -4,6 +4,8 @@
 
 namespace ferry::inline FERRY_ABI::detail {
 
+namespace bases {
+
 /// What `get()` gives for an object that is one handle of the driver's.
 template <typename Handle>
 class NativeHandle {
@@ -15,5 +17,9 @@ class NativeHandle {
  private:
   Handle handle_;
 };
+
+}  // namespace bases
+
+using bases::NativeHandle;
 
 }  // namespace ferry::inline FERRY_ABI::detail

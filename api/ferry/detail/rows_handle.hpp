@@ -6,6 +6,8 @@
 
 namespace ferry::inline FERRY_ABI::detail {
 
+namespace bases {
+
 /// What Buffer2D and Host2D have in common. `Byte` is std::byte, or const std::byte for rows that are only read.
 template <template <typename> class Handle, typename Byte>
 class RowsHandle {
@@ -40,5 +42,9 @@ class RowsHandle {
 
   Area ref_;
 };
+
+}  // namespace bases
+
+using bases::RowsHandle;
 
 }  // namespace ferry::inline FERRY_ABI::detail

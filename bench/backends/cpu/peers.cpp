@@ -44,6 +44,7 @@ void addPeerMemset(Workload& workload, const Area& dst) {
 
 /// malloc only reserves addresses, and leaves the cost to the first touch, so it is no peer.
 void addPeerAllocation(Workload& /*workload*/, detail::MemoryKind /*kind*/, std::size_t /*bytes*/) {}
+void addPeerAllocationOnStream(Workload& /*workload*/, std::size_t /*bytes*/) {}
 
 void addPeerRectangles(Workload& /*workload*/, const Buffer2D& /*dst*/, const Buffer2D& /*src*/,
                        std::size_t /*pixelBytes*/, std::span<const RectCopy> /*copies*/) {}

@@ -72,6 +72,20 @@ void addPeerAllocation(Workload& workload, MemoryKind kind, std::size_t bytes) {
   });
 }
 
+void addPeerAllocationOnStream(Workload& workload, std::size_t bytes) {
+  require(useDefaultBackendDevice());
+  // By default the driver's pool gives its memory back at every wait, which would flatter Ferry.
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t keptBytes = UINT64_MAX;
+  cudaDeviceGetDefaultMemPool(&pool, take(Device{}.index()));
+  cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keptBytes);
+  addPeer(workload, "cudaMallocAsync, FreeAsync", [bytes, stream = workload.stream->get().raw()] {
+    void* memory = nullptr;
+    const cudaError_t error = cudaMallocAsync(&memory, bytes, stream);
+    return error != cudaSuccess ? error : cudaFreeAsync(memory, stream);
+  });
+}
+
 void addPeerRectangles(Workload& workload, const Buffer2D& dst, const Buffer2D& src, std::size_t pixelBytes,
                        std::span<const RectCopy> copies) {
   require(useDefaultBackendDevice());

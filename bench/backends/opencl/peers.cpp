@@ -80,6 +80,7 @@ void addPeerMemset(Workload& /*workload*/, const Area& /*dst*/) {}
 
 /// clCreateBuffer leaves the cost to the first use, so it is no peer.
 void addPeerAllocation(Workload& /*workload*/, MemoryKind /*kind*/, std::size_t /*bytes*/) {}
+void addPeerAllocationOnStream(Workload& /*workload*/, std::size_t /*bytes*/) {}
 
 /// OpenCL has no batch of copies.
 void addPeerRectangles(Workload& /*workload*/, const Buffer2D& /*dst*/, const Buffer2D& /*src*/,

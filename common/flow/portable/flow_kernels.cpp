@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/arithmetic.hpp"
+#include "base/arithmetic.hpp"
 #include "flow/portable/pyramid.hpp"
 #include "flow/portable/refine.kernel.h"
-#include "launch/enqueue.hpp"
+#include "runtime/launch/enqueue.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -12,8 +12,8 @@ namespace {
 /// Takes a pair of pictures from the top of their pyramids down.
 class Descent {
  public:
-  Descent(Queue& queue, const FlowSearch& search, const Pyramid& first, const Pyramid& second)
-      : queue_(queue), search_(search), scratch_(search.scratch), first_(first), second_(second) {}
+  Descent(Encoder& encoder, const FlowSearch& search, const Pyramid& first, const Pyramid& second)
+      : encoder_(encoder), search_(search), scratch_(search.scratch), first_(first), second_(second) {}
 
   PotentialValue<Area> run() {
     for (level_ = first_.size(); level_-- > search_.effort.lastRefined;) {
@@ -21,7 +21,7 @@ class Descent {
       FERRY_TRY(isSearched() ? searchAndVote() : Status::OK());
       FERRY_TRY(refine());
       if (search_.wantsCost && level_ == search_.effort.lastSearched) {
-        FERRY_TRY(enqueue<kernels::rate>(queue_, {size().x, size().y}, scratch_.cost, scratch_.field, size(),
+        FERRY_TRY(enqueue<kernels::rate>(encoder_, {size().x, size().y}, scratch_.cost, scratch_.field, size(),
                                          first_[level_].signatures, second_[level_].signatures));
       }
     }
@@ -45,7 +45,7 @@ class Descent {
   /// For a kernel that reads the field and writes the next.
   template <auto Kernel, typename... Arguments>
   Status replaceField(const Arguments&... arguments) {
-    FERRY_TRY(enqueue<Kernel>(queue_, pixels(), scratch_.spareField, arguments...));
+    FERRY_TRY(enqueue<Kernel>(encoder_, pixels(), scratch_.spareField, arguments...));
     std::swap(scratch_.field, scratch_.spareField);
     return Status::OK();
   }
@@ -77,7 +77,7 @@ class Descent {
                                      static_cast<int>(level_)};
       FERRY_TRY(replaceField<kernels::searchNear>(scratch_.field, arena(), pass, from, to, scratch_.hints));
     }
-    FERRY_TRY(enqueue<kernels::crossCheck>(queue_, pixels(), scratch_.votes, scratch_.field, size(), from, to));
+    FERRY_TRY(enqueue<kernels::crossCheck>(encoder_, pixels(), scratch_.votes, scratch_.field, size(), from, to));
     return replaceField<kernels::vote>(scratch_.votes, size());
   }
 
@@ -90,17 +90,17 @@ class Descent {
     Range ofOneColour = pixels();
     ofOneColour.x = divideRoundingUp<std::int64_t>(ofOneColour.x, 2);
     for (int round = 0; round < (level_ < search_.effort.levelsRefinedTwice ? 2 : 1); ++round) {
-      FERRY_TRY(enqueue<kernels::linearise>(queue_, pixels(), scratch_.terms, scratch_.links, scratch_.field, size(),
+      FERRY_TRY(enqueue<kernels::linearise>(encoder_, pixels(), scratch_.terms, scratch_.links, scratch_.field, size(),
                                             first_[level_].looks, second_[level_].looks, stiffness));
       for (int turn = 0; turn < 2 * search_.effort.relaxations; ++turn) {
-        FERRY_TRY(enqueue<kernels::relax>(queue_, ofOneColour, scratch_.field, arena(), turn % 2, scratch_.terms,
+        FERRY_TRY(enqueue<kernels::relax>(encoder_, ofOneColour, scratch_.field, arena(), turn % 2, scratch_.terms,
                                           scratch_.links));
       }
     }
     return Status::OK();
   }
 
-  Queue& queue_;
+  Encoder& encoder_;
   const FlowSearch& search_;
   FlowScratch scratch_;
   const Pyramid& first_;
@@ -110,27 +110,27 @@ class Descent {
 
 }  // namespace
 
-Status enqueuePyramid(Queue& queue, const Pyramid& pyramid, const FlowEffort& effort) {
+Status enqueuePyramid(Encoder& encoder, const Pyramid& pyramid, const FlowEffort& effort) {
   for (std::size_t index = 0; index < pyramid.size(); ++index) {
     const auto& [size, brightness, signatures, looks] = pyramid[index];
     if (index > 0) {
       const PyramidLevel& below = pyramid[index - 1];
-      FERRY_TRY(enqueue<kernels::halve>(queue, {size.x, size.y}, brightness, size.x, below.brightness, below.size));
+      FERRY_TRY(enqueue<kernels::halve>(encoder, {size.x, size.y}, brightness, size.x, below.brightness, below.size));
     }
     if (index >= effort.lastRefined) {
       // In 255ths. Each halving averages some of it away.
       const float noise = 0.2F / static_cast<float>(1U << index);
       const kernels::int2 padded = size + 2 * int{kernels::SignatureMargin};
       FERRY_TRY(
-          enqueue<kernels::describePixels>(queue, {padded.x, padded.y}, signatures, looks, brightness, size, noise));
+          enqueue<kernels::describePixels>(encoder, {padded.x, padded.y}, signatures, looks, brightness, size, noise));
     }
   }
   return Status::OK();
 }
 
-PotentialValue<Area> enqueueSearch(Queue& queue, const FlowSearch& search, const Pyramid& first,
+PotentialValue<Area> enqueueSearch(Encoder& encoder, const FlowSearch& search, const Pyramid& first,
                                    const Pyramid& second) {
-  return Descent(queue, search, first, second).run();
+  return Descent(encoder, search, first, second).run();
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

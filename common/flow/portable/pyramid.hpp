@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "flow/engine.hpp"
+#include "flow/engine/engine.hpp"
 #include "flow/portable/search.kernel.h"
 
 // The portable engine's memory, and the launches over it.
@@ -51,9 +51,10 @@ struct FlowSearch {
 };
 
 /// From the brightness of level 0.
-Status enqueuePyramid(Queue& queue, const Pyramid& pyramid, const FlowEffort& effort);
+Status enqueuePyramid(Encoder& encoder, const Pyramid& pyramid, const FlowEffort& effort);
 
 /// Gives the field, of the last level refined. The cost is that of the last level searched.
-PotentialValue<Area> enqueueSearch(Queue& queue, const FlowSearch& search, const Pyramid& first, const Pyramid& second);
+PotentialValue<Area> enqueueSearch(Encoder& encoder, const FlowSearch& search, const Pyramid& first,
+                                   const Pyramid& second);
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -2,7 +2,7 @@
 
 #include <ferry/kernel.hpp>
 
-#include "flow/fields.kernel.h"
+#include "flow/field/fields.kernel.h"
 #include "flow/portable/pyramid.kernel.h"
 
 // Finds each pixel's motion to the nearest pixel, by trying its neighbours' (PatchMatch; Barnes et al., 2009). Item z 0

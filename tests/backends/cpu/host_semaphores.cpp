@@ -5,8 +5,8 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "device/devices.hpp"
-#include "interop/seam.hpp"
+#include "runtime/device/devices.hpp"
+#include "runtime/seam/semaphores.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 

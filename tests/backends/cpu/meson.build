@@ -1,4 +1,4 @@
-test_sources += files('../../memory/pointers_test.cpp', 'native_test.cpp')
+test_sources += files('../../runtime/memory/pointers_test.cpp', 'native_test.cpp')
 
 test(
   'semaphores',

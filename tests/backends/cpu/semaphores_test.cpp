@@ -1,7 +1,7 @@
 #include "fault/faults.hpp"
 #include "fault/sweep.hpp"
-#include "hazard/hazards.hpp"
 #include "host_semaphores.hpp"
+#include "runtime/hazard/hazards.hpp"
 #include "support/gate.hpp"
 
 namespace ferry::test {

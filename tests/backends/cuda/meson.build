@@ -1,4 +1,4 @@
-test_sources += files('../../memory/pointers_test.cpp', 'capture_test.cpp', 'native_test.cpp')
+test_sources += files('../../runtime/memory/pointers_test.cpp', 'capture_test.cpp', 'native_test.cpp')
 test_kernel_sources += files('native_launch_test.cu')
 test_dependencies += declare_dependency(link_args: '-lcublas')
 

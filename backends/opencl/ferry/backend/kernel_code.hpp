@@ -12,7 +12,7 @@ struct Programs;
 struct KernelCode {
   /// The text of all the kernels in the file that launches this one.
   std::string_view source;
-  /// Set by the first launch. It lives here, so that a plugin that is unloaded leaves nothing for the next to find.
+  /// Set by the first launch.
   mutable std::atomic<Programs*> programs = nullptr;
 };
 

@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <cctype>
+
+#include <ferry/frame_spec.hpp>
+
+#include "base/arithmetic.hpp"
+#include "base/errors.hpp"
+
+namespace ferry::inline FERRY_ABI {
+namespace {
+
+using enum PixelFormat;
+using Model = ColourModel;
+
+constexpr Subsampling k444{1, 1};
+constexpr Subsampling k422{2, 1};
+constexpr Subsampling k420{2, 2};
+constexpr ChannelType kWords = ChannelType::U16;
+
+constexpr std::array kFormats = std::to_array<PixelFormatInfo>({
+    {Gray8, "gray", Model::Gray, {"Y"}},
+    {Gray10, "gray10le", Model::Gray, {"Y"}, k444, kWords, 10},
+    {Gray16, "gray16le", Model::Gray, {"Y"}, k444, kWords, 16},
+    {GrayF32, "grayf32le", Model::Gray, {"Y"}, k444, ChannelType::F32, 32},
+    {RGB, "rgb24", Model::RGB, {"RGB"}},
+    {BGR, "bgr24", Model::RGB, {"BGR"}},
+    {RGBA, "rgba", Model::RGB, {"RGBA"}},
+    {BGRA, "bgra", Model::RGB, {"BGRA"}},
+    {RGBA64, "rgba64le", Model::RGB, {"RGBA"}, k444, kWords, 16},
+    {GBRP, "gbrp", Model::RGB, {"G", "B", "R"}},
+    {NV12, "nv12", Model::YUV, {"Y", "UV"}, k420},
+    {NV21, "nv21", Model::YUV, {"Y", "VU"}, k420},
+    {I420, "yuv420p", Model::YUV, {"Y", "U", "V"}, k420},
+    {YV12, "yv12", Model::YUV, {"Y", "V", "U"}, k420},
+    {I422, "yuv422p", Model::YUV, {"Y", "U", "V"}, k422},
+    {I444, "yuv444p", Model::YUV, {"Y", "U", "V"}},
+    {YUY2, "yuyv422", Model::YUV, {"YUYV"}, k422},
+    {UYVY, "uyvy422", Model::YUV, {"UYVY"}, k422},
+    {P010, "p010le", Model::YUV, {"Y", "UV"}, k420, kWords, 10, 6},
+    {P016, "p016le", Model::YUV, {"Y", "UV"}, k420, kWords, 16},
+    {I420P10, "yuv420p10le", Model::YUV, {"Y", "U", "V"}, k420, kWords, 10},
+    {I422P10, "yuv422p10le", Model::YUV, {"Y", "U", "V"}, k422, kWords, 10},
+    {I444P10, "yuv444p10le", Model::YUV, {"Y", "U", "V"}, k444, kWords, 10},
+    {I444P16, "yuv444p16le", Model::YUV, {"Y", "U", "V"}, k444, kWords, 16},
+    {BayerRGGB, "bayer_rggb8", Model::Bayer, {"RGGB"}},
+    {BayerBGGR, "bayer_bggr8", Model::Bayer, {"BGGR"}},
+    {BayerGRBG, "bayer_grbg8", Model::Bayer, {"GRBG"}},
+    {BayerGBRG, "bayer_gbrg8", Model::Bayer, {"GBRG"}},
+});
+
+static_assert(std::ranges::all_of(kFormats,
+                                  [](const PixelFormatInfo& info) {
+                                    return &info == &kFormats[static_cast<std::size_t>(info.format)];
+                                  }),
+              "the rows are in the order of PixelFormat");
+
+constexpr std::array kAliases = std::to_array<std::pair<std::string_view, PixelFormat>>(
+    {{"gray8", Gray8}, {"i420", I420}, {"yuy2", YUY2}, {"uyvy", UYVY}});
+
+}  // namespace
+
+std::size_t PixelFormatInfo::planeCount() const {
+  return static_cast<std::size_t>(std::ranges::find(planes, std::string_view()) - planes.begin());
+}
+
+TexelFormat PixelFormatInfo::texelOf(std::size_t plane) const {
+  if (plane >= planeCount()) {
+    return {sampleType, 0};
+  }
+  return {sampleType, model == Model::Bayer ? 1 : static_cast<int>(planes[plane].size())};
+}
+
+Subsampling PixelFormatInfo::subsamplingOf(std::size_t plane) const {
+  return plane < planeCount() && planes[plane].find_first_of("UV") != std::string_view::npos ? chroma : k444;
+}
+
+std::span<const PixelFormatInfo> pixelFormats() { return kFormats; }
+
+const PixelFormatInfo& describe(PixelFormat format) {
+  static constexpr PixelFormatInfo kUnknown{{}, "unknown", {}, {}};
+  const auto index = static_cast<std::size_t>(format);
+  return index < kFormats.size() ? kFormats[index] : kUnknown;
+}
+
+PotentialValue<PixelFormat> parsePixelFormat(std::string_view name) {
+  std::string lower(name);
+  std::ranges::transform(lower, lower.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  std::string known;
+  for (const PixelFormatInfo& info : kFormats) {
+    if (info.name == lower || info.name == lower + "le") {
+      return info.format;
+    }
+    known += fmt::format("{}{}", known.empty() ? "" : ", ", info.name);
+  }
+  for (const auto& [alias, format] : kAliases) {
+    if (alias == lower) {
+      return format;
+    }
+  }
+  return detail::invalid("'{}' is no pixel format; they are {}", name, known);
+}
+
+Layout2D FrameSpec::planeLayout(std::size_t plane) const {
+  const PixelFormatInfo& info = describe(format);
+  if (plane >= info.planeCount()) {
+    return {};
+  }
+  const Subsampling step = info.subsamplingOf(plane);
+  return {detail::divideRoundingUp(width, step.x) * info.texelOf(plane).bytes(),
+          detail::divideRoundingUp(height, step.y)};
+}
+
+std::size_t FrameSpec::packedBytes() const {
+  std::size_t bytes = 0;
+  for (std::size_t plane = 0; plane < kMaxPlanes; ++plane) {
+    bytes += planeLayout(plane).widthBytes * planeLayout(plane).height;
+  }
+  return bytes;
+}
+
+}  // namespace ferry::inline FERRY_ABI

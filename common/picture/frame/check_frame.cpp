@@ -1,0 +1,65 @@
+#include "base/errors.hpp"
+#include "base/layout/area.hpp"
+#include "picture/frame/frames.hpp"
+#include "runtime/allocation/allocations.hpp"
+
+namespace ferry::inline FERRY_ABI::detail {
+
+std::string sizeAndFormat(const FrameSpec& spec) {
+  return fmt::format("{}x{} {}", spec.width, spec.height, describe(spec.format).name);
+}
+
+Status checkSpec(const FrameSpec& spec) {
+  if (describe(spec.format).planeCount() == 0) {
+    return invalid("{} is no pixel format", static_cast<int>(spec.format));
+  }
+  if (const auto [matrix, range, siting] = spec.colour;
+      matrix > ColourMatrix::BT2020 || range > ColourRange::Full || siting > ChromaSiting::TopLeft) {
+    return invalid("the colour tags {}, {} and {} are not a matrix, a range and a siting", static_cast<int>(matrix),
+                   static_cast<int>(range), static_cast<int>(siting));
+  }
+  if (spec.width > kMaxFrameSide || spec.height > kMaxFrameSide) {
+    return invalid("{} exceeds the limit of {} pixels a side", sizeAndFormat(spec), kMaxFrameSide);
+  }
+  return Status::OK();
+}
+
+Status checkPlaneCount(const FrameSpec& spec, std::size_t given) {
+  const PixelFormatInfo& info = describe(spec.format);
+  return given == info.planeCount()
+             ? Status::OK()
+             : invalid("{} has {} planes, and {} are given", info.name, info.planeCount(), given);
+}
+
+Status checkFrame(const FrameRef& frame, std::string_view role) {
+  for (const Area& plane : planesOf(frame)) {
+    FERRY_TRY(checkLive(plane.memory, role));
+  }
+  return named(role, checkSpec(frame.spec));
+}
+
+Status checkFrames(const FrameRef& dst, const FrameRef& src) {
+  FERRY_TRY(checkFrame(dst, "the destination"));
+  FERRY_TRY(checkFrame(src, "the source"));
+  const std::span written = planesOf(dst);
+  const std::span read = planesOf(src);
+  for (std::size_t plane = 0; plane < written.size(); ++plane) {
+    for (std::size_t other = 0; other < kMaxPlanes; ++other) {
+      const bool meetsSource = other < read.size() && shareBytes(written[plane], read[other]);
+      if (meetsSource || (other < plane && shareBytes(written[plane], written[other]))) {
+        return invalid("plane {} of the destination {} and plane {} of the {} overlap", plane,
+                       nameOf(written[plane].memory), other, meetsSource ? "source" : "destination");
+      }
+    }
+  }
+  return Status::OK();
+}
+
+Status checkColourCanBeWritten(const FrameSpec& spec) {
+  if (describe(spec.format).model == ColourModel::Bayer) {
+    return failure(ErrType::UnsupportedAction, "{} is for input only", describe(spec.format).name);
+  }
+  return Status::OK();
+}
+
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -1,0 +1,212 @@
+#include "runtime/pool/block_pool.hpp"
+
+#include <algorithm>
+
+#include "base/arithmetic.hpp"
+#include "base/errors.hpp"
+#include "base/host/host_limits.hpp"
+#include "base/immortal.hpp"
+#include "runtime/device/devices.hpp"
+
+namespace ferry::inline FERRY_ABI::detail {
+namespace {
+
+struct DevicePool {
+  explicit DevicePool(int device) : pool(deviceInfo(device).totalMemoryBytes) {}
+  BlockPool pool;
+};
+
+struct PinnedPool {
+  BlockPool pool{hostMemoryBytes() / 2};
+};
+
+bool isOutOfMemory(const Status& status) { return status.getType() == ErrType::OutOfResources; }
+
+/// While the application captures a stream there is no fence on it, and its blocks stay pending.
+Status unlessCaptured(const Status& status) {
+  return status.getType() == ErrType::UnsupportedAction ? Status::OK() : status;
+}
+
+}  // namespace
+
+BlockPool& devicePool(int device) { return perDevice<DevicePool>(device).pool; }
+
+BlockPool& pinnedPool() { return immortal<PinnedPool>().pool; }
+
+PotentialValue<Block> BlockPool::acquire(const BlockSpec& request, int device, const StreamOrder& order) {
+  const BlockSpec rounded = inSizeClass(request);
+  PoolLock lock(mutex_);
+  PotentialValue<Block> block = obtain(lock, rounded, device, order);
+  if (!block.ok() && isOutOfMemory(block.status()) && rounded.bytes > request.bytes) {
+    block = obtain(lock, request, device, order);
+  }
+  if (block.ok()) {
+    ++allocations_;
+    liveBytes_ += request.bytes;
+    peakLiveBytes_ = std::max(peakLiveBytes_, liveBytes_);
+  }
+  return block;
+}
+
+void BlockPool::release(const Block& block, std::size_t requestedBytes, Queue* queue) {
+  const PoolLock lock(mutex_);
+  usedBytes_ -= block.spec.bytes;
+  liveBytes_ -= requestedBytes;
+  if (queue != nullptr) {
+    onStreams_.add(block, *queue);
+  } else {
+    fenced_.add(block);
+  }
+}
+
+std::optional<Block> BlockPool::takeCached(const BlockSpec& spec, const StreamOrder& order) {
+  const bool inOrder = order.queue != nullptr && order.firstUse == FirstUse::OnStream;
+  BlockCache* const own = inOrder ? onStreams_.find(order.queue->number()) : nullptr;
+  const std::optional<Block> block = own != nullptr ? own->take(spec) : std::nullopt;
+  return block ? block : ready_.take(spec);
+}
+
+PotentialValue<Block> BlockPool::obtain(PoolLock& lock, const BlockSpec& spec, int device, const StreamOrder& order) {
+  for (bool caughtUp = false;; caughtUp = true) {
+    if (const std::optional<Block> block = takeCached(spec, order)) {
+      usedBytes_ += spec.bytes;
+      return *block;
+    }
+    if (!fits(usedBytes_, spec.bytes, cap_)) {
+      return overCap(spec.bytes);
+    }
+    if (!caughtUp) {
+      FERRY_TRY(catchUp(lock, spec, order.queue));
+      continue;
+    }
+    PotentialValue<Block> block = allocateFresh(lock, spec, device);
+    if (!isOutOfMemory(block.status())) {
+      return block;
+    }
+    FERRY_TRY_ASSIGN(const bool reclaimed, reclaim(lock, order.queue));
+    if (!reclaimed) {
+      return block;
+    }
+  }
+}
+
+Status BlockPool::catchUp(PoolLock& lock, const BlockSpec& spec, const Queue* own) {
+  const auto catchUpWithFences = [&] {
+    FERRY_TRY(fenced_.poll(lock));
+    while (own == nullptr && fenced_.pendingWeight() > pendingLimit_ && !ready_.holds(spec)) {
+      if (!fenced_.empty()) {
+        FERRY_TRY(fenced_.advance(lock));
+      } else if (!lock.awaitOtherReclaiming()) {
+        break;
+      }
+    }
+    return Status::OK();
+  };
+  const auto mustWaitFor = [&](Queue::Number stream) {
+    const BlockCache* const blocks = onStreams_.find(stream);
+    return blocks != nullptr && blocks->pendingWeight() > pendingLimit_ && !ready_.holds(spec) &&
+           (own != nullptr ? stream == own->number() : blocks->holds(spec));
+  };
+  const auto catchUpWith = [&](Queue::Number stream) {
+    FERRY_TRY(onStreams_.poll(lock, stream));
+    while (mustWaitFor(stream)) {
+      FERRY_TRY(onStreams_.advance(lock, stream));
+    }
+    return Status::OK();
+  };
+  for (const Queue::Number stream : onStreams_.choose(own)) {
+    FERRY_TRY(unlessCaptured(catchUpWith(stream)));
+  }
+  return unlessCaptured(catchUpWithFences());
+}
+
+PotentialValue<Block> BlockPool::allocateFresh(PoolLock& lock, const BlockSpec& spec, int device) {
+  // Sizes that keep changing must not fill the machine with blocks that are never asked for again.
+  const std::size_t cacheLimit = std::max(kGiB, 2 * peakLiveBytes_);
+  while (!ready_.empty() && (reservedBytes_ - usedBytes_ > cacheLimit || !fits(reservedBytes_, spec.bytes, cap_))) {
+    giveToDriver(lock, ready_.takeOldest());
+  }
+  if (!fits(reservedBytes_, spec.bytes, cap_)) {
+    return overCap(spec.bytes);
+  }
+  reservedBytes_ += spec.bytes;
+  usedBytes_ += spec.bytes;
+  ++driverAllocations_;
+  PotentialValue<Block> block = lock.withoutMutex([&] { return allocateBlock(spec, device); });
+  if (!block.ok()) {
+    reservedBytes_ -= spec.bytes;
+    usedBytes_ -= spec.bytes;
+  }
+  return block;
+}
+
+PotentialValue<bool> BlockPool::reclaim(PoolLock& lock, const Queue* own) {
+  if (!ready_.empty()) {
+    giveToDriver(lock, ready_.takeOldest());
+  } else if (const std::vector<Queue::Number> streams = onStreams_.choose(own); !streams.empty()) {
+    // Before a fence, which waits for this stream and all others.
+    FERRY_TRY(onStreams_.advance(lock, streams.front()));
+  } else if (!fenced_.empty()) {
+    FERRY_TRY(fenced_.advance(lock));
+  } else {
+    return lock.awaitOtherReclaiming();
+  }
+  return true;
+}
+
+void BlockPool::giveToDriver(PoolLock& lock, const Block& block) {
+  const std::size_t freed = lock.reclaimingWithoutMutex([&] {
+    freeBlock(block);
+    return block.spec.bytes;
+  });
+  reservedBytes_ -= freed;
+}
+
+Status BlockPool::shrinkTo(PoolLock& lock, std::size_t reservedBytes) {
+  for (bool reclaimed = true; reclaimed && reservedBytes_ > reservedBytes;) {
+    FERRY_TRY_ASSIGN(reclaimed, reclaim(lock));
+  }
+  return Status::OK();
+}
+
+Status BlockPool::overCap(std::size_t bytes) const {
+  return failure(ErrType::OutOfResources, "{} bytes do not fit under the pool's cap of {} with {} in use", bytes, cap_,
+                 usedBytes_);
+}
+
+Status BlockPool::setCap(std::optional<std::size_t> bytes) {
+  PoolLock lock(mutex_);
+  const std::size_t cap = bytes.value_or(defaultCap_);
+  if (usedBytes_ > cap) {
+    return invalid("a cap of {} bytes is below the {} that live allocations hold", cap, usedBytes_);
+  }
+  cap_ = cap;
+  return shrinkTo(lock, cap);
+}
+
+void BlockPool::setPendingLimit(std::size_t bytes) {
+  const PoolLock lock(mutex_);
+  pendingLimit_ = bytes;
+}
+
+Status BlockPool::trim() {
+  PoolLock lock(mutex_);
+  FERRY_TRY(fenced_.poll(lock));
+  return shrinkTo(lock, usedBytes_);
+}
+
+PoolStatistics BlockPool::statistics() {
+  const PoolLock lock(mutex_);
+  return {.liveBytes = liveBytes_,
+          .peakLiveBytes = peakLiveBytes_,
+          .cachedBytes = reservedBytes_ - usedBytes_,
+          .reservedBytes = reservedBytes_,
+          .capBytes = cap_,
+          .allocations = allocations_,
+          .driverAllocations = driverAllocations_,
+          .byName = {},
+          .pendingBytes = reservedBytes_ - usedBytes_ - ready_.bytes(),
+          .pendingLimitBytes = pendingLimit_};
+}
+
+}  // namespace ferry::inline FERRY_ABI::detail

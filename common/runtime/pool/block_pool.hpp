@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+
+#include <ferry/pool.hpp>
+
+#include "runtime/pool/fenced_blocks.hpp"
+#include "runtime/pool/stream_blocks.hpp"
+
+namespace ferry::inline FERRY_ABI::detail {
+
+/// Whether a block is first used in its stream's order, or by the host, at once.
+enum class FirstUse : bool { ByHost, OnStream };
+
+/// The one stream that an allocation is for. By default, any.
+struct StreamOrder {
+  Queue* queue = nullptr;
+  FirstUse firstUse = FirstUse::OnStream;
+};
+
+/// Recycles blocks under a cap:  live -> pending -> ready.
+///
+/// A released block is pending while queued work may still use it. A caller that runs ahead of the device would make
+/// those pile up, so past a limit it waits for them in place of asking the driver. An allocation on a stream waits only
+/// for that stream's blocks, so one stream that is held up does not hold up the others.
+class BlockPool {
+ public:
+  explicit BlockPool(std::size_t defaultCapBytes) : defaultCap_(defaultCapBytes), cap_(defaultCapBytes) {}
+
+  PotentialValue<Block> acquire(const BlockSpec& request, int device, const StreamOrder& order);
+  /// Without a queue, work on any stream may still use it.
+  void release(const Block& block, std::size_t requestedBytes, Queue* queue);
+
+  /// Nothing means the default.
+  Status setCap(std::optional<std::size_t> bytes);
+  void setPendingLimit(std::size_t bytes);
+  Status trim();
+  /// All but `byName`.
+  PoolStatistics statistics();
+
+ private:
+  PotentialValue<Block> obtain(PoolLock& lock, const BlockSpec& spec, int device, const StreamOrder& order);
+  std::optional<Block> takeCached(const BlockSpec& spec, const StreamOrder& order);
+  /// Readies the pending blocks whose work is done, and then waits while too many are left.
+  Status catchUp(PoolLock& lock, const BlockSpec& spec, const Queue* own);
+  PotentialValue<Block> allocateFresh(PoolLock& lock, const BlockSpec& spec, int device);
+  /// Takes one step towards holding no cached block, waiting if it must. False if none is left.
+  PotentialValue<bool> reclaim(PoolLock& lock, const Queue* own = nullptr);
+  void giveToDriver(PoolLock& lock, const Block& block);
+  Status shrinkTo(PoolLock& lock, std::size_t reservedBytes);
+  Status overCap(std::size_t bytes) const;
+
+  const std::size_t defaultCap_;
+  PoolMutex mutex_;
+
+  BlockCache ready_;
+  FencedBlocks fenced_{ready_};
+  StreamBlocks onStreams_{ready_};
+
+  std::size_t cap_;
+  std::size_t pendingLimit_ = kDefaultPendingLimitBytes;
+  std::size_t reservedBytes_ = 0;
+  /// Live blocks with their rounding.
+  std::size_t usedBytes_ = 0;
+  std::size_t liveBytes_ = 0;
+  std::size_t peakLiveBytes_ = 0;
+  std::size_t allocations_ = 0;
+  std::size_t driverAllocations_ = 0;
+};
+
+/// The index must be valid.
+BlockPool& devicePool(int device);
+BlockPool& pinnedPool();
+
+}  // namespace ferry::inline FERRY_ABI::detail

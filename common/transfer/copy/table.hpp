@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstring>
+#include <span>
+
+#include "runtime/memory/scratch.hpp"
+#include "transfer/copy/transfer.hpp"
+
+namespace ferry::inline FERRY_ABI::detail {
+
+/// Calls `enqueue(const Area&)` with the bytes in device memory, for a kernel's arguments that are too many to pass.
+/// They are read at the call, and uploaded in stream order.
+template <typename Enqueue>
+Status withTable(Encoder& encoder, std::span<const std::byte> bytes, const Enqueue& enqueue) {
+  FERRY_TRY_ASSIGN(const Scratch table, Scratch::allocate(encoder, MemoryKind::Device, bytes.size(), "table"));
+  FERRY_TRY_ASSIGN(const Scratch pinned,
+                   Scratch::allocate(encoder, MemoryKind::Pinned, bytes.size(), "table", FirstUse::ByHost));
+  std::memcpy(pinned.memory().address.pointer(), bytes.data(), bytes.size());
+  FERRY_TRY(enqueueTransfer(encoder, {asRow(table.memory()), asRow(pinned.memory())}));
+  return enqueue(asRow(table.memory()));
+}
+
+}  // namespace ferry::inline FERRY_ABI::detail
