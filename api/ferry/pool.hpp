@@ -53,7 +53,7 @@ class FERRY_API MemoryPool {
   Status setCap(std::size_t bytes) const;
   /// Returns to the default: the device's memory, or half of the host's for the pinned pool.
   Status resetCap() const;
-  /// Bounds the released memory that queued work may still use: that of plain releases together, and that of each
+  /// Bounds the released memory that queued work may still use: that of plain allocations together, and that of each
   /// stream. Past it, an allocation that finds no block waits for that work. A block counts for at most 64 MiB.
   Status setPendingLimit(std::size_t bytes) const;
   /// Gives all cached blocks back to the driver, after waiting for the work that may still use them.

@@ -122,6 +122,7 @@ Status keepWithCapture(StreamObject* stream, const detail::Lease& lease) {
 }
 
 Status captureCallback(StreamObject* stream, const detail::LastingCallback& callback) {
+  startCallbackThread(stream->device);
   FERRY_TRY(keepWithCapture(stream, callback));
   FERRY_ON_STREAM(stream);
   return FERRY_CUDA(cudaLaunchHostFunc, stream->native, runLasting, const_cast<std::function<void()>*>(callback.get()));

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/host/threads.hpp"
 #include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
@@ -53,6 +54,27 @@ PotentialValue<EventObject*> keptIfRecorded(EventObject* event, const Status& re
   return event;
 }
 
+/// The driver starts its thread for callbacks at the first one, and that thread takes after the caller.
+class CallbackThread {
+ public:
+  explicit CallbackThread(int device) : device_(device) {}
+
+  void start() {
+    std::call_once(started_, [&] {
+      const detail::ThreadStartScope driverStartsThreads;
+      const DeviceScope scope(device_);
+      if (cudaStream_t stream = nullptr; FERRY_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking).ok()) {
+        static_cast<void>(FERRY_CUDA(cudaLaunchHostFunc, stream, [](void* /*unused*/) {}, nullptr));
+        static_cast<void>(FERRY_CUDA(cudaStreamDestroy, stream));
+      }
+    });
+  }
+
+ private:
+  int device_;
+  std::once_flag started_;
+};
+
 void runAndDelete(void* callback) {
   const std::unique_ptr<std::function<void()>> function(static_cast<std::function<void()>*>(callback));
   (*function)();
@@ -84,7 +106,10 @@ void destroyStream(StreamObject* stream) {
 /// On Linux the driver submits work at once.
 Status flush(StreamObject* /*stream*/) { return Status::OK(); }
 
+void startCallbackThread(int device) { detail::perDevice<CallbackThread>(device).start(); }
+
 Status enqueueCallback(StreamObject* stream, std::function<void()> callback) {
+  startCallbackThread(stream->device);
   FERRY_ON_STREAM(stream);
   auto* function = new std::function<void()>(std::move(callback));
   Status queued = FERRY_CUDA(cudaLaunchHostFunc, stream->native, runAndDelete, function);

@@ -26,6 +26,9 @@ struct EventObject {
   bool owned = true;
 };
 
+/// Comes before a callback is queued or captured.
+void startCallbackThread(int device);
+
 /// Keeps Ferry's own captures apart from its events over a whole context, which would fail and end them.
 [[nodiscard]] std::unique_lock<std::mutex> lockCaptures(int device);
 

@@ -136,7 +136,10 @@ Status firstCallWhilePinned() {
   sched_setaffinity(0, sizeof one, &one);
   FERRY_TRY_ASSIGN(const std::set<pid_t> started, threadsStartedBy(useEveryThread));
   for (const pid_t thread : started) {
-    FERRY_TRY(expect(coreCountOf(thread) == cores, "each thread on all of the process's cores"));
+    std::string name;
+    std::ifstream("/proc/self/task/" + std::to_string(thread) + "/comm") >> name;
+    FERRY_TRY(expect(coreCountOf(thread) == cores, "the thread '" + name + "' on all of the process's cores, not " +
+                                                       std::to_string(coreCountOf(thread))));
   }
   const std::size_t allowed = std::min(static_cast<std::size_t>(cores), detail::readQuotas().cores.value_or(SIZE_MAX));
   FERRY_TRY(expect(detail::hostThreads() == allowed, "a thread for each core"));

@@ -98,9 +98,10 @@ TEST_CASE("streams that are dropped while busy cost a bounded number of driver c
   Gate gate(held);
   const Event never = take(held->recordEvent());
   // A fault this far off is reached only if the calls grow with the square.
-  armFault({20 * kStreams});
+  armFault({40 * kStreams});
   for (std::size_t index = 0; index < kStreams; ++index) {
     REQUIRE_OK(take(UniqueStream::create())->waitOnEvent(never));
+    take(uniqueBuffer<int>(1, "temporary"));
   }
   CHECK_FALSE(disarmFault());
   gate.open();

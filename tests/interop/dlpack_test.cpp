@@ -46,12 +46,12 @@ Int32s elementsOf(const PotentialValue<ImportedTensor>& tensor) {
   return download(packed);
 }
 
-const dlpack::Versioned& contentsOf(DLManagedTensorVersioned* tensor) {
+const dlpack::Versioned& managedOf(DLManagedTensorVersioned* tensor) {
   return *reinterpret_cast<dlpack::Versioned*>(tensor);
 }
 
 void deleteExport(DLManagedTensorVersioned* tensor) {
-  contentsOf(tensor).deleter(reinterpret_cast<dlpack::Versioned*>(tensor));
+  managedOf(tensor).deleter(reinterpret_cast<dlpack::Versioned*>(tensor));
 }
 
 TEST_CASE("tensors that are dropped in callbacks are given back while the stream stays busy") {
@@ -174,8 +174,8 @@ TEST_CASE("an export describes a buffer, a view and a plane, and keeps their mem
   auto buffer = upload(Int32s{0, 1, 2, 3, 4, 5}, "ours");
   const TensorView<const std::int32_t> columns = tensorView(buffer, {2, 3}).sliced({1, 1, 2}).transposed();
   DLManagedTensorVersioned* const exported = take(toDLPack(columns, stream));
-  const dlpack::Tensor& tensor = contentsOf(exported).tensor;
-  CHECK(contentsOf(exported).flags == dlpack::kReadOnly);
+  const dlpack::Tensor& tensor = managedOf(exported).tensor;
+  CHECK(managedOf(exported).flags == dlpack::kReadOnly);
   CHECK(tensor.type == kInt32);
   CHECK(std::vector(tensor.strides, tensor.strides + tensor.rank) == std::vector<std::int64_t>{1, 3});
   CHECK_REFUSED(toLegacyDLPack(columns, stream), "const");
@@ -193,7 +193,7 @@ TEST_CASE("an export describes a buffer, a view and a plane, and keeps their mem
 
   const UniqueFrame frame = take(uniqueFrame({PixelFormat::P010, 10, 6}, "frame"));
   DLManagedTensorVersioned* const chroma = take(toDLPack({frame.borrow(), 1}, stream));
-  const dlpack::Tensor& plane = contentsOf(chroma).tensor;
+  const dlpack::Tensor& plane = managedOf(chroma).tensor;
   const auto pitch = static_cast<std::int64_t>(frame->pitchedPlane(1).getPitch());
   CHECK(plane.type == DataType{DataType::Code::UInt, 16});
   CHECK(std::vector(plane.shape, plane.shape + plane.rank) == std::vector<std::int64_t>{3, 5, 2});

@@ -9,10 +9,8 @@
 // The nested ones are always opened through it: for `namespace ferry::detail`, Clang and g++ make different symbols.
 namespace ferry::inline FERRY_ABI {
 namespace backend {}
-namespace detail {
-/// The bases of public classes. A base's namespace is searched for every call with such an argument, so they cannot
-/// stand beside Ferry's functions, which would compete with the application's own.
-namespace bases {}
-}  // namespace detail
+/// `bases` holds the bases of public classes. A base's namespace is searched for every call with such an argument, so
+/// they cannot stand beside Ferry's functions, which would compete with the application's own.
+namespace detail::bases {}
 namespace kernels {}
 }  // namespace ferry::inline FERRY_ABI

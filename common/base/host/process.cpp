@@ -11,6 +11,7 @@
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
+std::atomic<bool> settled = false;
 std::atomic<bool> forkedChild = false;
 thread_local bool insideCallback = false;
 
@@ -26,8 +27,12 @@ void keepOwnModuleLoaded() {
 }  // namespace
 
 void settleInProcess() {
-  keepOwnModuleLoaded();
-  pthread_atfork(nullptr, nullptr, [] { forkedChild = true; });
+  // Doing it twice is harmless, and waiting for another thread is not.
+  if (!settled.load(std::memory_order_acquire)) {
+    keepOwnModuleLoaded();
+    pthread_atfork(nullptr, nullptr, [] { forkedChild = true; });
+    settled = true;
+  }
 }
 
 bool isForkedChild() { return forkedChild.load(std::memory_order_relaxed); }

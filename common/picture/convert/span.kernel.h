@@ -37,7 +37,7 @@ typedef struct {
 
 FERRY_FUNCTION bool isWide(int itemWidth) { return itemWidth > MaxNarrowWidth; }
 
-/// VectorClock an edge, stands for the edge's texel; or with a `period` of 2, for the nearest one of the same parity.
+/// Past an edge, stands for the edge's texel; or with a `period` of 2, for the nearest one of the same parity.
 FERRY_FUNCTION int folded(int index, int size, int period) {
   if (index < 0) {
     return period - 1;

@@ -25,7 +25,6 @@ using detail::named;
 
 struct Devices {
   static PotentialValue<std::vector<DeviceInfo>> open() {
-    detail::settleInProcess();
     FERRY_TRY(detail::checkSettingOfChecks());
     FERRY_TRY(detail::checkSettingOfThreads());
     const detail::ThreadStartScope driverStartsThreads;
@@ -75,7 +74,11 @@ struct EnvironmentDefault {
 
 }  // namespace
 
-const PotentialValue<std::vector<DeviceInfo>>& detail::describeDevices() { return immortal<Devices>().list; }
+const PotentialValue<std::vector<DeviceInfo>>& detail::describeDevices() {
+  // Outside the initialisation's lock: this takes the loader's, under which a plugin's constructor may call Ferry.
+  settleInProcess();
+  return immortal<Devices>().list;
+}
 
 int detail::deviceCount() { return devices().ok() ? static_cast<int>(devices().value().size()) : 0; }
 

@@ -23,12 +23,11 @@ std::vector<History::Number> History::candidatesFor(const MemoryUse& use) const 
   constexpr std::size_t kComparedReads = 32;
   std::vector<Number> numbers;
   const auto collect = [&](Number number) { numbers.push_back(number); };
-  const ByteSpan span(use.area);
-  writes_.forEachMeeting(span, collect);
+  writes_.forEachNear(use, collect);
   if (use.mode == UseMode::Writes) {
-    reads_.forEachMeeting(span, collect);
+    reads_.forEachNear(use, collect);
   } else {
-    reads_.forNewestAlike(span, kComparedReads, collect);
+    reads_.forNewestAlike(use, kComparedReads, collect);
   }
   // So that the hazard that is reported does not depend on addresses.
   std::ranges::sort(numbers);
@@ -66,7 +65,7 @@ std::optional<Hazard> History::admit(const Operation& operation, const Stamp& st
 void History::add(StampedUse entry) {
   const Number number = nextNumber_++;
   weight_ += weightOf(entry.use);
-  indexOf(entry.use.mode).add(ByteSpan(entry.use.area), number);
+  indexOf(entry.use.mode).add(entry.use, number);
   byStream_[entry.stamp.stream.get()].insert(number);
   entries_.emplace(number, std::move(entry));
 }
@@ -78,7 +77,7 @@ void History::remove(Number number) {
   }
   const StampedUse& entry = node.mapped();
   weight_ -= weightOf(entry.use);
-  indexOf(entry.use.mode).remove(ByteSpan(entry.use.area), number);
+  indexOf(entry.use.mode).remove(entry.use, number);
   const auto stream = byStream_.find(entry.stamp.stream.get());
   stream->second.erase(number);
   if (stream->second.empty()) {

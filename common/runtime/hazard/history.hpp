@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runtime/hazard/operation.hpp"
-#include "runtime/hazard/span_index.hpp"
+#include "runtime/hazard/use_index.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -54,9 +54,9 @@ class History {
 
  private:
   /// Uses are numbered in the order of their admission.
-  using Number = SpanIndex::Number;
+  using Number = UseIndex::Number;
 
-  SpanIndex& indexOf(UseMode mode) { return mode == UseMode::Writes ? writes_ : reads_; }
+  UseIndex& indexOf(UseMode mode) { return mode == UseMode::Writes ? writes_ : reads_; }
   /// The earlier uses that may conflict with this one, or that it may subsume.
   std::vector<Number> candidatesFor(const MemoryUse& use) const;
   void add(StampedUse entry);
@@ -67,8 +67,8 @@ class History {
   Number nextNumber_ = 0;
   std::size_t weight_ = 0;
   std::map<Number, StampedUse> entries_;
-  SpanIndex reads_;
-  SpanIndex writes_;
+  UseIndex reads_;
+  UseIndex writes_;
   std::map<const StreamTag*, std::set<Number>> byStream_;
 };
 

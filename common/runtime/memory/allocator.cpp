@@ -57,12 +57,12 @@ PotentialValue<Allocator> Allocator::open(const AllocationSite& site) {
 }
 
 PotentialValue<MemoryRef> Allocator::allocate(const BlockSpec& spec, std::string_view name) const {
-  // A recording or a graph may run on any stream.
-  if (!encoder_ || !encoder_->isLive()) {
+  if (!encoder_) {
     return detail::allocate(spec, name, device_);
   }
   // The application gets a pointer to host memory, and may use it at once.
-  const FirstUse firstUse = spec.kind == MemoryKind::Pinned ? FirstUse::ByHost : FirstUse::OnStream;
+  const bool inOrder = spec.kind != MemoryKind::Pinned && encoder_->isLive();
+  const FirstUse firstUse = inOrder ? FirstUse::OnStream : FirstUse::Elsewhere;
   FERRY_TRY_ASSIGN(const MemoryRef memory, detail::allocate(spec, name, device_, {&encoder_->queue(), firstUse}));
   if (const Status admitted = admitAsWrite(*encoder_, "allocateAsync", {&memory, 1}); !admitted.ok()) {
     static_cast<void>(release(memory));

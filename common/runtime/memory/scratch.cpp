@@ -7,8 +7,7 @@ namespace ferry::inline FERRY_ABI::detail {
 
 PotentialValue<Scratch> Scratch::allocate(Encoder& encoder, MemoryKind kind, std::size_t bytes, std::string_view name,
                                           FirstUse firstUse) {
-  // A recording or a graph may run on any stream.
-  const StreamOrder order = encoder.isLive() ? StreamOrder{&encoder.queue(), firstUse} : StreamOrder{};
+  const StreamOrder order{&encoder.queue(), encoder.isLive() ? firstUse : FirstUse::Elsewhere};
   FERRY_TRY_ASSIGN(const MemoryRef memory,
                    named(kind == MemoryKind::Pinned ? "pinned memory for a" : "device memory for a", name,
                          detail::allocate({kind, bytes}, name, encoder.device(), order)));

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <tuple>
 
-#include "runtime/seam/core.hpp"
+#include "runtime/stream/queue.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -20,11 +20,16 @@ struct BlockSpec {
   bool operator<(const BlockSpec& other) const { return key() < other.key(); }
 };
 
+/// For plain allocations and releases, in place of a stream.
+inline constexpr Queue::Number kAnyStream{};
+
 /// One allocation of the driver's.
 struct Block {
   BlockSpec spec{};
   Address address{};
   int device = 0;
+  /// Of its latest use.
+  Queue::Number allocatedOn = kAnyStream;
 };
 
 PotentialValue<Block> allocateBlock(const BlockSpec& spec, int device);

@@ -7,7 +7,6 @@
 
 #include "base/arithmetic.hpp"
 #include "runtime/pool/block.hpp"
-#include "runtime/stream/queue.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 

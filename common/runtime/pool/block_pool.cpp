@@ -41,6 +41,7 @@ PotentialValue<Block> BlockPool::acquire(const BlockSpec& request, int device, c
     block = obtain(lock, request, device, order);
   }
   if (block.ok()) {
+    block.ref().allocatedOn = order.stream();
     ++allocations_;
     liveBytes_ += request.bytes;
     peakLiveBytes_ = std::max(peakLiveBytes_, liveBytes_);
@@ -60,9 +61,8 @@ void BlockPool::release(const Block& block, std::size_t requestedBytes, Queue* q
 }
 
 std::optional<Block> BlockPool::takeCached(const BlockSpec& spec, const StreamOrder& order) {
-  const bool inOrder = order.queue != nullptr && order.firstUse == FirstUse::OnStream;
-  BlockCache* const own = inOrder ? onStreams_.find(order.queue->number()) : nullptr;
-  const std::optional<Block> block = own != nullptr ? own->take(spec) : std::nullopt;
+  const std::optional<Block> block =
+      order.firstUse == FirstUse::OnStream ? onStreams_.take(order.stream(), spec) : std::nullopt;
   return block ? block : ready_.take(spec);
 }
 
@@ -76,48 +76,39 @@ PotentialValue<Block> BlockPool::obtain(PoolLock& lock, const BlockSpec& spec, i
       return overCap(spec.bytes);
     }
     if (!caughtUp) {
-      FERRY_TRY(catchUp(lock, spec, order.queue));
+      FERRY_TRY(catchUp(lock, spec, order.stream()));
       continue;
     }
     PotentialValue<Block> block = allocateFresh(lock, spec, device);
     if (!isOutOfMemory(block.status())) {
       return block;
     }
-    FERRY_TRY_ASSIGN(const bool reclaimed, reclaim(lock, order.queue));
+    FERRY_TRY_ASSIGN(const bool reclaimed, reclaim(lock));
     if (!reclaimed) {
       return block;
     }
   }
 }
 
-Status BlockPool::catchUp(PoolLock& lock, const BlockSpec& spec, const Queue* own) {
-  const auto catchUpWithFences = [&] {
-    FERRY_TRY(fenced_.poll(lock));
-    while (own == nullptr && fenced_.pendingWeight() > pendingLimit_ && !ready_.holds(spec)) {
-      if (!fenced_.empty()) {
-        FERRY_TRY(fenced_.advance(lock));
-      } else if (!lock.awaitOtherReclaiming()) {
-        break;
-      }
-    }
-    return Status::OK();
-  };
-  const auto mustWaitFor = [&](Queue::Number stream) {
-    const BlockCache* const blocks = onStreams_.find(stream);
-    return blocks != nullptr && blocks->pendingWeight() > pendingLimit_ && !ready_.holds(spec) &&
-           (own != nullptr ? stream == own->number() : blocks->holds(spec));
-  };
-  const auto catchUpWith = [&](Queue::Number stream) {
-    FERRY_TRY(onStreams_.poll(lock, stream));
-    while (mustWaitFor(stream)) {
-      FERRY_TRY(onStreams_.advance(lock, stream));
-    }
-    return Status::OK();
-  };
-  for (const Queue::Number stream : onStreams_.choose(own)) {
-    FERRY_TRY(unlessCaptured(catchUpWith(stream)));
+std::optional<Queue::Number> BlockPool::holderOverLimit(Queue::Number own) const {
+  if ((own == kAnyStream ? fenced_.pendingWeight() : onStreams_.pendingWeightOn(own)) > pendingLimit_) {
+    return own;
   }
-  return unlessCaptured(catchUpWithFences());
+  const std::optional<Queue::Number> consumer = handovers_.holderOverLimit(own, pendingLimit_);
+  // A program that makes a stream for each job never fills one stream's limit.
+  return consumer ? consumer : onStreams_.retiredOverLimit(pendingLimit_);
+}
+
+Status BlockPool::catchUp(PoolLock& lock, const BlockSpec& spec, Queue::Number own) {
+  FERRY_TRY(unlessCaptured(onStreams_.poll(lock, own, StreamBlocks::Urgency::Low)));
+  FERRY_TRY(unlessCaptured(fenced_.poll(lock)));
+  for (auto holder = holderOverLimit(own); holder && !ready_.holds(spec); holder = holderOverLimit(own)) {
+    const Status advanced = *holder == kAnyStream ? fenced_.advance(lock) : onStreams_.advance(lock, *holder);
+    if (!advanced.ok()) {
+      return unlessCaptured(advanced);
+    }
+  }
+  return Status::OK();
 }
 
 PotentialValue<Block> BlockPool::allocateFresh(PoolLock& lock, const BlockSpec& spec, int device) {
@@ -140,12 +131,18 @@ PotentialValue<Block> BlockPool::allocateFresh(PoolLock& lock, const BlockSpec& 
   return block;
 }
 
-PotentialValue<bool> BlockPool::reclaim(PoolLock& lock, const Queue* own) {
+PotentialValue<bool> BlockPool::reclaim(PoolLock& lock) {
   if (!ready_.empty()) {
     giveToDriver(lock, ready_.takeOldest());
-  } else if (const std::vector<Queue::Number> streams = onStreams_.choose(own); !streams.empty()) {
-    // Before a fence, which waits for this stream and all others.
-    FERRY_TRY(onStreams_.advance(lock, streams.front()));
+  } else if (!onStreams_.empty()) {
+    // Any of them may be held up for good, so none is waited for: they are asked in turn.
+    const Status polled = onStreams_.poll(lock, kAnyStream, StreamBlocks::Urgency::High);
+    const Status fenced = fenced_.poll(lock);
+    if (ready_.empty()) {
+      FERRY_TRY(polled);
+      FERRY_TRY(fenced);
+      lock.nap();
+    }
   } else if (!fenced_.empty()) {
     FERRY_TRY(fenced_.advance(lock));
   } else {

@@ -9,20 +9,22 @@
 
 namespace ferry::inline FERRY_ABI::detail {
 
-/// Whether a block is first used in its stream's order, or by the host, at once.
-enum class FirstUse : bool { ByHost, OnStream };
+/// Whether a block is first used in its stream's order, or elsewhere: by the host, or in a recording on any stream.
+enum class FirstUse : bool { Elsewhere, OnStream };
 
 /// The one stream that an allocation is for. By default, any.
 struct StreamOrder {
   Queue* queue = nullptr;
   FirstUse firstUse = FirstUse::OnStream;
+
+  Queue::Number stream() const { return queue != nullptr ? queue->number() : kAnyStream; }
 };
 
 /// Recycles blocks under a cap:  live -> pending -> ready.
 ///
 /// A released block is pending while queued work may still use it. A caller that runs ahead of the device would make
-/// those pile up, so past a limit it waits for them in place of asking the driver. An allocation on a stream waits only
-/// for that stream's blocks, so one stream that is held up does not hold up the others.
+/// those pile up, so past a limit it waits for them in place of asking the driver. Each stream has a limit of its own,
+/// so one that is held up does not hold up the others.
 class BlockPool {
  public:
   explicit BlockPool(std::size_t defaultCapBytes) : defaultCap_(defaultCapBytes), cap_(defaultCapBytes) {}
@@ -42,10 +44,12 @@ class BlockPool {
   PotentialValue<Block> obtain(PoolLock& lock, const BlockSpec& spec, int device, const StreamOrder& order);
   std::optional<Block> takeCached(const BlockSpec& spec, const StreamOrder& order);
   /// Readies the pending blocks whose work is done, and then waits while too many are left.
-  Status catchUp(PoolLock& lock, const BlockSpec& spec, const Queue* own);
+  Status catchUp(PoolLock& lock, const BlockSpec& spec, Queue::Number own);
+  /// Whose blocks an allocation must wait for, if too many are pending.
+  std::optional<Queue::Number> holderOverLimit(Queue::Number own) const;
   PotentialValue<Block> allocateFresh(PoolLock& lock, const BlockSpec& spec, int device);
   /// Takes one step towards holding no cached block, waiting if it must. False if none is left.
-  PotentialValue<bool> reclaim(PoolLock& lock, const Queue* own = nullptr);
+  PotentialValue<bool> reclaim(PoolLock& lock);
   void giveToDriver(PoolLock& lock, const Block& block);
   Status shrinkTo(PoolLock& lock, std::size_t reservedBytes);
   Status overCap(std::size_t bytes) const;
@@ -54,8 +58,9 @@ class BlockPool {
   PoolMutex mutex_;
 
   BlockCache ready_;
-  FencedBlocks fenced_{ready_};
-  StreamBlocks onStreams_{ready_};
+  Handovers handovers_;
+  FencedBlocks fenced_{ready_, handovers_};
+  StreamBlocks onStreams_{ready_, handovers_};
 
   std::size_t cap_;
   std::size_t pendingLimit_ = kDefaultPendingLimitBytes;

@@ -5,6 +5,7 @@ namespace ferry::inline FERRY_ABI::detail {
 void FencedBlocks::add(const Block& block) {
   unfenced_.push_back(block);
   pendingWeight_ += pendingWeightOf(block);
+  handovers_.add(block, kAnyStream);
 }
 
 Status FencedBlocks::placeFence(PoolLock& lock) {
@@ -36,6 +37,7 @@ PotentialValue<bool> FencedBlocks::readyOldest(PoolLock& lock, bool wait) {
   }
   for (const Block& block : oldest.blocks) {
     pendingWeight_ -= pendingWeightOf(block);
+    handovers_.remove(block, kAnyStream);
     ready_.put(block);
   }
   return true;
@@ -50,6 +52,10 @@ Status FencedBlocks::poll(PoolLock& lock) {
 }
 
 Status FencedBlocks::advance(PoolLock& lock) {
+  if (empty()) {
+    lock.awaitOtherReclaiming();  // Another thread has its blocks in hand.
+    return Status::OK();
+  }
   return batches_.empty() ? placeFence(lock) : readyOldest(lock, true).status();
 }
 

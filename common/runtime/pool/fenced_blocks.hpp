@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "runtime/pool/block_cache.hpp"
+#include "runtime/pool/handovers.hpp"
 #include "runtime/pool/pool_lock.hpp"
 #include "runtime/stream/fence.hpp"
 
@@ -15,7 +15,7 @@ namespace ferry::inline FERRY_ABI::detail {
 /// ready puts all listed blocks behind one fence, and they are ready when that has passed.
 class FencedBlocks {
  public:
-  explicit FencedBlocks(BlockCache& ready) : ready_(ready) {}
+  FencedBlocks(BlockCache& ready, Handovers& handovers) : ready_(ready), handovers_(handovers) {}
 
   bool empty() const { return unfenced_.empty() && batches_.empty(); }
   std::size_t pendingWeight() const { return pendingWeight_; }
@@ -23,7 +23,7 @@ class FencedBlocks {
   void add(const Block& block);
   /// Readies what it can without waiting.
   Status poll(PoolLock& lock);
-  /// Takes one step towards being empty, waiting if it must.
+  /// Takes one step towards having no block, waiting if it must.
   Status advance(PoolLock& lock);
 
  private:
@@ -37,6 +37,7 @@ class FencedBlocks {
   PotentialValue<bool> readyOldest(PoolLock& lock, bool wait);
 
   BlockCache& ready_;
+  Handovers& handovers_;
   std::vector<Block> unfenced_;
   std::deque<Batch> batches_;
   std::size_t pendingWeight_ = 0;

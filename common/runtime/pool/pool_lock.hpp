@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <thread>
 
 #include <ferry/detail/abi.hpp>
 
@@ -36,6 +37,13 @@ class PoolLock {
     --shared_.callsUnderWay_;
     shared_.callEnded_.notify_all();
     return result;
+  }
+
+  /// Sleeps briefly, without the mutex.
+  void nap() {
+    lock_.unlock();
+    std::this_thread::sleep_for(std::chrono::microseconds(300));
+    lock_.lock();
   }
 
   /// Waits until another thread's such call ends. False if there is none.

@@ -2,9 +2,10 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
-#include "runtime/pool/block_cache.hpp"
+#include "runtime/pool/handovers.hpp"
 #include "runtime/pool/pool_lock.hpp"
 #include "runtime/stream/progress.hpp"
 
@@ -14,18 +15,23 @@ namespace ferry::inline FERRY_ABI::detail {
 /// the block's last use. For anyone else the block is ready when that one stream has passed its release.
 class StreamBlocks {
  public:
-  explicit StreamBlocks(BlockCache& ready) : ready_(ready) {}
+  /// Whether a poll places a fence for the sake of a few small blocks.
+  enum class Urgency : bool { Low, High };
 
+  StreamBlocks(BlockCache& ready, Handovers& handovers) : ready_(ready), handovers_(handovers) {}
+
+  bool empty() const { return streams_.empty(); }
   void add(const Block& block, Queue& queue);
-  /// Null if the stream has none.
-  BlockCache* find(Queue::Number stream);
+  /// For the stream's own next use.
+  std::optional<Block> take(Queue::Number stream, const BlockSpec& spec);
 
-  /// The streams to look at for one allocation: its own, if it has one, and a few others, which take turns. So an
-  /// allocation takes no longer when there are thousands.
-  std::vector<Queue::Number> choose(const Queue* own);
+  std::size_t pendingWeightOn(Queue::Number stream) const;
+  /// If the blocks of destroyed streams together weigh more than the limit, the oldest of those streams.
+  std::optional<Queue::Number> retiredOverLimit(std::size_t limit) const;
 
-  /// Readies what it can of the stream's blocks without waiting.
-  Status poll(PoolLock& lock, Queue::Number stream);
+  /// Readies what it can without waiting, of one stream and of a few others, which take turns. So an allocation takes
+  /// no longer when there are thousands.
+  Status poll(PoolLock& lock, Queue::Number own, Urgency urgency);
   /// Waits until the stream has got further.
   Status advance(PoolLock& lock, Queue::Number stream);
 
@@ -33,15 +39,21 @@ class StreamBlocks {
   struct OfStream {
     Progress progress;
     BlockCache blocks{};
+    /// Its part of `retiredWeight_`.
+    std::size_t retiredWeight = 0;
   };
 
+  Status pollOne(PoolLock& lock, Queue::Number stream, Urgency urgency);
   /// Calls `ask(Progress&)` without the lock, and then readies the blocks that the stream has passed.
   template <typename Ask>
   Status update(PoolLock& lock, Queue::Number stream, const Ask& ask);
 
   BlockCache& ready_;
+  Handovers& handovers_;
   std::map<Queue::Number, OfStream> streams_;
-  Queue::Number lastChosen_{};
+  Queue::Number lastPolled_{};
+  std::set<Queue::Number> retired_;
+  std::size_t retiredWeight_ = 0;
 };
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -2,7 +2,6 @@
 
 #include "base/errors.hpp"
 #include "base/host/process.hpp"
-#include "runtime/stream/queues.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -26,7 +25,10 @@ PotentialValue<Fence> Fence::after(Queue& queue) {
 PotentialValue<Fence> Fence::afterQueuedWork(std::optional<int> device) {
   FERRY_TRY(checkMayUseDevice());
   Fence fence;
-  for (const QueuePtr& queue : allQueues()) {
+  const QueuesInUse queues = queuesInUse();
+  fence.retiredBefore_ = queues.next;
+  fence.device_ = device;
+  for (const QueuePtr& queue : queues.live) {
     if (!device || queue->device() == *device) {
       FERRY_TRY(fence.cover(*queue));
     }
@@ -50,14 +52,14 @@ PotentialValue<bool> Fence::hasPassed() const {
       return false;
     }
   }
-  return true;
+  return retiredBefore_ ? retiredQueuesAreDone(*retiredBefore_, device_, Patience::Ask) : true;
 }
 
 Status Fence::wait() const {
   for (const MarkerPtr& marker : markers_) {
     FERRY_TRY(marker->wait());
   }
-  return Status::OK();
+  return retiredBefore_ ? retiredQueuesAreDone(*retiredBefore_, device_, Patience::Wait).status() : Status::OK();
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

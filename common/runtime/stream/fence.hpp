@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/stream/queue.hpp"
+#include "runtime/stream/queues.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
@@ -26,6 +26,9 @@ class Fence {
   Status cover(Queue& queue);
 
   std::vector<MarkerPtr> markers_;
+  /// Retired queues get no more work, so one number covers any number of them.
+  std::optional<Retirement> retiredBefore_;
+  std::optional<int> device_;
 };
 
 /// For Ferry's own needs. The hazard checker does not learn of it, since the application cannot rely on it.

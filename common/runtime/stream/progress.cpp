@@ -6,6 +6,7 @@ namespace ferry::inline FERRY_ABI::detail {
 
 Status Progress::poll() {
   const QueuePtr queue = queue_.lock();
+  retired_ = !queue || queue->isRetired();
   // A queue lasts until its work is done.
   reached_ = queue ? std::max(reached_, queue->knownProgress()) : Position{UINT64_MAX};
   if (fence_ && reached_ < fenced_) {

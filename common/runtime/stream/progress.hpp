@@ -16,7 +16,9 @@ class Progress {
   /// All work up to here is done.
   Position reached() const { return reached_; }
 
-  /// Updates that, without waiting.
+  bool isOfRetiredQueue() const { return retired_; }
+
+  /// Updates those, without waiting.
   Status poll();
   /// Lets a later `poll` reach the queue's present end. Does nothing while an earlier fence is under way.
   Status placeFence();
@@ -28,6 +30,7 @@ class Progress {
   Position reached_{};
   std::optional<Fence> fence_;
   Position fenced_{};
+  bool retired_ = false;
 };
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -50,6 +50,9 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   /// For native calls. From now on the application may add work that the queue does not see, or capture the stream.
   backend::StreamObject* expose();
+  /// Its handle is gone, so it gets no more work.
+  void retire() { retired_ = true; }
+  bool isRetired() const { return retired_; }
   /// Takes back `expose`, for a stream whose handle is gone.
   void conceal();
   /// Marks the work so far, and never touches the backend's stream again.
@@ -76,6 +79,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::shared_ptr<StreamClock> clock_;
   std::shared_ptr<DeferredFailure> deferredFailure_ = std::make_shared<DeferredFailure>();
   std::atomic<bool> exposed_ = false;
+  std::atomic<bool> retired_ = false;
   std::atomic<std::uint64_t> submitted_ = 0;
 
   mutable std::mutex mutex_;

@@ -1,8 +1,9 @@
 #include "runtime/stream/queues.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <map>
-#include <set>
+#include <ranges>
 
 #include "base/errors.hpp"
 #include "base/host/process.hpp"
@@ -27,10 +28,11 @@ struct Registry {
   std::mutex mutex;
   SlotTable<Entry> created;
   std::map<int, QueuePtr> defaults;
-  /// Created, default and retired queues.
-  std::map<Queue::Number, QueuePtr> all;
-  std::set<Queue::Number> retired;
-  Queue::Number lastChecked{};
+  /// Created and default queues.
+  std::map<Queue::Number, QueuePtr> live;
+  std::map<Retirement, QueuePtr> retired;
+  std::uint64_t retirements = 0;
+  Retirement lastChecked{};
 };
 
 Registry& registry() { return immortal<Registry>(); }
@@ -79,50 +81,53 @@ PotentialValue<QueuePtr> findDefaultQueue(Id id) {
   const std::lock_guard lock(queues.mutex);
   const auto [entry, inserted] = queues.defaults.emplace(index, queue);
   if (inserted) {
-    queues.all.emplace(queue->number(), queue);
+    queues.live.emplace(queue->number(), queue);
   }
   return entry->second;
 }
 
-/// On a lost device nothing more will run either.
-bool isFinished(Queue& retired) {
-  if (retired.isCaptured()) {
-    return false;
+/// Destroys it if its work is done. On a lost device nothing more will run either.
+PotentialValue<bool> reapIfDone(Retirement retirement, Queue& queue, Patience patience) {
+  const auto isDone = [&]() -> PotentialValue<bool> {
+    if (!queue.isCaptured()) {
+      queue.conceal();
+    }
+    FERRY_TRY_ASSIGN(const Fence fence, Fence::after(queue));
+    if (patience == Patience::Wait) {
+      FERRY_TRY(fence.wait());
+    }
+    return fence.hasPassed();
+  };
+  PotentialValue<bool> done = isDone();
+  if (done.ok() ? done.value() : done.status().getType() == ErrType::DeviceLost) {
+    const std::lock_guard lock(registry().mutex);
+    registry().retired.erase(retirement);
   }
-  retired.conceal();
-  const PotentialValue<Fence> fence = Fence::after(retired);
-  const PotentialValue<bool> passed = fence.ok() ? fence.value().hasPassed() : fence.status();
-  return passed.ok() ? passed.value() : passed.status().getType() == ErrType::DeviceLost;
+  return done;
 }
 
-/// Looks at no more than that many, which take turns.
-void reapAmong(std::size_t most) {
+/// Several for each new queue or fence, so that finished ones cannot pile up; not all, since thousands may be busy.
+/// They take turns.
+void reapSome() {
+  constexpr std::size_t kMostChecked = 4;
   Registry& queues = registry();
-  std::vector<QueuePtr> candidates;
+  std::vector<std::pair<Retirement, QueuePtr>> candidates;
   std::unique_lock lock(queues.mutex);
-  while (candidates.size() < std::min(most, queues.retired.size())) {
+  while (candidates.size() < std::min(kMostChecked, queues.retired.size())) {
     const auto next = queues.retired.upper_bound(queues.lastChecked);
-    queues.lastChecked = next != queues.retired.end() ? *next : *queues.retired.begin();
-    candidates.push_back(queues.all.at(queues.lastChecked));
+    queues.lastChecked = candidates.emplace_back(*(next != queues.retired.end() ? next : queues.retired.begin())).first;
   }
   lock.unlock();
-  for (const QueuePtr& queue : candidates) {
-    if (isFinished(*queue)) {
-      lock.lock();
-      queues.retired.erase(queue->number());
-      queues.all.erase(queue->number());
-      lock.unlock();
-    }
+  for (const auto& [retirement, queue] : candidates) {
+    static_cast<void>(reapIfDone(retirement, *queue, Patience::Ask));
   }
 }
 
 Stream registerQueue(Entry entry) {
-  // More than one for each new queue, so that finished ones cannot pile up; not all, since thousands may be busy.
-  constexpr std::size_t kCheckedPerNewQueue = 4;
-  reapAmong(kCheckedPerNewQueue);
+  reapSome();
   Registry& queues = registry();
   const std::lock_guard lock(queues.mutex);
-  queues.all.emplace(entry.queue->number(), entry.queue);
+  queues.live.emplace(entry.queue->number(), entry.queue);
   return Access::make<Stream>(queues.created.insert(std::move(entry)));
 }
 
@@ -165,7 +170,9 @@ Status retireQueue(Stream stream) {
   if (entry == nullptr) {
     return staleStream(id);
   }
-  queues.retired.insert(std::exchange(entry->queue, nullptr)->number());
+  entry->queue->retire();
+  queues.live.erase(entry->queue->number());
+  queues.retired.emplace(Retirement{queues.retirements++}, std::move(entry->queue));
   queues.created.remove(id);
   return Status::OK();
 }
@@ -193,17 +200,36 @@ PotentialValue<QueuePtr> findQueue(Stream stream) {
   return staleStream(id);
 }
 
-void reapRetiredQueues() { reapAmong(SIZE_MAX); }
-
 std::vector<QueuePtr> allQueues() {
-  reapRetiredQueues();
   const std::lock_guard lock(registry().mutex);
   std::vector<QueuePtr> queues;
-  queues.reserve(registry().all.size());
-  for (const auto& [number, queue] : registry().all) {
-    queues.push_back(queue);
-  }
+  std::ranges::copy(std::views::values(registry().live), std::back_inserter(queues));
+  std::ranges::copy(std::views::values(registry().retired), std::back_inserter(queues));
   return queues;
+}
+
+QueuesInUse queuesInUse() {
+  reapSome();
+  const std::lock_guard lock(registry().mutex);
+  const auto live = std::views::values(registry().live);
+  return {{live.begin(), live.end()}, Retirement{registry().retirements}};
+}
+
+PotentialValue<bool> retiredQueuesAreDone(Retirement before, std::optional<int> device, Patience patience) {
+  const auto isCovered = [&](const auto& entry) { return !device || entry.second->device() == *device; };
+  while (true) {
+    std::unique_lock lock(registry().mutex);
+    const auto oldest = std::ranges::find_if(registry().retired, isCovered);
+    if (oldest == registry().retired.end() || oldest->first >= before) {
+      return true;
+    }
+    const auto [retirement, queue] = *oldest;
+    lock.unlock();
+    FERRY_TRY_ASSIGN(const bool done, reapIfDone(retirement, *queue, patience));
+    if (!done) {
+      return false;
+    }
+  }
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -19,7 +19,22 @@ Stream defaultStream(Device device);
 PotentialValue<QueuePtr> findQueue(Stream stream);
 /// Every queue that may have work, retired ones included.
 std::vector<QueuePtr> allQueues();
-/// Destroys the retired queues whose work is done.
-void reapRetiredQueues();
+
+/// Queues are numbered in the order in which they retire.
+enum class Retirement : std::uint64_t {};
+
+struct QueuesInUse {
+  std::vector<QueuePtr> live;
+  /// All others that may have work retired before this.
+  Retirement next{};
+};
+
+/// Also destroys a few retired queues whose work is done.
+QueuesInUse queuesInUse();
+
+enum class Patience : bool { Ask, Wait };
+
+/// Whether the work of all that retired before then is done, on one device or on all.
+PotentialValue<bool> retiredQueuesAreDone(Retirement before, std::optional<int> device, Patience patience);
 
 }  // namespace ferry::inline FERRY_ABI::detail

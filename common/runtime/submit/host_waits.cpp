@@ -67,7 +67,6 @@ Status waitForDevice(int device) {
   FERRY_TRY_ASSIGN(const Fence fence, Fence::afterAllWork(device));
   FERRY_TRY(fence.wait());
   hostHasSeen(before);
-  reapRetiredQueues();
   return Status::OK();
 }
 

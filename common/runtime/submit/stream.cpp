@@ -15,8 +15,9 @@ using detail::named;
 /// Runs an operation on the stream, and names it in any failure.
 template <typename Operation>
 std::invoke_result_t<Operation, Encoder&> onStream(std::string_view name, Stream stream, const Operation& operation) {
-  FERRY_TRY_ASSIGN(Encoder encoder, named(name, Encoder::open(stream)));
-  return named(name, operation(encoder));
+  PotentialValue<Encoder> encoder = Encoder::open(stream);
+  FERRY_TRY(named(name, encoder.status()));
+  return named(name, operation(encoder.ref()));
 }
 
 }  // namespace

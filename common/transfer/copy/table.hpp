@@ -14,7 +14,7 @@ template <typename Enqueue>
 Status withTable(Encoder& encoder, std::span<const std::byte> bytes, const Enqueue& enqueue) {
   FERRY_TRY_ASSIGN(const Scratch table, Scratch::allocate(encoder, MemoryKind::Device, bytes.size(), "table"));
   FERRY_TRY_ASSIGN(const Scratch pinned,
-                   Scratch::allocate(encoder, MemoryKind::Pinned, bytes.size(), "table", FirstUse::ByHost));
+                   Scratch::allocate(encoder, MemoryKind::Pinned, bytes.size(), "table", FirstUse::Elsewhere));
   std::memcpy(pinned.memory().address.pointer(), bytes.data(), bytes.size());
   FERRY_TRY(enqueueTransfer(encoder, {asRow(table.memory()), asRow(pinned.memory())}));
   return enqueue(asRow(table.memory()));

@@ -39,7 +39,7 @@ FERRY_FUNCTION void storeInRow(FERRY_GLOBAL uchar* row, int x, int unit, int tex
 }
 
 /// A 32-byte sector of a tiled image spans two rows, and writing half of one is slow. So two items take turns down
-/// their rows. VectorClock the last row an item repeats that row, which is harmless and keeps its loads free of
+/// their rows. Past the last row an item repeats that row, which is harmless and keeps its loads free of
 /// branches.
 FERRY_FUNCTION int rowOf(Item item, int step, int height) {
   return min((item.y & ~1) * TexelsPerItem + (item.y & 1) + 2 * step, height - 1);

@@ -87,7 +87,7 @@ class ProgramTest(unittest.TestCase):
 
     def assert_near(self, values, wanted, tolerance):
         self.assertEqual(len(values), len(wanted))
-        self.assertLessEqual(max(abs(a - b) for a, b in zip(values, wanted)), tolerance, list(values))
+        self.assertLessEqual(max(abs(a - b) for a, b in zip(values, wanted, strict=True)), tolerance, list(values))
 
 
 class AllPrograms(ProgramTest):

@@ -36,6 +36,17 @@ TEST_CASE_FIXTURE(TwoStreams, "an owner's hazard is reported by its stream, once
   CHECK(getBufferPoolCurrentSize() == 0);
 }
 
+TEST_CASE_FIXTURE(TwoStreams, "narrow strips conflict only where they share a column, with each other and with rows") {
+  const auto image = take(uniqueBuffer2D(4096, 4, "image"));
+  for (std::size_t x = 0; x < 4096; x += 4) {
+    REQUIRE_OK(memsetToZeroAsync(image->view({x, 0, 2, 4}), early));
+    REQUIRE_OK(memsetToZeroAsync(image->view({x + 2, 0, 2, 4}), late));
+  }
+  CHECK_HAZARD(memsetToZeroAsync(image->view({1001, 2, 1, 2}), late), "'image'");
+  CHECK_HAZARD(memsetToZeroAsync(image->view({1001, 3, 1, 1}), late), "'image'");
+  REQUIRE_OK(memsetToZeroAsync(image->view({1002, 2, 2, 2}), late));
+}
+
 TEST_CASE_FIXTURE(TwoStreams, "a hazard is found among twenty thousand recorded steps") {
   constexpr std::size_t kSteps = 20'000;
   const auto cells = take(uniqueBuffer<int>(kSteps, "cells"));

@@ -52,11 +52,12 @@ TEST_CASE_FIXTURE(InStreamOrder,
   };
   warmUp([&] { round(0); });
   Gate gate(own);
-  CHECK(blocksFor([&] {
-          for (std::size_t index = 0; index < kRounds; ++index) {
-            round(index);
-          }
-        }) == 1);
+  const std::size_t blocks = blocksFor([&] {
+    for (std::size_t index = 0; index < kRounds; ++index) {
+      round(index);
+    }
+  });
+  CHECK(blocks == 1);
   CHECK(gate.isHolding());
   CHECK(statistics().pendingBytes == kBytes);
   gate.open();
@@ -81,7 +82,7 @@ TEST_CASE_FIXTURE(InStreamOrder, "others get such memory when its stream has pas
     CHECK(gate.isHolding());
     gate.open();
     REQUIRE_OK(own->synchronize());
-    Gate unrelated(other);
+    const Gate unrelated(other);
     CHECK(blocksFor([&] { allocate(); }) == 0);
     CHECK(unrelated.isHolding());
   }
@@ -176,7 +177,16 @@ TEST_CASE_FIXTURE(InStreamOrder, "a caller that runs ahead of the device is slow
     buffer.releaseOn(own);
     return buffer;
   };
-  for (const auto& allocate : {plain, releasedOnStream}) {
+  const std::function handedOver = [&](std::size_t /*round*/) {
+    UniqueBuffer<std::uint8_t> buffer = take(uniqueBufferAsync<std::uint8_t>(kMiB, "round", other));
+    REQUIRE_OK(own->synchronizeOnStream(other));
+    buffer.releaseOn(own);
+    return buffer;
+  };
+  const std::function releasedPlainly = [&](std::size_t /*round*/) {
+    return UniqueBuffer<std::uint8_t>(take(Octets::allocateAsync(kMiB, "round", own)));
+  };
+  for (const auto& allocate : {plain, releasedOnStream, handedOver, releasedPlainly}) {
     REQUIRE_OK(pool.trim());
     delay(own, std::chrono::milliseconds(300));
     for (std::size_t round = 0; round < 100; ++round) {
@@ -195,6 +205,32 @@ TEST_CASE_FIXTURE(InStreamOrder, "a stream's own memory is bounded too, when no 
   }
 }
 
+TEST_CASE_FIXTURE(InStreamOrder, "memory stays bounded when each job has a stream of its own") {
+  REQUIRE_OK(pool.setPendingLimit(8 * kMiB));
+  delay(own, std::chrono::milliseconds(500));
+  for (int job = 0; job < 100; ++job) {
+    const UniqueStream stream = take(UniqueStream::create());
+    REQUIRE_OK(stream->synchronizeOnStream(own));
+    take(uniqueBufferAsync<std::uint8_t>(kMiB, "job", stream));
+    REQUIRE(statistics().reservedBytes <= 16 * kMiB);
+  }
+}
+
+TEST_CASE_FIXTURE(InStreamOrder, "at the cap an allocation takes what comes free first, whichever stream is held") {
+  REQUIRE_OK(pool.setCap(16 * kMiB));
+  const UniqueStream third = take(UniqueStream::create());
+  auto few = take(uniqueBufferAsync<std::uint8_t>(256, "few", other));
+  auto many = take(uniqueBufferAsync<std::uint8_t>(10 * kMiB, "many", third));
+  // By an event, since on CUDA a delay would queue behind the gate's callback.
+  delay(third);
+  REQUIRE_OK(other->synchronizeOnStream(third));
+  const Gate gate(other);
+  few.reset();
+  many.reset();
+  take(uniqueBufferAsync<std::uint8_t>(10 * kMiB, "next", own));
+  CHECK(gate.isHolding());
+}
+
 TEST_CASE_FIXTURE(InStreamOrder, "what is pending on a held stream makes no allocation on another wait") {
   REQUIRE_OK(pool.setPendingLimit(kMiB));
   auto plain = take(uniqueBuffer<std::uint8_t>(4 * kMiB, "plain"));
@@ -203,6 +239,7 @@ TEST_CASE_FIXTURE(InStreamOrder, "what is pending on a held stream makes no allo
   plain.reset();
   ordered.reset();
   take(uniqueBufferAsync<std::uint8_t>(4 * kMiB, "own", own));
+  REQUIRE_OK(Recording::record([&] { return uniqueBufferAsync<int>(1, "recorded", own).status(); }));
   CHECK(gate.isHolding());
 }
 
@@ -213,11 +250,12 @@ TEST_CASE_FIXTURE(InStreamOrder,
   REQUIRE_OK(fillBlocking(src, {1, 1, 1}));
   warmUp([&] { REQUIRE_OK(convert(dst, src, own)); });
   Gate gate(own);
-  CHECK(blocksFor([&] {
-          for (int call = 0; call < 100; ++call) {
-            REQUIRE_OK(convert(dst, src, own));
-          }
-        }) == 1);
+  const std::size_t blocks = blocksFor([&] {
+    for (int call = 0; call < 100; ++call) {
+      REQUIRE_OK(convert(dst, src, own));
+    }
+  });
+  CHECK(blocks == 1);
   gate.open();
   REQUIRE_BYTES(download(dst).bytes, Bytes(dst->spec().packedBytes(), 255));
 }
@@ -232,11 +270,12 @@ TEST_CASE_FIXTURE(InStreamOrder, "resizes of a host frame need one block and no 
   warmUp(resizeAndWait);
   REQUIRE_OK(pool.setCap(16 * kMiB));
   const Gate gate(other);
-  CHECK(blocksFor([&] {
-          for (int call = 0; call < 40; ++call) {
-            resizeAndWait();
-          }
-        }) == 1);
+  const std::size_t blocks = blocksFor([&] {
+    for (int call = 0; call < 40; ++call) {
+      resizeAndWait();
+    }
+  });
+  CHECK(blocks == 1);
   CHECK(gate.isHolding());
 }
 

@@ -56,49 +56,49 @@ TEST_CASE("threads share the staging ring") {
 
 TEST_CASE("a column taller than a grid copies and fills") {
   Random random(42);
-  constexpr std::size_t kHeight = 1'100'000;
-  Canvas dst(Storage::Buffer, 5, kHeight, TexelFormat::R8, random);
-  Canvas src(Storage::Buffer, 3, kHeight, TexelFormat::R8, random);
-  REQUIRE_OK(memcpyBlocking(dst.view({1, 0, 2, kHeight}), src.source({1, 0, 2, kHeight})));
-  REQUIRE_OK(memsetBlocking(dst.view({4, 1, 1, kHeight - 1}), 9));
-  dst.modelCopy({1, 0, 2, kHeight}, src, {1, 0, 2, kHeight});
-  dst.modelFill({4, 1, 1, kHeight - 1}, {9});
+  constexpr std::size_t kRowCount = 1'100'000;
+  Canvas dst(Storage::Buffer, 5, kRowCount, TexelFormat::R8, random);
+  Canvas src(Storage::Buffer, 3, kRowCount, TexelFormat::R8, random);
+  REQUIRE_OK(memcpyBlocking(dst.view({1, 0, 2, kRowCount}), src.source({1, 0, 2, kRowCount})));
+  REQUIRE_OK(memsetBlocking(dst.view({4, 1, 1, kRowCount - 1}), 9));
+  dst.modelCopy({1, 0, 2, kRowCount}, src, {1, 0, 2, kRowCount});
+  dst.modelFill({4, 1, 1, kRowCount - 1}, {9});
   REQUIRE_BYTES(dst.actual(), dst.expected());
 }
 
 TEST_CASE("an image of more than 4 GiB copies and fills to its last row") {
-  constexpr std::size_t kWidth = 65'536;
-  constexpr std::size_t kHeight = 65'537;
+  constexpr std::size_t kRowBytes = 65'536;
+  constexpr std::size_t kRowCount = 65'537;
   if (std::getenv("FERRY_TEST_NO_HUGE") != nullptr) {
     skip("FERRY_TEST_NO_HUGE is set");
     return;
   }
   UniqueBuffer2D src;
   UniqueBuffer2D framed;
-  if (take(Device{}.freeMemoryBytes()) < 3 * kWidth * kHeight || !src.alloc(kWidth, kHeight, "huge").ok() ||
-      !framed.alloc(kWidth + 2, kHeight + 1, "huge").ok()) {
+  if (take(Device{}.freeMemoryBytes()) < 3 * kRowBytes * kRowCount || !src.alloc(kRowBytes, kRowCount, "huge").ok() ||
+      !framed.alloc(kRowBytes + 2, kRowCount + 1, "huge").ok()) {
     skip("the device cannot hold two such images");
     return;
   }
-  const auto row = [&](std::size_t y) { return download(framed->view({0, y, kWidth + 2, 1}), kWidth + 2); };
+  const auto row = [&](std::size_t y) { return download(framed->view({0, y, kRowBytes + 2, 1}), kRowBytes + 2); };
   const auto guarded = [](Bytes inside) {
     inside.insert(inside.begin(), 0xEE);
     inside.push_back(0xEE);
     return inside;
   };
-  const Buffer2D dst = framed->view({1, 0, kWidth, kHeight});
-  const Bytes lastRow = Random(43).bytes(kWidth);
+  const Buffer2D dst = framed->view({1, 0, kRowBytes, kRowCount});
+  const Bytes lastRow = Random(43).bytes(kRowBytes);
   REQUIRE_OK(memsetBlocking(framed, 0xEE));
   REQUIRE_OK(memsetBlocking(src, 1));
-  REQUIRE_BYTES(download(src->view({0, kHeight - 1, kWidth, 1}), kWidth), Bytes(kWidth, 1));
-  REQUIRE_OK(memcpyBlocking(src->view({0, kHeight - 1, kWidth, 1}), lastRow));
+  REQUIRE_BYTES(download(src->view({0, kRowCount - 1, kRowBytes, 1}), kRowBytes), Bytes(kRowBytes, 1));
+  REQUIRE_OK(memcpyBlocking(src->view({0, kRowCount - 1, kRowBytes, 1}), lastRow));
 
   REQUIRE_OK(memcpyBlocking(dst, src));
-  REQUIRE_BYTES(row(0), guarded(Bytes(kWidth, 1)));
-  REQUIRE_BYTES(row(kHeight - 1), guarded(lastRow));
+  REQUIRE_BYTES(row(0), guarded(Bytes(kRowBytes, 1)));
+  REQUIRE_BYTES(row(kRowCount - 1), guarded(lastRow));
   REQUIRE_OK(memsetBlocking(dst, 2));
-  REQUIRE_BYTES(row(kHeight - 1), guarded(Bytes(kWidth, 2)));
-  REQUIRE_BYTES(row(kHeight), Bytes(kWidth + 2, 0xEE));
+  REQUIRE_BYTES(row(kRowCount - 1), guarded(Bytes(kRowBytes, 2)));
+  REQUIRE_BYTES(row(kRowCount), Bytes(kRowBytes + 2, 0xEE));
   src.reset();
   framed.reset();
   REQUIRE_OK(MemoryPool::ofDevice().trim());

@@ -17,7 +17,7 @@ FERRY_FUNCTION void moveUnits(Item item, int unit, FERRY_GLOBAL uchar* dst, FERR
   long targets[UnitsPerItem];
   FERRY_UNROLL
   for (int turn = 0; turn < UnitsPerItem; ++turn) {
-    // VectorClock the end, the last unit is read again.
+    // Past the end, the last unit is read again.
     const Offsets at = walkTo(min(first + turn * WarpItems, task.count - 1), task, listed, own, axes);
     bits[turn] = loadUnit(src + at.src, 0, unit);
     targets[turn] = at.dst;
