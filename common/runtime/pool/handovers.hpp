@@ -20,7 +20,8 @@ class Handovers {
   void remove(const Block& block, Queue::Number holder) {
     if (block.allocatedOn != holder) {
       const auto entry = weights_.find({block.allocatedOn, holder});
-      if ((entry->second -= pendingWeightOf(block)) == 0) {
+      entry->second -= pendingWeightOf(block);
+      if (entry->second == 0) {
         weights_.erase(entry);
       }
     }
@@ -31,7 +32,8 @@ class Handovers {
     const auto first = weights_.lower_bound({allocatedOn, kAnyStream});
     std::size_t weight = 0;
     for (auto entry = first; entry != weights_.end() && entry->first.first == allocatedOn; ++entry) {
-      if ((weight += entry->second) > limit) {
+      weight += entry->second;
+      if (weight > limit) {
         return first->first.second;
       }
     }
