@@ -86,20 +86,20 @@ FERRY_INLINE void rgbaToYuv420(Item item, int planar, Recolouring colours, Plane
 namespace ferry::inline FERRY_ABI::backend {
 
 PotentialValue<std::size_t> convertNatively(detail::Encoder& encoder, const detail::ConversionPlan& plan) {
-  const bool toRgba = plan.dst.layout == detail::kRgba;
-  const int yuv = (toRgba ? plan.src : plan.dst).layout;
-  const bool covered = (toRgba || plan.src.layout == detail::kRgba) && (yuv == detail::kNv12 || yuv == detail::kI420);
+  const bool toRgba = plan.dst.layout() == detail::kRgba;
+  const int yuv = (toRgba ? plan.src : plan.dst).layout();
+  const bool covered = (toRgba || plan.src.layout() == detail::kRgba) && (yuv == detail::kNv12 || yuv == detail::kI420);
   if (!covered || plan.reading != kernels::ReadNearest || plan.width < 2) {
     return std::size_t{0};
   }
   const Range items = Range(plan.width / 2, (plan.height + 1) / 2).grouped({256, 1});
-  const auto& dst = plan.dst.rows;
-  const auto& src = plan.src.rows;
+  const detail::KernelFrame& dst = plan.dst;
+  const detail::KernelFrame& src = plan.src;
   const auto run = [&](auto planar) {
-    return toRgba ? detail::enqueue<kernels::yuv420ToRgba>(encoder, items, planar, plan.job.colours, dst[0], src[0],
-                                                           src[1], src[2])
-                  : detail::enqueue<kernels::rgbaToYuv420>(encoder, items, planar, plan.job.colours, dst[0], dst[1],
-                                                           dst[2], src[0]);
+    return toRgba ? detail::enqueue<kernels::yuv420ToRgba>(encoder, items, planar, plan.job.colours, dst.rows(0),
+                                                           src.rows(0), src.rows(1), src.rows(2))
+                  : detail::enqueue<kernels::rgbaToYuv420>(encoder, items, planar, plan.job.colours, dst.rows(0),
+                                                           dst.rows(1), dst.rows(2), src.rows(0));
   };
   FERRY_TRY(yuv == detail::kI420 ? run(constant<1>) : run(constant<0>));
   return plan.width / 2 * 2;

@@ -86,6 +86,8 @@ Status loadDriverFunctions() {
   FERRY_TRY(load(functions.getCurrentContext, "cuCtxGetCurrent"));
   FERRY_TRY(load(functions.setCurrentContext, "cuCtxSetCurrent"));
   FERRY_TRY(load(functions.retainPrimaryContext, "cuDevicePrimaryCtxRetain"));
+  FERRY_TRY(load(functions.exchangeCaptureMode, "cuThreadExchangeStreamCaptureMode"));
+  FERRY_TRY(load(functions.isCapturing, "cuStreamIsCapturing"));
   FERRY_TRY(load(functions.recordContextEvent, "cuCtxRecordEvent"));
   FERRY_TRY(load(functions.getAttribute, "cuDeviceGetAttribute"));
   FERRY_TRY(load(functions.getGranularity, "cuMemGetAllocationGranularity"));
@@ -110,13 +112,13 @@ Status DeviceScope::enter(int device) {
     FERRY_TRY(check(functions.setCurrentContext(context), "cuCtxSetCurrent"));
   }
   entered_ = context;
-  cudaThreadExchangeStreamCaptureMode(&captureMode_);
+  functions.exchangeCaptureMode(&captureMode_);
   return Status::OK();
 }
 
 DeviceScope::~DeviceScope() {
   if (ok()) {
-    cudaThreadExchangeStreamCaptureMode(&captureMode_);
+    functions.exchangeCaptureMode(&captureMode_);
   }
   if (ok() && previous_ != entered_) {
     functions.setCurrentContext(previous_);

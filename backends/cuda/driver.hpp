@@ -11,11 +11,14 @@ namespace ferry::inline FERRY_ABI::backend {
 Status check(cudaError_t result, const char* call);
 Status check(CUresult result, const char* call);
 
-/// What the runtime API lacks. They are looked up at run time, so that Ferry loads on a machine with no driver.
+/// What the runtime API lacks, or is too slow at for every call. They are looked up at run time, so that Ferry loads on
+/// a machine with no driver.
 struct DriverFunctions {
   decltype(&cuCtxGetCurrent) getCurrentContext;
   decltype(&cuCtxSetCurrent) setCurrentContext;
   decltype(&cuDevicePrimaryCtxRetain) retainPrimaryContext;
+  decltype(&cuThreadExchangeStreamCaptureMode) exchangeCaptureMode;
+  decltype(&cuStreamIsCapturing) isCapturing;
   decltype(&cuCtxRecordEvent) recordContextEvent;
   decltype(&cuPointerGetAttributes) getPointerAttributes;
   decltype(&cuGetErrorString) getErrorString;
@@ -56,7 +59,7 @@ class DeviceScope {
 
   CUcontext previous_ = nullptr;
   CUcontext entered_ = nullptr;
-  cudaStreamCaptureMode captureMode_ = cudaStreamCaptureModeRelaxed;
+  CUstreamCaptureMode captureMode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
   Status status_;
 };
 

@@ -101,9 +101,9 @@ Status enqueueGraph(StreamObject* stream, GraphObject* graph) {
 
 bool isCapturing(StreamObject* stream) {
   const DeviceScope scope(stream->device);
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  static_cast<void>(FERRY_CUDA(cudaStreamIsCapturing, stream->native, &status));
-  return status != cudaStreamCaptureStatusNone;
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  driver().isCapturing(stream->native, &status);
+  return status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
 Status keepWithCapture(StreamObject* stream, const detail::Lease& lease) {

@@ -140,7 +140,7 @@ using Passed =
 
 /// Checks an argument against its parameter, and gives its value or the Area of its memory.
 template <typename Declared, typename Given>
-static auto bindArgument(Given& given) {
+static decltype(auto) bindArgument(Given& given) {
   if constexpr (IsConstant<Given>) {
     static_assert(std::same_as<Declared, int>, "a compile-time constant needs an int parameter");
     return given;

@@ -2,6 +2,7 @@
 
 #include <ferry/convert.hpp>
 
+#include "base/layout/area.hpp"
 #include "picture/convert/convert.kernel.h"
 #include "picture/frame/frames.hpp"
 #include "runtime/seam/native_kernels.hpp"
@@ -22,25 +23,38 @@ inline constexpr int kI420 = layoutOf(kernels::Bytes, kernels::HalvedBytes, 2);
 inline constexpr int kP010 = layoutOf(kernels::Words, kernels::HalvedWordPairs, 2);
 
 /// One frame as the conversion kernel takes it.
-struct KernelFrame {
-  int layout = 0;
-  /// Each plane is in one of these two.
-  std::array<Area, 3> rows{};
-  std::array<Area, 3> surfaces{};
+class KernelFrame {
+ public:
+  /// Also fills in `shape`.
+  KernelFrame(const FrameRef& frame, kernels::FrameShape& shape);
+
+  int layout() const { return layout_; }
+  const Area& plane(std::size_t index) const { return planes_[index]; }
+  /// Each plane is one of these two, and the other is empty.
+  const Area& rows(std::size_t index) const { return isImage(planes_[index]) ? kAbsent : planes_[index]; }
+  const Area& surface(std::size_t index) const { return isImage(planes_[index]) ? planes_[index] : kAbsent; }
+
+  static constexpr std::size_t kPlanes = 3;
+
+ private:
+  static constexpr Area kAbsent{};
+
+  int layout_;
+  std::array<Area, kPlanes> planes_;
 };
 
 /// All that the conversion kernel needs, but for the choice of its variant.
 struct ConversionPlan {
+  /// The frames are checked, of one size, not empty, and on one device.
+  ConversionPlan(const FrameRef& dstFrame, const FrameRef& srcFrame, ChromaFilter filter);
+
   int reading = kernels::ReadNearest;
-  std::size_t width = 0;
-  std::size_t height = 0;
+  std::size_t width;
+  std::size_t height;
+  kernels::Conversion job;
   KernelFrame dst;
   KernelFrame src;
-  kernels::Conversion job{};
 };
-
-/// The frames are checked, of one size, not empty, and on one device.
-ConversionPlan planConversion(const FrameRef& dst, const FrameRef& src, ChromaFilter filter);
 
 /// The weights that `shareOf` takes, for one of the destination's colour components.
 kernels::float4 kernelWeights(const FrameSpec& src, const FrameSpec& dst, char component);

@@ -9,6 +9,11 @@ bool meanTheSame(const FrameSpec& a, const FrameSpec& b) {
   return a.format == b.format && (tagsAgree || describe(a.format).model != ColourModel::YUV);
 }
 
+Status convertInReach(Encoder& encoder, const ConversionPlan& plan) {
+  FERRY_TRY_ASSIGN(const std::size_t done, backend::convertNatively(encoder, plan));
+  return convertByKernel(encoder, plan, done);
+}
+
 Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef& src, ChromaFilter filter) {
   FERRY_TRY(checkFrames(dst, src));
   if (dst.spec.width != src.spec.width || dst.spec.height != src.spec.height) {
@@ -43,13 +48,14 @@ Status enqueueConversion(Encoder& encoder, const FrameRef& dst, const FrameRef& 
   if (meanTheSame(dst.spec, src.spec)) {
     return enqueueFrameCopy(encoder, dst, src);
   }
-  ScratchFrames scratch(encoder);
   const bool direct = isInReach(encoder, dst, Reach::RowsAndSurfaces);
+  if (direct && isInReach(encoder, src, Reach::RowsAndSurfaces)) {
+    return convertInReach(encoder, {dst, src, filter});
+  }
+  ScratchFrames scratch(encoder);
   FERRY_TRY_ASSIGN(const FrameRef to, direct ? dst : scratch.make(dst.spec));
   FERRY_TRY_ASSIGN(const FrameRef from, scratch.fetch(src, Reach::RowsAndSurfaces));
-  const ConversionPlan plan = planConversion(to, from, filter);
-  FERRY_TRY_ASSIGN(const std::size_t done, backend::convertNatively(encoder, plan));
-  FERRY_TRY(convertByKernel(encoder, plan, done));
+  FERRY_TRY(convertInReach(encoder, {to, from, filter}));
   return direct ? Status::OK() : enqueueFrameCopy(encoder, dst, to);
 }
 

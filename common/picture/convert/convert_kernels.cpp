@@ -48,15 +48,16 @@ Status run(Encoder& encoder, const ConversionPlan& plan, std::size_t firstX, std
   job.firstX = static_cast<int>(firstX);
   const Range items(divideRoundingUp<std::size_t>(endX - firstX, V.itemWidth()),
                     roundUp<std::size_t>(plan.height, 2 * V.rowGap()) / 2);
-  const bool onSurface = isImage(plan.dst.surfaces[0]) || isImage(plan.src.surfaces[0]);
+  const KernelFrame& dst = plan.dst;
+  const KernelFrame& src = plan.src;
+  const bool onSurface = isImage(dst.plane(0)) || isImage(src.plane(0));
   const GroupShape onGpu = onSurface || items.x <= 8 ? GroupShape{8, 16} : GroupShape{32, 4};
-  const auto& [to, dst, dstSurfaces] = plan.dst;
-  const auto& [from, src, srcSurfaces] = plan.src;
   return enqueue<convertPixels>(encoder, items.grouped(backend::kRunsOnHost ? GroupShape{4, 2} : onGpu),
                                 constant<V.itemWidth()>, constant<V.rowGap()>, constantOr<V.reading>(plan.reading),
-                                constantOr<V.from>(from), constantOr<V.to>(to), constant<V.srcAccess>,
-                                constant<V.dstAccess>, job, dst[0], dst[1], dst[2], dstSurfaces[0], dstSurfaces[1],
-                                dstSurfaces[2], src[0], src[1], src[2], srcSurfaces[0], srcSurfaces[1], srcSurfaces[2]);
+                                constantOr<V.from>(src.layout()), constantOr<V.to>(dst.layout()), constant<V.srcAccess>,
+                                constant<V.dstAccess>, job, dst.rows(0), dst.rows(1), dst.rows(2), dst.surface(0),
+                                dst.surface(1), dst.surface(2), src.rows(0), src.rows(1), src.rows(2), src.surface(0),
+                                src.surface(1), src.surface(2));
 }
 
 template <Variant V>
@@ -65,7 +66,7 @@ Status runDemosaic(Encoder& encoder, const ConversionPlan& plan, std::size_t /*f
   constexpr bool kGreenFirst = V.from == BayerGreenFirst;
   constexpr int kChannels = V.to == kRgba ? 4 : 3;
   return enqueue<demosaic>(encoder, items.grouped({32, 4}), constant<kGreenFirst>, constant<kChannels>,
-                           int{plan.job.colours.weights[0].x == 0}, plan.dst.rows[0], plan.src.rows[0]);
+                           int{plan.job.colours.weights[0].x == 0}, plan.dst.rows(0), plan.src.rows(0));
 }
 
 struct Build {
@@ -89,9 +90,9 @@ constexpr std::array<Build, sizeof...(Variants)> kBuilds{buildOf<Variants>()...}
 
 /// Whether every span of items that wide can be reached in that way.
 bool suits(int access, const KernelFrame& frame, const FrameShape& shape, std::size_t pixels, int itemWidth) {
-  for (std::size_t plane = 0; plane < frame.rows.size() && shape.planes[plane].texels > 0; ++plane) {
-    const bool onSurface = isImage(frame.surfaces[plane]);
-    const Area& area = onSurface ? frame.surfaces[plane] : frame.rows[plane];
+  for (std::size_t plane = 0; plane < KernelFrame::kPlanes && shape.planes[plane].texels > 0; ++plane) {
+    const Area& area = frame.plane(plane);
+    const bool onSurface = isImage(area);
     const auto texels = static_cast<std::size_t>(shape.planes[plane].texels);
     const std::size_t spanBytes =
         area.layout.widthBytes / texels * static_cast<std::size_t>(itemWidth) / (texels < pixels ? 2 : 1);
@@ -108,7 +109,7 @@ bool suits(int access, const KernelFrame& frame, const FrameShape& shape, std::s
 
 bool suits(const Variant& variant, const ConversionPlan& plan) {
   const auto covers = [](int built, int wanted) { return built == kAny || built == wanted; };
-  return covers(variant.from, plan.src.layout) && covers(variant.to, plan.dst.layout) &&
+  return covers(variant.from, plan.src.layout()) && covers(variant.to, plan.dst.layout()) &&
          covers(variant.reading, plan.reading) &&
          suits(variant.srcAccess, plan.src, plan.job.src, plan.width, variant.itemWidth()) &&
          suits(variant.dstAccess, plan.dst, plan.job.dst, plan.width, variant.itemWidth());

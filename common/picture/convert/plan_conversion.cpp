@@ -1,3 +1,4 @@
+#include "base/immortal.hpp"
 #include "picture/colour/colour_maths.hpp"
 #include "picture/convert/conversion.hpp"
 #include "runtime/seam/core.hpp"
@@ -28,19 +29,37 @@ int kindOf(const PixelFormatInfo& info, std::size_t plane) {
   return (halved ? kHalved : kFull)[words ? 1 : 0][static_cast<std::size_t>(texel.channels)];
 }
 
-KernelFrame kernelFrameOf(const FrameRef& frame, kernels::FrameShape& shape) {
-  const PixelFormatInfo& info = describe(frame.spec.format);
-  KernelFrame result{layoutOf(kindOf(info, 0), kindOf(info, 1), info.chroma.y)};
-  shape.lumaShift = info.planes[0].starts_with('U') ? 8 : 0;
-  shape.sampleShift = info.shift;
-  for (std::size_t plane = 0; plane < info.planeCount(); ++plane) {
-    const Area area = backend::asRowsIfLinear(frame.planes[plane]);
-    (isImage(area) ? result.surfaces : result.rows)[plane] = area;
-    shape.planes[plane] = {isImage(area) ? kernels::SurfaceTexels : kernels::AnyRows,
-                           static_cast<int>(area.layout.widthBytes / info.texelOf(plane).bytes()),
-                           static_cast<int>(area.layout.height), isImage(area) ? originOf(area) : kernels::TexelRun{}};
+/// What every call would else work out from the format's row of the table.
+struct Packing {
+  int layout;
+  int lumaShift;
+  int sampleShift;
+  std::array<std::uint32_t, KernelFrame::kPlanes> texelBytes;
+};
+
+struct Packings : std::vector<Packing> {
+  Packings() {
+    for (const PixelFormatInfo& info : pixelFormats()) {
+      const auto bytes = [&](std::size_t plane) { return static_cast<std::uint32_t>(info.texelOf(plane).bytes()); };
+      push_back({.layout = layoutOf(kindOf(info, 0), kindOf(info, 1), info.chroma.y),
+                 .lumaShift = info.planes[0].starts_with('U') ? 8 : 0,
+                 .sampleShift = info.shift,
+                 .texelBytes = {bytes(0), bytes(1), bytes(2)}});
+    }
   }
-  return result;
+};
+
+const Packing& packingOf(PixelFormat format) { return immortal<Packings>()[static_cast<std::size_t>(format)]; }
+
+Area asKernelPlane(const Area& plane) { return isImage(plane) ? backend::asRowsIfLinear(plane) : plane; }
+
+kernels::PlaneShape shapeOf(const Area& plane, std::uint32_t texelBytes) {
+  if (texelBytes == 0) {
+    return {};
+  }
+  return {isImage(plane) ? kernels::SurfaceTexels : kernels::AnyRows,
+          static_cast<int>(static_cast<std::uint32_t>(plane.layout.widthBytes) / texelBytes),
+          static_cast<int>(plane.layout.height), isImage(plane) ? originOf(plane) : kernels::TexelRun{}};
 }
 
 /// Along an axis where the destination has as few samples, they are taken as they are.
@@ -89,27 +108,34 @@ kernels::float4 kernelWeights(const FrameSpec& src, const FrameSpec& dst, char c
   return {weight(0), weight(1), weight(2), weight(3)};
 }
 
-ConversionPlan planConversion(const FrameRef& dst, const FrameRef& src, ChromaFilter filter) {
-  const PixelFormatInfo& from = describe(src.spec.format);
-  const PixelFormatInfo& to = describe(dst.spec.format);
-  ConversionPlan plan{.width = dst.spec.width, .height = dst.spec.height, .dst = {}, .src = {}};
-  plan.dst = kernelFrameOf(dst, plan.job.dst);
-  plan.src = kernelFrameOf(src, plan.job.src);
+KernelFrame::KernelFrame(const FrameRef& frame, kernels::FrameShape& shape)
+    : layout_(packingOf(frame.spec.format).layout),
+      planes_{asKernelPlane(frame.planes[0]), asKernelPlane(frame.planes[1]), asKernelPlane(frame.planes[2])} {
+  const Packing& packing = packingOf(frame.spec.format);
+  shape.lumaShift = packing.lumaShift;
+  shape.sampleShift = packing.sampleShift;
+  for (std::size_t index = 0; index < kPlanes; ++index) {
+    shape.planes[index] = shapeOf(planes_[index], packing.texelBytes[index]);
+  }
+}
 
-  plan.job.colours = recolouringOf(src.spec, dst.spec);
+ConversionPlan::ConversionPlan(const FrameRef& dstFrame, const FrameRef& srcFrame, ChromaFilter filter)
+    : width(dstFrame.spec.width), height(dstFrame.spec.height), job{}, dst(dstFrame, job.dst), src(srcFrame, job.src) {
+  const PixelFormatInfo& from = describe(srcFrame.spec.format);
+  const PixelFormatInfo& to = describe(dstFrame.spec.format);
+  job.colours = recolouringOf(srcFrame.spec, dstFrame.spec);
 
   const bool gainsChroma =
       to.model != ColourModel::Gray && (from.chroma.x > to.chroma.x || from.chroma.y > to.chroma.y);
   if (from.model == ColourModel::Bayer) {
-    plan.reading = kernels::ReadBayer;
+    reading = kernels::ReadBayer;
   } else if (filter == ChromaFilter::Bilinear && gainsChroma) {
-    const ChromaSiting siting = src.spec.colour.siting;
-    plan.reading = kernels::ReadSmooth;
-    plan.job.chroma = {weightsAlong(from.chroma.x, to.chroma.x, siting == ChromaSiting::Centre),
-                       from.chroma.y == 1 ? kernels::float2{1, 1}
-                                          : weightsAlong(from.chroma.y, to.chroma.y, siting != ChromaSiting::TopLeft)};
+    const ChromaSiting siting = srcFrame.spec.colour.siting;
+    reading = kernels::ReadSmooth;
+    job.chroma = {weightsAlong(from.chroma.x, to.chroma.x, siting == ChromaSiting::Centre),
+                  from.chroma.y == 1 ? kernels::float2{1, 1}
+                                     : weightsAlong(from.chroma.y, to.chroma.y, siting != ChromaSiting::TopLeft)};
   }
-  return plan;
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -100,7 +100,9 @@ std::optional<Queue::Number> BlockPool::holderOverLimit(Queue::Number own) const
 }
 
 Status BlockPool::catchUp(PoolLock& lock, const BlockSpec& spec, Queue::Number own) {
-  FERRY_TRY(unlessCaptured(onStreams_.poll(lock, own, StreamBlocks::Urgency::Low)));
+  if (!onStreams_.empty()) {
+    FERRY_TRY(unlessCaptured(onStreams_.poll(lock, own, StreamBlocks::Urgency::Low)));
+  }
   FERRY_TRY(unlessCaptured(fenced_.poll(lock)));
   for (auto holder = holderOverLimit(own); holder && !ready_.holds(spec); holder = holderOverLimit(own)) {
     const Status advanced = *holder == kAnyStream ? fenced_.advance(lock) : onStreams_.advance(lock, *holder);

@@ -26,7 +26,7 @@ PotentialValue<Fence> Fence::afterQueuedWork(std::optional<int> device) {
   FERRY_TRY(checkMayUseDevice());
   Fence fence;
   const QueuesInUse queues = queuesInUse();
-  fence.retiredBefore_ = queues.next;
+  fence.retiredBefore_ = queues.retiredBefore;
   fence.device_ = device;
   for (const QueuePtr& queue : queues.live) {
     if (!device || queue->device() == *device) {

@@ -209,10 +209,16 @@ std::vector<QueuePtr> allQueues() {
 }
 
 QueuesInUse queuesInUse() {
-  reapSome();
-  const std::lock_guard lock(registry().mutex);
-  const auto live = std::views::values(registry().live);
-  return {{live.begin(), live.end()}, Retirement{registry().retirements}};
+  Registry& queues = registry();
+  std::unique_lock lock(queues.mutex);
+  const auto live = std::views::values(queues.live);
+  QueuesInUse inUse{{live.begin(), live.end()}, {}};
+  if (!queues.retired.empty()) {
+    inUse.retiredBefore = Retirement{queues.retirements};
+    lock.unlock();
+    reapSome();
+  }
+  return inUse;
 }
 
 PotentialValue<bool> retiredQueuesAreDone(Retirement before, std::optional<int> device, Patience patience) {

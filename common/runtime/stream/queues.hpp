@@ -25,8 +25,8 @@ enum class Retirement : std::uint64_t {};
 
 struct QueuesInUse {
   std::vector<QueuePtr> live;
-  /// All others that may have work retired before this.
-  Retirement next{};
+  /// If any others may have work, they retired before this.
+  std::optional<Retirement> retiredBefore;
 };
 
 /// Also destroys a few retired queues whose work is done.

@@ -1,9 +1,11 @@
 #include "runtime/tuning/tuning_table.hpp"
 
+#include <array>
 #include <atomic>
 #include <bit>
 #include <mutex>
 #include <set>
+#include <tuple>
 
 #include "base/kernel_names.hpp"
 #include "runtime/device/devices.hpp"
@@ -16,9 +18,28 @@ struct TunedGroups {
   TuningEntries entries;
   /// Of those entries.
   std::set<TuningTarget> targets;
+  std::uint64_t editions = 0;
 };
 
-std::atomic<bool> anyTuned = false;
+/// Changes with the table, and is zero while that is empty.
+std::atomic<std::uint64_t> currentEdition = 0;
+
+std::array<int, 3> sizeClassOf(const Range& range) {
+  const auto classOf = [](std::int64_t side) { return 64 - std::countl_zero(static_cast<std::uint64_t>(side - 1)); };
+  return {classOf(range.x), classOf(range.y), classOf(range.z)};
+}
+
+std::optional<GroupShape> lookUp(const TuningKey& key) {
+  auto& table = immortal<TunedGroups>();
+  const std::lock_guard lock(table.mutex);
+  auto entry = table.entries.find(key);
+  for (const TuningTarget& target : table.targets) {
+    if (entry == table.entries.end() && target != key.target && target.isLike(key.target)) {
+      entry = table.entries.find({target, key.kernel, key.sizeClass});
+    }
+  }
+  return entry != table.entries.end() ? std::optional(entry->second) : std::nullopt;
+}
 
 }  // namespace
 
@@ -34,24 +55,28 @@ bool TuningTarget::isLike(const TuningTarget& other) const {
 }
 
 TuningKey TuningKey::of(int device, const Kernel& kernel, const Range& range) {
-  const auto classOf = [](std::int64_t side) { return 64 - std::countl_zero(static_cast<std::uint64_t>(side - 1)); };
-  return {TuningTarget::of(device), variantName(kernel), {classOf(range.x), classOf(range.y), classOf(range.z)}};
+  return {TuningTarget::of(device), variantName(kernel), sizeClassOf(range)};
 }
 
 std::optional<GroupShape> findTunedGroup(int device, const Kernel& kernel, const Range& range) {
-  if (!anyTuned) {
+  const std::uint64_t edition = currentEdition;
+  if (edition == 0) {
     return std::nullopt;
   }
-  const TuningKey key = TuningKey::of(device, kernel, range);
-  auto& table = immortal<TunedGroups>();
-  const std::lock_guard lock(table.mutex);
-  auto entry = table.entries.find(key);
-  for (const TuningTarget& target : table.targets) {
-    if (entry == table.entries.end() && target != key.target && target.isLike(key.target)) {
-      entry = table.entries.find({target, key.kernel, key.sizeClass});
-    }
+  // A key is made of text, which takes about as long as the launch. The name's hash tells a kernel from an unloaded
+  // plugin's that had its address.
+  struct Answer {
+    std::tuple<std::uint64_t, int, const Kernel*, std::size_t, std::array<int, 3>> question;
+    std::optional<GroupShape> group;
+  };
+  thread_local std::array<Answer, 32> recent{};
+  const std::tuple question(edition, device, &kernel, std::hash<std::string_view>()(kernel.decoratedName),
+                            sizeClassOf(range));
+  Answer& answer = recent[std::hash<const Kernel*>()(&kernel) / sizeof(Kernel) % recent.size()];
+  if (answer.question != question) {
+    answer = {question, lookUp(TuningKey::of(device, kernel, range))};
   }
-  return entry != table.entries.end() ? std::optional(entry->second) : std::nullopt;
+  return answer.group;
 }
 
 void addTunedGroups(const TuningEntries& entries) {
@@ -61,7 +86,7 @@ void addTunedGroups(const TuningEntries& entries) {
     table.entries[key] = group;
     table.targets.insert(key.target);
   }
-  anyTuned = !table.entries.empty();
+  currentEdition = table.entries.empty() ? 0 : ++table.editions;
 }
 
 TuningEntries allTunedGroups() {
@@ -75,7 +100,7 @@ void clearTunedGroups() {
   const std::lock_guard lock(table.mutex);
   table.entries.clear();
   table.targets.clear();
-  anyTuned = false;
+  currentEdition = 0;
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail
