@@ -88,6 +88,7 @@ Status loadDriverFunctions() {
   FERRY_TRY(load(functions.retainPrimaryContext, "cuDevicePrimaryCtxRetain"));
   FERRY_TRY(load(functions.exchangeCaptureMode, "cuThreadExchangeStreamCaptureMode"));
   FERRY_TRY(load(functions.isCapturing, "cuStreamIsCapturing"));
+  FERRY_TRY(load(functions.launchKernel, "cuLaunchKernelEx"));
   FERRY_TRY(load(functions.recordContextEvent, "cuCtxRecordEvent"));
   FERRY_TRY(load(functions.getAttribute, "cuDeviceGetAttribute"));
   FERRY_TRY(load(functions.getGranularity, "cuMemGetAllocationGranularity"));

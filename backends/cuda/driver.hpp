@@ -19,6 +19,7 @@ struct DriverFunctions {
   decltype(&cuDevicePrimaryCtxRetain) retainPrimaryContext;
   decltype(&cuThreadExchangeStreamCaptureMode) exchangeCaptureMode;
   decltype(&cuStreamIsCapturing) isCapturing;
+  decltype(&cuLaunchKernelEx) launchKernel;
   decltype(&cuCtxRecordEvent) recordContextEvent;
   decltype(&cuPointerGetAttributes) getPointerAttributes;
   decltype(&cuGetErrorString) getErrorString;

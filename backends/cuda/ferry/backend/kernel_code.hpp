@@ -2,8 +2,9 @@
 
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <atomic>
-#include <cstdint>
+#include <functional>
 #include <span>
 
 #include <ferry/detail/kernel_call.hpp>
@@ -16,15 +17,25 @@ struct GridWindow {
   unsigned endX, endY;
 };
 
-/// The functions are compiled with the kernel, and so use whichever copy of the CUDA runtime it is registered with.
-struct KernelCode {
-  cudaError_t (*launch)(const cudaLaunchConfig_t& config, GridWindow window,
-                        std::span<const detail::Argument> arguments);
-  cudaError_t (*getAttributes)(cudaFuncAttributes& attributes);
+/// What the driver launches on one device.
+struct EntryPoint {
+  cudaFunction_t function = nullptr;
+  /// Only code compiled for Hopper or later contains the wait that makes an early start safe, whatever GPU runs it.
+  bool mayStartEarly = false;
+};
 
-  /// A bit per device: whether the attributes were read, and whether the kernel may start early.
-  mutable std::atomic<std::uint64_t> inspected = 0;
-  mutable std::atomic<std::uint64_t> startsEarly = 0;
+struct KernelCode {
+  /// For the current device. It is compiled with the kernel, and so asks the copy of the CUDA runtime that knows it.
+  cudaError_t (*findEntryPoint)(EntryPoint& found);
+  /// Calls `use` with the arguments as the entry point takes them.
+  Status (*withPack)(std::span<const detail::Argument> arguments, const std::function<Status(void* pack)>& use);
+
+  /// What was found on one device. `function` is written last.
+  struct Known {
+    std::atomic<cudaFunction_t> function = nullptr;
+    std::atomic<bool> mayStartEarly = false;
+  };
+  mutable std::array<Known, 16> byDevice{};
 };
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -28,31 +28,32 @@ __global__ void entry(const GridWindow window, const __grid_constant__ Pack pack
   }
 }
 
-/// Clears the error, so that it does not resurface in the application's next check.
-inline cudaError_t handled(cudaError_t error) {
-  if (error != cudaSuccess) {
-    cudaGetLastError();
+template <typename Pack>
+cudaError_t findEntryPoint(EntryPoint& found) {
+  constexpr int kHopper = 90;
+  const auto* const symbol = reinterpret_cast<const void*>(entry<Pack>);
+  cudaFuncAttributes attributes{};
+  cudaError_t result = cudaFuncGetAttributes(&attributes, symbol);
+  if (result == cudaSuccess) {
+    found.mayStartEarly = attributes.ptxVersion >= kHopper;
+    result = cudaGetFuncBySymbol(&found.function, symbol);
   }
-  return error;
+  if (result != cudaSuccess) {
+    cudaGetLastError();  // Or it would resurface in the application's next check.
+  }
+  return result;
 }
 
 template <typename Pack>
-cudaError_t launchEntry(const cudaLaunchConfig_t& config, GridWindow window,
-                        std::span<const detail::Argument> arguments) {
+Status withPack(std::span<const detail::Argument> arguments, const std::function<Status(void*)>& use) {
   Pack pack{Pack::from(arguments)};
-  void* parameters[] = {&window, &pack};
-  return handled(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(entry<Pack>), parameters));
-}
-
-template <typename Pack>
-cudaError_t getEntryAttributes(cudaFuncAttributes& attributes) {
-  return handled(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(entry<Pack>)));
+  return use(&pack);
 }
 
 template <auto Function, typename... Types>
 const KernelCode& codeOf() {
   using Pack = detail::ArgumentPack<Function, Types...>;
-  static const KernelCode kCode{&launchEntry<Pack>, &getEntryAttributes<Pack>};
+  static const KernelCode kCode{&findEntryPoint<Pack>, &withPack<Pack>};
   return kCode;
 }
 
