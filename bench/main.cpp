@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
   ferry::bench::addCallCases();
   ferry::bench::addCopyCases();
   ferry::bench::addConversionCases();
+  ferry::bench::addConversionSweeps();
   ferry::bench::addRasterCases();
   ferry::bench::addFlowCases();
   ferry::bench::addPipelineCases();

@@ -12,8 +12,8 @@ enum class ChromaFilter : std::uint8_t { Nearest, Bilinear };
 /// Converts between two frames of one size, from the source's format and tags to the destination's, in stream order.
 /// Each sample is within 1 of the exact value, and the same on every backend.
 ///
-/// On the stream's device that is one pass and allocates nothing. A frame that lies elsewhere, such as in host memory,
-/// goes through pooled device memory.
+/// On the stream's device that is one pass and allocates nothing. On a GPU, a frame that lies elsewhere, such as in
+/// host memory, goes through pooled device memory.
 FERRY_API Status convert(const Frame& dst, const ConstFrame& src, Stream stream,
                          ChromaFilter filter = ChromaFilter::Nearest);
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,11 @@ struct FrameRef {
   bool operator==(const FrameRef&) const = default;
 };
 
+/// Such a container must not pass for one plane's pixels.
+template <typename Given>
+concept ListOfPlanes = std::same_as<std::ranges::range_value_t<Given>, Destination> ||
+                       std::same_as<std::ranges::range_value_t<Given>, LastingSource>;
+
 FERRY_API PotentialValue<FrameRef> allocateFrame(const FrameSpec& spec, std::string_view name, FrameStorage storage,
                                                  const AllocationSite& site);
 FERRY_API Status releaseFrame(const FrameRef& frame);
@@ -61,6 +67,9 @@ class BasicFrame {
   using Memory = std::conditional_t<std::is_const_v<Byte>, LastingSource, Destination>;
 
  public:
+  /// Its elements are made from any kind of memory, and need not be alike.
+  using PlaneList = std::vector<Memory>;
+
   /// Takes memory from a pool. Its contents are unspecified.
   static PotentialValue<BasicFrame> allocate(const FrameSpec& spec, std::string_view name,
                                              FrameStorage storage = FrameStorage::Pitched, Device device = {}) {
@@ -85,9 +94,20 @@ class BasicFrame {
   /// A view of planes that each have their own memory. Of rows or a Surface it takes the top left corner, so they may
   /// be padded; linear memory holds its plane packed.
   template <std::convertible_to<Memory>... Planes>
+    requires(!detail::ListOfPlanes<Planes> && ...)
   static PotentialValue<BasicFrame> wrapPlanes(const FrameSpec& spec, Planes&&... planes) {
     const std::array<detail::Operand, sizeof...(Planes)> operands{
         detail::Access::ref(Memory(std::forward<Planes>(planes)))...};
+    return detail::Access::make<BasicFrame>(detail::wrapPlanes(spec, operands));
+  }
+
+  /// The same where the number of planes is known only at run time.
+  static PotentialValue<BasicFrame> wrapPlanes(const FrameSpec& spec, const PlaneList& planes) {
+    std::vector<detail::Operand> operands;
+    operands.reserve(planes.size());
+    for (const Memory& plane : planes) {
+      operands.push_back(detail::Access::ref(plane));
+    }
     return detail::Access::make<BasicFrame>(detail::wrapPlanes(spec, operands));
   }
 

@@ -3,9 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
+#include <ferry/colour.hpp>
 #include <ferry/potential_value.hpp>
 #include <ferry/texel_format.hpp>
 
@@ -41,6 +43,16 @@ enum class PixelFormat : std::uint8_t {
   BayerBGGR,
   BayerGRBG,
   BayerGBRG,
+  Gray12,
+  GBRP10,
+  GBRP16,
+  NV16,
+  P210,
+  P216,
+  I420P12,
+  I422P12,
+  I444P12,
+  I422P16,
 };
 
 enum class ColourModel : std::uint8_t { Gray, RGB, YUV, Bayer };
@@ -82,7 +94,17 @@ FERRY_API std::span<const PixelFormatInfo> pixelFormats();
 /// A value that is no PixelFormat has no planes.
 FERRY_API const PixelFormatInfo& describe(PixelFormat format);
 
-/// From its name, in either case and with or without "le"; also "gray8", "i420", "yuy2" and "uyvy".
+/// All that a format's name says.
+struct FormatName {
+  PixelFormat format;
+  /// Full for FFmpeg's yuvj names. No other name gives a range.
+  std::optional<ColourRange> range{};
+};
+
+/// In either case and with or without "le"; also "gray8", "i420", "yuy2", "uyvy", and "yuvj420p" and its like.
+FERRY_API PotentialValue<FormatName> parseFormatName(std::string_view name);
+
+/// The format alone. With a yuvj name the caller must tag the frame as full range.
 FERRY_API PotentialValue<PixelFormat> parsePixelFormat(std::string_view name);
 
 }  // namespace ferry::inline FERRY_ABI

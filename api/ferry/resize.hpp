@@ -10,7 +10,7 @@ namespace ferry::inline FERRY_ABI {
 enum class ResizeFilter : std::uint8_t {
   /// Output pixel i is sampled at (i + 0.5) * source / output - 0.5, clamped: PyTorch's align_corners=False.
   Bilinear,
-  /// Each source pixel counts by how much of it the output pixel covers. It does not alias when shrinking.
+  /// Each source pixel counts by how much of it the output pixel covers. It aliases less than Bilinear when shrinking.
   Area,
 };
 

@@ -58,15 +58,6 @@ PotentialValue<std::string> binaryFor(cl_device_id id, cl_program program) {
   return binaries[ours];
 }
 
-}  // namespace
-
-struct Programs {
-  using ByList = std::array<Program, 2>;
-  std::vector<ByList> byDevice = std::vector<ByList>(static_cast<std::size_t>(detail::deviceCount()));
-};
-
-namespace {
-
 /// By their text, so that a plugin that is loaded again finds those that it built before.
 Programs& programsOf(const detail::Kernel& kernel) {
   struct Known {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <mutex>
 
 #include "driver.hpp"
+#include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 
@@ -32,6 +34,12 @@ class Program {
 
   std::mutex mutex_;
   std::vector<Owned<cl_kernel>> spare_;
+};
+
+/// All builds of one kernel.
+struct Programs {
+  using ByList = std::array<Program, 2>;
+  std::vector<ByList> byDevice = std::vector<ByList>(static_cast<std::size_t>(detail::deviceCount()));
 };
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "../tests/support/half.hpp"
-#include "../tests/support/picture.hpp"
 #include "peers.hpp"
+#include "picture/pictures.hpp"
 
 namespace ferry::bench {
 namespace {
@@ -24,19 +23,6 @@ struct Conversion {
   bool packed = false;
 };
 
-Picture randomPicture(const FrameSpec& spec) {
-  Picture picture(spec);
-  std::memcpy(picture.bytes.data(), randomBytes(picture.bytes.size()).data(), picture.bytes.size());
-  const PixelFormatInfo& info = describe(spec.format);
-  if (info.bits == 10) {
-    const unsigned used = 0x3FFU << info.shift;
-    for (std::size_t index = 0; index < picture.bytes.size(); ++index) {
-      picture.bytes[index] &= static_cast<std::uint8_t>(used >> (index % 2 * 8));
-    }
-  }
-  return picture;
-}
-
 Frame frameIn(Workload& workload, const FrameSpec& spec, FrameStorage storage, bool packed = false) {
   if (packed) {
     return take(Frame::wrap(spec, workload.randomBuffer(spec.packedBytes())));
@@ -45,22 +31,18 @@ Frame frameIn(Workload& workload, const FrameSpec& spec, FrameStorage storage, b
 }
 
 void convertFrames(Workload& workload, const Conversion& what) {
-  constexpr std::size_t kCheckedRowStep = 431;
   const Picture source = randomPicture({what.from, what.size.width, what.size.height, {what.matrix}});
-  Picture result({what.to, what.size.width, what.size.height, {what.matrix}});
-  const std::size_t movedBytes = source.bytes.size() + result.bytes.size();
+  const FrameSpec result{what.to, what.size.width, what.size.height, {what.matrix}};
+  const std::size_t movedBytes = source.bytes.size() + result.packedBytes();
   for (std::size_t set = 0; set < setsFor(movedBytes); ++set) {
     const Frame src = frameIn(workload, source.spec, what.fromStorage, what.packed);
-    const Frame dst = frameIn(workload, result.spec, what.toStorage, what.packed);
+    const Frame dst = frameIn(workload, result, what.toStorage, what.packed);
     require(memcpyBlocking(src, take(ConstFrame::wrap(source.spec, source.bytes))));
     workload.ferry.calls.emplace_back(
         [=, on = workload.stream.borrow()] { require(convert(dst, src, on, what.filter)); });
     if (set == 0) {
       workload.ferry.calls.front()();
-      require(memcpyBlocking(take(Frame::wrap(result.spec, result.bytes)), dst));
-      if (const std::string mismatch = firstMismatch(result, source, what.filter, kCheckedRowStep); !mismatch.empty()) {
-        throw std::runtime_error(mismatch);
-      }
+      checkConverted(dst, source, what.filter);
     }
     if (what.fromStorage == what.toStorage && what.filter == ChromaFilter::Nearest) {
       addPeerConversion(workload, dst, src);

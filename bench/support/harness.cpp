@@ -1,103 +1,45 @@
 #include "support/harness.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 
-#include <algorithm>
-#include <chrono>
-#include <fstream>
-#include <optional>
+#include "support/results.hpp"
+#include "support/stopwatch.hpp"
 
 namespace ferry::bench {
 namespace {
 
-constexpr int kBatches = 15;
-
-struct Result {
-  std::string name;
-  double microseconds;
-  std::string peer;
-  std::optional<double> peerMicroseconds;
-  std::optional<double> limitMicroseconds;
+struct Effort {
+  int batches;
+  Microseconds batchTime;
 };
+
+constexpr Effort kForACase{15, Microseconds{20'000}};
+constexpr Effort kInASweep{3, Microseconds{2'000}};
 
 std::vector<Result> results;
+std::vector<SweepResult> sweepResults;
 bool anyFailed = false;
 
-/// Times batches of one contender's calls. A batch is long enough for draining the queue not to count.
-class Stopwatch {
- public:
-  Stopwatch(const Contender& contender, const Workload& workload)
-      : calls_(contender.calls), repeats_(contender.repeats), stream_(workload.stream), timed_(workload.timed) {
-    constexpr Microseconds kBatchTime{20'000};
-    constexpr double kMostCalls = 5000;
-    if (contender.time) {
-      times_.push_back(*contender.time);
-    } else if (!calls_.empty()) {
-      timeCalls(std::min<std::size_t>(calls_.size(), 64));
-      batchCalls_ = static_cast<std::size_t>(
-          std::clamp(kBatchTime / timeCalls(8) / static_cast<double>(repeats_), 4.0, kMostCalls));
-    }
-  }
-
-  Microseconds timeBatch() { return calls_.empty() ? Microseconds{} : times_.emplace_back(timeCalls(batchCalls_)); }
-
-  std::optional<double> median() {
-    std::ranges::sort(times_);
-    return times_.empty() ? std::nullopt : std::optional(times_[times_.size() / 2].count());
-  }
-
- private:
-  Microseconds timeCalls(std::size_t count) {
-    // A call that finds the driver's queue full waits for the device, which is no cost of the host's.
-    const std::size_t burst = timed_ == Timed::HostOnly ? 100 : count;
-    Microseconds total{};
-    for (std::size_t done = 0; done < count; done += burst) {
-      const auto start = std::chrono::steady_clock::now();
-      for (std::size_t call = done; call < std::min(count, done + burst); ++call) {
-        calls_[next_++ % calls_.size()]();
-      }
-      const auto returned = std::chrono::steady_clock::now();
-      require(stream_.synchronize());
-      total += (timed_ == Timed::HostOnly ? returned : std::chrono::steady_clock::now()) - start;
-    }
-    return total / static_cast<double>(count * repeats_);
-  }
-
-  const std::vector<std::function<void()>>& calls_;
-  std::size_t repeats_;
-  Stream stream_;
-  Timed timed_;
-  std::size_t next_ = 0;
-  std::size_t batchCalls_ = 0;
-  std::vector<Microseconds> times_;
-};
-
-void measure(benchmark::State& state, const std::string& name, const std::function<void(Workload&)>& setUp) {
-  Workload workload;
-  setUp(workload);
-  Stopwatch ferry(workload.ferry, workload);
-  Stopwatch peer(workload.peer, workload);
-  Stopwatch limit(workload.limit, workload);
+Result measure(const std::string& name, const Workload& workload, const Effort& effort) {
+  Stopwatch ferry(workload.ferry, workload, effort.batchTime);
+  Stopwatch peer(workload.peer, workload, effort.batchTime);
+  Stopwatch limit(workload.limit, workload, effort.batchTime);
   // The contenders take turns, so that a drifting clock speed affects them alike.
-  for ([[maybe_unused]] const auto batch : state) {
-    state.SetIterationTime(std::chrono::duration<double>(ferry.timeBatch()).count());
+  for (int batch = 0; batch < effort.batches; ++batch) {
+    ferry.timeBatch();
     peer.timeBatch();
     limit.timeBatch();
   }
-  results.push_back({name, ferry.median().value_or(0), workload.peer.name, peer.median(), limit.median()});
+  return {name, ferry.median().value_or(Microseconds{}), workload.peer.name, peer.median(), limit.median()};
 }
 
-std::string cell(std::optional<double> value, double divisor = 1) {
-  return value ? fmt::format("{:.2f}", *value / divisor) : "";
-}
-
-}  // namespace
-
-void addCase(const std::string& name, std::function<void(Workload&)> setUp) {
-  const auto run = [name, setUp = std::move(setUp)](benchmark::State& state) {
+/// `work` gives the time that Google Benchmark shows.
+void add(const std::string& name, std::function<Microseconds()> work) {
+  const auto run = [work = std::move(work)](benchmark::State& state) {
     try {
-      measure(state, name, setUp);
+      for ([[maybe_unused]] const auto once : state) {
+        state.SetIterationTime(std::chrono::duration<double>(work()).count());
+      }
       TuningCache::clear();
       require(MemoryPool::ofDevice().trim());
       require(MemoryPool::pinned().trim());
@@ -106,21 +48,36 @@ void addCase(const std::string& name, std::function<void(Workload&)> setUp) {
       state.SkipWithError(failure.what());
     }
   };
-  benchmark::RegisterBenchmark(name.c_str(), run)->UseManualTime()->Iterations(kBatches)->Unit(benchmark::kMicrosecond);
+  benchmark::RegisterBenchmark(name.c_str(), run)->UseManualTime()->Iterations(1)->Unit(benchmark::kMicrosecond);
+}
+
+}  // namespace
+
+void addCase(const std::string& name, std::function<void(Workload&)> setUp) {
+  add(name, [name, setUp = std::move(setUp)] {
+    Workload workload;
+    setUp(workload);
+    return results.emplace_back(measure(name, workload, kForACase)).time;
+  });
+}
+
+void addSweep(const std::string& name, Against against, std::function<void(const Measure&)> forEachCase) {
+  add(name, [=, forEachCase = std::move(forEachCase)] {
+    SweepResult sweep{name, against};
+    Microseconds total{};
+    forEachCase([&](const std::string& label, const Workload& workload) {
+      if (!(against == Against::Peer ? workload.peer : workload.limit).calls.empty()) {
+        total += sweep.cases.emplace_back(measure(label, workload, kInASweep)).time;
+      }
+    });
+    sweepResults.push_back(std::move(sweep));
+    return total;
+  });
 }
 
 bool reportResults(const std::string& tsvPath) {
-  constexpr const char* kRow = "{:28}{:>10}  {:28}{:>10}{:>10}{:>10}{:>10}\n";
-  std::ofstream tsv(tsvPath);
-  tsv << "case\tus\tpeer\tpeer_us\tlimit_us\n";
-  fmt::print("\n");
-  fmt::print(kRow, "case", "us", "peer", "peer us", "x peer", "limit us", "of limit");
-  for (const auto& [name, time, peer, peerTime, limitTime] : results) {
-    tsv << fmt::format("{}\t{:.3f}\t{}\t{}\t{}\n", name, time, peer, cell(peerTime), cell(limitTime));
-    fmt::print(kRow, name, cell(time), peer, cell(peerTime), cell(peerTime, time), cell(limitTime),
-               cell(limitTime, time));
-  }
-  return tsv.flush().good() && !anyFailed;
+  printResults(results, sweepResults);
+  return writeResults(tsvPath, results, sweepResults) && !anyFailed;
 }
 
 }  // namespace ferry::bench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -46,8 +47,13 @@ struct Contender {
   std::size_t repeats = 1;
 };
 
-/// HostOnly stops the clock when the calls have returned, before their work is done.
-enum class Timed : bool { HostOnly, UntilDone };
+enum class Timed : std::uint8_t {
+  /// The clock stops when the calls have returned, before their work is done.
+  HostOnly,
+  /// The stream is held until the calls have returned, and the clock starts then.
+  DeviceOnly,
+  UntilDone,
+};
 
 /// What a case sets up. All its work goes to `stream`, which the harness drains after each batch.
 class Workload {
@@ -84,12 +90,20 @@ void checkOutput(const Source& actual, std::span<const std::byte> expected);
 
 /// `setUp` fills in the contenders and checks Ferry's output once.
 void addCase(const std::string& name, std::function<void(Workload&)> setUp);
+
+/// What a sweep's figures are ratios to. A case that lacks it is left out.
+enum class Against : bool { Limit, Peer };
+using Measure = std::function<void(const std::string& label, const Workload& workload)>;
+/// Many cases, each timed briefly and reported together.
+void addSweep(const std::string& name, Against against, std::function<void(const Measure&)> forEachCase);
+
 /// Prints the table, and writes it with tabs. False if a case failed.
 bool reportResults(const std::string& tsvPath);
 
 void addCallCases();
 void addCopyCases();
 void addConversionCases();
+void addConversionSweeps();
 void addRasterCases();
 void addFlowCases();
 void addPipelineCases();

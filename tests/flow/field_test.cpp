@@ -147,6 +147,18 @@ TEST_CASE("warping the right picture by coarse raw disparities gives the left") 
   REQUIRE_BYTES(download(left).bytes, Bytes{10, 10, 15, 25, 35, 45});
 }
 
+TEST_CASE("warp ignores the unused low bits of a word") {
+  for (const PixelFormat format : {PixelFormat::P010, PixelFormat::P210}) {
+    const FrameSpec spec{format, 2, 2};
+    std::vector<std::uint16_t> noisy(spec.packedBytes() / 2, 500 * 64 + 63);
+    std::vector<std::uint16_t> warped(noisy.size());
+    REQUIRE_OK(warp(take(Frame::wrap(spec, warped)), take(Frame::wrap(spec, noisy)), fieldOf({2, 2}, FlowVector{}),
+                    Stream::getDefault()));
+    REQUIRE_OK(Stream::getDefault().synchronize());
+    CHECK(warped == std::vector<std::uint16_t>(noisy.size(), 500 * 64));
+  }
+}
+
 TEST_CASE("bad warps are refused") {
   const Stream stream = Stream::getDefault();
   const auto frame = [](PixelFormat format, std::size_t width = 8) {

@@ -14,6 +14,8 @@ REPACKINGS = {
     "yuyv422": "yuv422p",
     "uyvy422": "yuv422p",
     "p010le": "yuv420p10le",
+    "p210le": "yuv422p10le",
+    "p216le": "yuv422p16le",
     "bgr24": "rgb24",
     "gbrp": "rgb24",
     "bgra": "rgba",
@@ -115,6 +117,36 @@ class Convert(harness.ProgramTest):
                 raw = ["-f", "rawvideo", "-pix_fmt", plain, "-s", "34x18", "-i", "in.raw"]
                 self.assertEqual(ours, self.ffmpeg(*raw, "-pix_fmt", packed, "-f", "rawvideo", "-"))
 
+    def test_deep_planar_formats_mean_what_they_do_to_ffmpeg(self):
+        source = ["-f", "lavfi", "-i", "testsrc2=size=34x18,format=gbrp16le", "-frames", 1]
+        for name, plain in [("gray12le", "gray16le"), ("gbrp10le", "gbrp16le"), ("yuv420p12le", "yuv420p10le"), ("yuv422p12le", "yuv422p16le"), ("yuv444p12le", "yuv444p16le")]:
+            with self.subTest(name):
+                samples = self.ffmpeg(*source, "-pix_fmt", name, "-f", "rawvideo", "-")
+                ours = self.convert("in.raw", samples, "--from", name, "--size", "34x18", "--to", plain)
+                # FFmpeg 5.1 hands gray to zscale as limited range, so its own scaler is the reference there.
+                scaler = {"yuv": "zscale=rin=limited:r=limited", "gbr": "zscale=rin=full:r=full", "gra": "scale"}[name[:3]]
+                raw = ["-f", "rawvideo", "-pix_fmt", name, "-s", "34x18", "-i", "in.raw"]
+                self.assert_within_one(ours, self.ffmpeg(*raw, "-vf", f"{scaler},format={plain}", "-f", "rawvideo", "-"), "H")
+
+    def test_deep_y4m_agrees_with_ffmpeg_both_ways(self):
+        for name in ["gray12le", "yuv420p12le", "yuv422p12le", "yuv444p12le", "yuv422p16le"]:
+            with self.subTest(name):
+                source = ["-f", "lavfi", "-i", "testsrc2=size=34x18", "-frames", 2, "-pix_fmt", name]
+                samples = self.ffmpeg(*source, "-f", "rawvideo", "-")
+                self.assertEqual(self.convert("in.y4m", self.ffmpeg(*source, "-strict", -1, "-f", "yuv4mpegpipe", "-"), "--to", name), samples)
+                self.convert("in.raw", samples, "--from", name, "--size", "34x18", "--to", name, output="out.y4m")
+                self.assertEqual(self.ffmpeg("-i", "out.y4m", "-f", "rawvideo", "-"), samples)
+
+    def test_a_yuvj_name_makes_its_own_side_full_range(self):
+        source = ["--from", "yuvj420p", "--size", "2x2", "--matrix", "bt601"]
+        self.assertEqual(self.convert("in.raw", bytes([120] * 4 + [100, 170]), *source, "--to", "rgb24"), bytes([179, 100, 70]) * 4)
+        self.assertNotIn("default", self.messages)
+        self.assertEqual(self.convert("in.raw", bytes([0, 0, 255, 255, 128, 128]), *source, "--to", "nv12"), bytes([16, 16, 235, 235, 128, 128]))
+        self.assertIn("limited", self.messages)
+        video = self.convert("in.y4m", y4m("W2 H1 C444", [16, 235] + [128] * 4), "--to", "yuvj444p", output="out.y4m")
+        self.assertTrue(video.endswith(b"XCOLORRANGE=FULL\nFRAME\n" + bytes([0, 255] + [128] * 4)))
+        self.refuse_input("in.raw", bytes(6), *source, "--to", "rgb24", "--range", "limited", words=["--range", "yuvj420p is full range"], output="refused.raw")
+
     def test_real_footage_agrees_with_zscale(self):
         for (file, name, size, levels), (matrix, theirs) in zip(FOOTAGE, reversed(ZSCALE_MATRICES.items())):
             path = self.footage(file)
@@ -180,7 +212,7 @@ class Convert(harness.ProgramTest):
         self.refuse_input("in.yuv", bytes(27), "--to", "rgba", words=["--from and --size"])
         self.refuse_input("in.yuv", bytes(27), "--to", "rgb {}", words=["'rgb {}'", "rgb24"])
         self.refuse("convert", "-", "-o", "out.raw", "--to", "rgba", stdin=y4m("W65536 H65536"), words=["65536x65536"])
-        self.refuse_input("in.y4m", y4m("W2 H2 C420p12", bytes(12)), "--to", "rgba", words=["C420p12"])
+        self.refuse_input("in.y4m", y4m("W2 H2 C420p14", bytes(12)), "--to", "rgba", words=["C420p14"])
         self.refuse_input("in.y4m", y4m("W2 H2", bytes(6), bytes(6), bytes(5)), "--to", "rgba", words=["frame 3 is truncated"])
         self.refuse_input("in.y4m", y4m("W2 H2", bytes(6)), "--to", "nv12", output="out.y4m", words=["Y4M cannot hold nv12", "yuv420p"])
         self.refuse_input("in.y4m", y4m("W2 H2", bytes(6)), "--to", "bgra", output="out.png", words=["PNG cannot hold bgra", "rgba"])

@@ -37,7 +37,7 @@ void requireConverted(const Picture& actual, const Picture& source, ChromaFilter
 
 PlacedFrame::PlacedFrame(const FrameSpec& spec, std::span<const Storage> storages, Random& random) {
   const PixelFormatInfo& info = describe(spec.format);
-  std::vector<detail::Operand> planes;
+  Frame::PlaneList planes;
   for (std::size_t plane = 0; plane < info.planeCount(); ++plane) {
     Storage storage = storages[random.between(0, storages.size() - 1)];
     storage = storage == Storage::Surface && info.texelOf(plane).channels == 3 ? Storage::Buffer2D : storage;
@@ -47,9 +47,9 @@ PlacedFrame::PlacedFrame(const FrameSpec& spec, std::span<const Storage> storage
     const std::size_t margin = random.between(1, 20);
     canvases_.emplace_back(storage, width + margin, height + 2, texel, random);
     places_.push_back(placeRandomly(random, width, height, width + margin, height + 2));
-    planes.push_back(detail::Access::ref(canvases_.back().view(places_.back())));
+    planes.push_back(canvases_.back().view(places_.back()));
   }
-  frame_ = detail::Access::make<Frame>(take(detail::wrapPlanes(spec, planes)));
+  frame_ = take(Frame::wrapPlanes(spec, planes));
 }
 
 void PlacedFrame::requireGuardsIntact() {

@@ -17,13 +17,19 @@ bool isAny(PixelFormat format, std::initializer_list<PixelFormat> formats) {
 }
 
 int bitsOf(PixelFormat format) {
-  if (isAny(format, {Gray10, P010, I420P10, I422P10, I444P10})) {
+  if (isAny(format, {Gray10, GBRP10, P010, P210, I420P10, I422P10, I444P10})) {
     return 10;
   }
-  return isAny(format, {Gray16, GrayF32, RGBA64, P016, I444P16}) ? 16 : 8;
+  if (isAny(format, {Gray12, I420P12, I422P12, I444P12})) {
+    return 12;
+  }
+  return isAny(format, {Gray16, GrayF32, RGBA64, GBRP16, P016, P216, I422P16, I444P16}) ? 16 : 8;
 }
 
 double topOf(PixelFormat format) { return (1 << bitsOf(format)) - 1; }
+
+/// How far apart the stored values of two levels are.
+std::uint32_t levelStepOf(PixelFormat format) { return isAny(format, {P010, P210}) ? 64 : 1; }
 
 std::size_t sampleBytesOf(PixelFormat format) {
   return format == GrayF32 ? 4 : static_cast<std::size_t>(bitsOf(format) + 7) / 8;
@@ -60,6 +66,8 @@ std::size_t indexOf(const FrameSpec& spec, std::size_t component, std::size_t x,
     case BGRA:
       return at * componentCount(spec.format) + (component == 3 ? 3 : 2 - component);
     case GBRP:
+    case GBRP10:
+    case GBRP16:
       return (component + 2) % 3 * pixels + at;
     case YUY2:
       return y * columns * 4 + (component == 0 ? 2 * x : 4 * x + 2 * component - 1);
@@ -72,8 +80,9 @@ std::size_t indexOf(const FrameSpec& spec, std::size_t component, std::size_t x,
   if (component == 0) {
     return at;
   }
-  return pixels +
-         (isAny(spec.format, {NV12, NV21, P010, P016}) ? 2 * at + second : second * columns * rowsOf(spec, 1) + at);
+  return pixels + (isAny(spec.format, {NV12, NV21, NV16, P010, P016, P210, P216})
+                       ? 2 * at + second
+                       : second * columns * rowsOf(spec, 1) + at);
 }
 
 std::size_t sizeOf(const FrameSpec& spec) {
@@ -174,15 +183,17 @@ double expectedLevel(const FrameSpec& spec, const ColourAt& colourAt, ColourMatr
 
 }  // namespace
 
-bool isYuv(PixelFormat format) { return format >= NV12 && format <= I444P16; }
-bool isGray(PixelFormat format) { return format <= GrayF32; }
-bool isBayer(PixelFormat format) { return format >= BayerRGGB; }
+bool isYuv(PixelFormat format) {
+  return (format >= NV12 && format <= I444P16) || (format >= NV16 && format <= I422P16);
+}
+bool isGray(PixelFormat format) { return format <= GrayF32 || format == Gray12; }
+bool isBayer(PixelFormat format) { return format >= BayerRGGB && format <= BayerGBRG; }
 
 Subsampling chromaOf(PixelFormat format) {
-  if (isAny(format, {NV12, NV21, I420, YV12, P010, P016, I420P10})) {
+  if (isAny(format, {NV12, NV21, I420, YV12, P010, P016, I420P10, I420P12})) {
     return {2, 2};
   }
-  return {isAny(format, {I422, YUY2, UYVY, I422P10}) ? 2U : 1U, 1};
+  return {isAny(format, {I422, YUY2, UYVY, NV16, P210, P216, I422P10, I422P12, I422P16}) ? 2U : 1U, 1};
 }
 
 double lumaOf(const Pixel& colour, ColourMatrix matrix) {
@@ -210,13 +221,12 @@ double Picture::level(std::size_t component, std::size_t x, std::size_t y) const
   std::memcpy(&bits, &bytes.at(indexOf(spec, component, x, y) * sampleBytesOf(spec.format)),
               sampleBytesOf(spec.format));
   return spec.format == GrayF32 ? double{std::bit_cast<float>(bits)} * 65535
-                                : bits / (spec.format == P010 ? 64.0 : 1.0);
+                                : bits / static_cast<double>(levelStepOf(spec.format));
 }
 
 void Picture::setLevel(std::size_t component, std::size_t x, std::size_t y, double value) {
-  const std::uint32_t bits = spec.format == GrayF32
-                                 ? std::bit_cast<std::uint32_t>(static_cast<float>(value / 65535))
-                                 : static_cast<std::uint32_t>(value) * (spec.format == P010 ? 64 : 1);
+  const std::uint32_t bits = spec.format == GrayF32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value / 65535))
+                                                    : static_cast<std::uint32_t>(value) * levelStepOf(spec.format);
   std::memcpy(&bytes.at(indexOf(spec, component, x, y) * sampleBytesOf(spec.format)), &bits,
               sampleBytesOf(spec.format));
 }

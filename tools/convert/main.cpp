@@ -8,6 +8,7 @@
 #include <ferry/ferry.hpp>
 
 #include "command_line.hpp"
+#include "io/errors.hpp"
 #include "io/progress.hpp"
 #include "io/video_reader.hpp"
 #include "io/video_writer.hpp"
@@ -37,27 +38,36 @@ std::optional<ferry::ColourRange> rangeOf(const ConvertOptions& options) {
   return options.range == "full" ? ferry::ColourRange::Full : ferry::ColourRange::Limited;
 }
 
-/// The tags of the YUV side: from the flags, else the header, else the defaults, which are then named.
-ferry::ColourTags colourFor(const ConvertOptions& options, const VideoReader& input, ferry::PixelFormat to) {
+ferry::ColourMatrix matrixFor(const ConvertOptions& options, const FrameSpec& input, ferry::PixelFormat to) {
   const std::map<std::string, ferry::ColourMatrix> matrices{{"bt601", ferry::ColourMatrix::BT601},
                                                             {"bt709", ferry::ColourMatrix::BT709},
                                                             {"bt2020", ferry::ColourMatrix::BT2020}};
-  const ColourModel source = ferry::describe(input.spec().format).model;
-  const ColourModel result = ferry::describe(to).model;
-  ferry::ColourTags colour = input.spec().colour;
-
-  const bool isColourSource = source == ColourModel::RGB || source == ColourModel::Bayer;
   if (!options.matrix.empty()) {
-    colour.matrix = matrices.at(options.matrix);
-  } else if (isColourSource ? result != ColourModel::RGB : source == ColourModel::YUV && result == ColourModel::RGB) {
+    return matrices.at(options.matrix);
+  }
+  const ColourModel source = ferry::describe(input.format).model;
+  const ColourModel result = ferry::describe(to).model;
+  const bool isColourSource = source == ColourModel::RGB || source == ColourModel::Bayer;
+  if (isColourSource ? result != ColourModel::RGB : source == ColourModel::YUV && result == ColourModel::RGB) {
     fmt::print(stderr, "{}: using the default matrix, bt709; see --matrix\n", kProgram);
   }
-  if (const std::optional range = rangeOf(options)) {
-    colour.range = *range;
-  } else if (source == ColourModel::YUV ? !input.tags().fullRange : result == ColourModel::YUV) {
+  return input.colour.matrix;
+}
+
+/// For the YUV sides whose names give none: from the flag, else the header, else the default, which is then named.
+ferry::PotentialValue<ferry::ColourRange> openRangeFor(const ConvertOptions& options, const VideoReader& input,
+                                                       const ferry::FormatName& from, const ferry::FormatName& to) {
+  const auto isOpen = [](const ferry::FormatName& side) {
+    return ferry::describe(side.format).model == ColourModel::YUV && !side.range;
+  };
+  const std::optional flag = rangeOf(options);
+  if (flag == ferry::ColourRange::Limited && (from.range || to.range) && !isOpen(from) && !isOpen(to)) {
+    return inputError("--range", "it is limited, but {} is full range", from.range ? options.from : options.to);
+  }
+  if (!flag && (isOpen(from) ? !input.tags().fullRange : isOpen(to))) {
     fmt::print(stderr, "{}: using the default range, limited; see --range\n", kProgram);
   }
-  return colour;
+  return flag.value_or(input.spec().colour.range);
 }
 
 /// One frame on its way.
@@ -102,18 +112,23 @@ ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter&
 }
 
 ferry::Status convertVideo(const ConvertOptions& options) {
-  FERRY_TRY_ASSIGN(const ferry::PixelFormat format, ferry::parsePixelFormat(options.to));
+  FERRY_TRY_ASSIGN(const ferry::FormatName toName, ferry::parseFormatName(options.to));
   FERRY_TRY_ASSIGN(const std::optional<FrameSpec> raw, rawSpecOf(options));
   FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw, rangeOf(options)));
   FrameSpec from = input.spec();
-  from.colour = colourFor(options, input, format);
-  FrameSpec to{format, from.width, from.height, from.colour};
+  FERRY_TRY_ASSIGN(const ferry::FormatName fromName,
+                   raw ? ferry::parseFormatName(options.from) : ferry::FormatName{from.format});
+  from.colour.matrix = matrixFor(options, from, toName.format);
+  FERRY_TRY_ASSIGN(const ferry::ColourRange range, openRangeFor(options, input, fromName, toName));
+  FrameSpec to{toName.format, from.width, from.height, from.colour};
+  from.colour.range = fromName.range.value_or(range);
+  to.colour.range = toName.range.value_or(range);
   const ferry::Subsampling before = ferry::describe(from.format).chroma;
   if (before.x == 1) {
     to.colour.siting = ferry::ChromaSiting::Centre;  // where averaging puts it
   }
   const std::string& scan = input.tags().scanTags;
-  if (before.y != ferry::describe(format).chroma.y &&
+  if (before.y != ferry::describe(to.format).chroma.y &&
       (scan.find(" It") != std::string::npos || scan.find(" Ib") != std::string::npos)) {
     fmt::print(stderr, "{}: warning: the video is interlaced, and its chroma is resampled as if it were not\n",
                kProgram);

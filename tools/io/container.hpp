@@ -45,9 +45,14 @@ inline constexpr std::array kY4mFormats = std::to_array<Y4mFormat>({
     {"420p10", ferry::PixelFormat::I420P10},
     {"422p10", ferry::PixelFormat::I422P10},
     {"444p10", ferry::PixelFormat::I444P10},
+    {"420p12", ferry::PixelFormat::I420P12},
+    {"422p12", ferry::PixelFormat::I422P12},
+    {"444p12", ferry::PixelFormat::I444P12},
+    {"422p16", ferry::PixelFormat::I422P16},
     {"444p16", ferry::PixelFormat::I444P16},
     {"mono", ferry::PixelFormat::Gray8},
     {"mono10", ferry::PixelFormat::Gray10},
+    {"mono12", ferry::PixelFormat::Gray12},
     {"mono16", ferry::PixelFormat::Gray16},
 });
 

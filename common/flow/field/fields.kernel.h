@@ -92,11 +92,12 @@ typedef struct {
 } WarpedPlane;
 
 /// Samples of four bytes are floats.
-FERRY_FUNCTION float sampleIn(FERRY_GLOBAL const uchar* row, int sampleBytes, int index) {
+FERRY_FUNCTION float sampleIn(FERRY_GLOBAL const uchar* row, int sampleBytes, uint wordMask, int index) {
   if (sampleBytes == 1) {
     return (float)row[index];
   }
-  return sampleBytes == 2 ? (float)((FERRY_GLOBAL const ushort*)row)[index] : ((FERRY_GLOBAL const float*)row)[index];
+  return sampleBytes == 2 ? (float)(((FERRY_GLOBAL const ushort*)row)[index] & wordMask)
+                          : ((FERRY_GLOBAL const float*)row)[index];
 }
 
 /// Adding 2^23 puts a whole number in a float's low bits, which a GPU does several times faster than converting.
@@ -128,11 +129,14 @@ FERRY_KERNEL void warpPlane(Item item, int quads, int sampleBytes, Plane dst, Co
                                                   pickBytes(as_uint(biased.z), as_uint(biased.w), 0x0040U), 0x5410U);
     return;
   }
+  const uint wordMask = 0x10000U - (uint)plane.unit;
   for (int channel = 0; channel < plane.channels; ++channel) {
     const int left = x.low * plane.channels + channel;
     const int right = x.high * plane.channels + channel;
-    const float top = mix(sampleIn(upper, sampleBytes, left), sampleIn(upper, sampleBytes, right), x.weight);
-    const float bottom = mix(sampleIn(lower, sampleBytes, left), sampleIn(lower, sampleBytes, right), x.weight);
+    const float top =
+        mix(sampleIn(upper, sampleBytes, wordMask, left), sampleIn(upper, sampleBytes, wordMask, right), x.weight);
+    const float bottom =
+        mix(sampleIn(lower, sampleBytes, wordMask, left), sampleIn(lower, sampleBytes, wordMask, right), x.weight);
     const float value = mix(top, bottom, y.weight);
     const int index = item.x * plane.channels + channel;
     if (sampleBytes == 1) {

@@ -184,11 +184,11 @@ FERRY_FUNCTION void writePlanar(Spans* spans, const Block* block, int sampleByte
 FERRY_FUNCTION void writeChromaPlanes(Spans* spans, const Block* block, int layout, Encoding how, int width) {
   const int kind = chromaKind(layout);
   if (kind == HalvedBytePairs) {
-    writeTexels(spans->at[1], block, recipe(1, 2, 1, 2, true, false), how, width);
+    writeTexels(spans->at[1], block, recipe(1, 2, 1, 2, hasHalfHeight(layout), false), how, width);
   } else if (kind == HalvedBytes) {
     writePlanar(spans, block, 1, 2, hasHalfHeight(layout), how, width);
   } else if (kind == HalvedWordPairs) {
-    writeTexels(spans->at[1], block, recipe(1, 2, 2, 2, true, false), how, width);
+    writeTexels(spans->at[1], block, recipe(1, 2, 2, 2, hasHalfHeight(layout), false), how, width);
   } else if (kind == HalvedWords) {
     writePlanar(spans, block, 2, 2, hasHalfHeight(layout), how, width);
   } else if (kind == Bytes) {

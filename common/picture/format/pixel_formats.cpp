@@ -46,6 +46,16 @@ constexpr std::array kFormats = std::to_array<PixelFormatInfo>({
     {BayerBGGR, "bayer_bggr8", Model::Bayer, {"BGGR"}},
     {BayerGRBG, "bayer_grbg8", Model::Bayer, {"GRBG"}},
     {BayerGBRG, "bayer_gbrg8", Model::Bayer, {"GBRG"}},
+    {Gray12, "gray12le", Model::Gray, {"Y"}, k444, kWords, 12},
+    {GBRP10, "gbrp10le", Model::RGB, {"G", "B", "R"}, k444, kWords, 10},
+    {GBRP16, "gbrp16le", Model::RGB, {"G", "B", "R"}, k444, kWords, 16},
+    {NV16, "nv16", Model::YUV, {"Y", "UV"}, k422},
+    {P210, "p210le", Model::YUV, {"Y", "UV"}, k422, kWords, 10, 6},
+    {P216, "p216le", Model::YUV, {"Y", "UV"}, k422, kWords, 16},
+    {I420P12, "yuv420p12le", Model::YUV, {"Y", "U", "V"}, k420, kWords, 12},
+    {I422P12, "yuv422p12le", Model::YUV, {"Y", "U", "V"}, k422, kWords, 12},
+    {I444P12, "yuv444p12le", Model::YUV, {"Y", "U", "V"}, k444, kWords, 12},
+    {I422P16, "yuv422p16le", Model::YUV, {"Y", "U", "V"}, k422, kWords, 16},
 });
 
 static_assert(std::ranges::all_of(kFormats,
@@ -54,8 +64,15 @@ static_assert(std::ranges::all_of(kFormats,
                                   }),
               "the rows are in the order of PixelFormat");
 
-constexpr std::array kAliases = std::to_array<std::pair<std::string_view, PixelFormat>>(
-    {{"gray8", Gray8}, {"i420", I420}, {"yuy2", YUY2}, {"uyvy", UYVY}});
+constexpr std::array kAliases = std::to_array<std::pair<std::string_view, FormatName>>({
+    {"gray8", {Gray8}},
+    {"i420", {I420}},
+    {"yuy2", {YUY2}},
+    {"uyvy", {UYVY}},
+    {"yuvj420p", {I420, ColourRange::Full}},
+    {"yuvj422p", {I422, ColourRange::Full}},
+    {"yuvj444p", {I444, ColourRange::Full}},
+});
 
 }  // namespace
 
@@ -82,23 +99,28 @@ const PixelFormatInfo& describe(PixelFormat format) {
   return index < kFormats.size() ? kFormats[index] : kUnknown;
 }
 
-PotentialValue<PixelFormat> parsePixelFormat(std::string_view name) {
+PotentialValue<FormatName> parseFormatName(std::string_view name) {
   std::string lower(name);
   std::ranges::transform(lower, lower.begin(),
                          [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
   std::string known;
   for (const PixelFormatInfo& info : kFormats) {
     if (info.name == lower || info.name == lower + "le") {
-      return info.format;
+      return FormatName{info.format};
     }
     known += fmt::format("{}{}", known.empty() ? "" : ", ", info.name);
   }
-  for (const auto& [alias, format] : kAliases) {
+  for (const auto& [alias, meaning] : kAliases) {
     if (alias == lower) {
-      return format;
+      return meaning;
     }
   }
   return detail::invalid("'{}' is no pixel format; they are {}", name, known);
+}
+
+PotentialValue<PixelFormat> parsePixelFormat(std::string_view name) {
+  FERRY_TRY_ASSIGN(const FormatName parsed, parseFormatName(name));
+  return parsed.format;
 }
 
 Layout2D FrameSpec::planeLayout(std::size_t plane) const {

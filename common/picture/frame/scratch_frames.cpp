@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <ferry/backend/image.hpp>
+
 #include "picture/frame/frame_memory.hpp"
 #include "runtime/device/devices.hpp"
 
@@ -9,6 +11,9 @@ namespace ferry::inline FERRY_ABI::detail {
 
 bool isInReach(const Encoder& encoder, const FrameRef& frame, Reach reach) {
   return std::ranges::all_of(planesOf(frame), [&](const Area& plane) {
+    if (backend::kRunsOnHost && plane.memory.kind == MemoryKind::Pinned) {
+      return true;
+    }
     return isOnDevice(plane) && plane.memory.device == encoder.device() &&
            (reach == Reach::RowsAndSurfaces || !isImage(plane));
   });

@@ -9,7 +9,7 @@ namespace ferry::inline FERRY_ABI::detail {
 
 enum class Reach : bool { RowsOnly, RowsAndSurfaces };
 
-/// Whether a kernel on the stream can use the frame where it lies.
+/// Whether a kernel on the stream can use the frame where it lies. To a processor all host memory is pinned.
 bool isInReach(const Encoder& encoder, const FrameRef& frame, Reach reach);
 
 /// Pooled frames on a stream's device, for the work that is queued during this object's life.

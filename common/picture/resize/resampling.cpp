@@ -59,6 +59,8 @@ kernels::Picture pictureOf(const Cutout& cutout, const ResampledOutput& output, 
   picture.down = axisOf(placed.y, placed.height, rect.y, rect.height);
   picture.sampleBytes = static_cast<int>(info.texelOf(0).channelBytes());
   picture.sampleMask = 0xFFFFU >> info.shift << info.shift;
+  picture.keepsFloats = int{info.sampleType == ChannelType::F32 && (output.target.element == kernels::ElementF16 ||
+                                                                    output.target.element == kernels::ElementF32)};
   return picture;
 }
 

@@ -34,6 +34,8 @@ typedef struct {
   Axis across, down;
   int sampleBytes;
   uint sampleMask;
+  /// Gray floats to floats: each sample is its pixel's colour, whatever its value.
+  int keepsFloats;
 } Picture;
 
 typedef struct {
@@ -52,6 +54,8 @@ typedef struct {
   int plain;
 } Sampled;
 
+FERRY_FUNCTION bool keepsFloats(Sampled from) { return !from.plain && from.picture->keepsFloats; }
+
 FERRY_FUNCTION float sampleAt(Sampled from, int component, int x, int y) {
   const Samples samples = from.picture->components[component];
   FERRY_GLOBAL const uchar* at = from.starts[component] + (y >> samples.shiftY) * samples.pitch +
@@ -63,7 +67,8 @@ FERRY_FUNCTION float sampleAt(Sampled from, int component, int x, int y) {
   if (from.picture->sampleBytes == 2) {
     return (float)(word & from.picture->sampleMask);
   }
-  return clamp(as_float(word | (uint)at[2] << 16 | (uint)at[3] << 24), 0.0f, 1.0f);
+  const float value = as_float(word | (uint)at[2] << 16 | (uint)at[3] << 24);
+  return keepsFloats(from) ? value : clamp(value, 0.0f, 1.0f);
 }
 
 FERRY_FUNCTION float4 colourAt(Sampled from, int x, int y) {
@@ -71,6 +76,9 @@ FERRY_FUNCTION float4 colourAt(Sampled from, int x, int y) {
   x += from.picture->across.first;
   y += from.picture->down.first;
   const float first = sampleAt(from, 0, x, y);
+  if (keepsFloats(from)) {
+    return make_float4(first, first, first, 1.0f);
+  }
   const float second = sampleAt(from, 1, x, y);
   const float third = sampleAt(from, 2, x, y);
   return make_float4(shareOf(weights[0], first, second, third), shareOf(weights[1], first, second, third),
@@ -95,19 +103,27 @@ FERRY_FUNCTION Taps tapsOf(Axis axis, int index) {
   return taps;
 }
 
+/// An infinite or NaN float that has no weight must not reach the result.
+FERRY_FUNCTION float4 blended(Sampled from, float4 low, float4 high, float weight) {
+  if (keepsFloats(from) && (weight == 0.0f || low.x == high.x)) {
+    return low;
+  }
+  return addWeighted(low, high - low, weight);
+}
+
 FERRY_FUNCTION float4 bilinearAt(Sampled from, int x, int y) {
   const Taps across = tapsOf(from.picture->across, x);
   const Taps down = tapsOf(from.picture->down, y);
   const float4 topLeft = colourAt(from, across.low, down.low);
   const float4 bottomLeft = colourAt(from, across.low, down.high);
-  const float4 top = addWeighted(topLeft, colourAt(from, across.high, down.low) - topLeft, across.weight);
-  const float4 bottom = addWeighted(bottomLeft, colourAt(from, across.high, down.high) - bottomLeft, across.weight);
-  return addWeighted(top, bottom - top, down.weight);
+  const float4 top = blended(from, topLeft, colourAt(from, across.high, down.low), across.weight);
+  const float4 bottom = blended(from, bottomLeft, colourAt(from, across.high, down.high), across.weight);
+  return blended(from, top, bottom, down.weight);
 }
 
 /// How much of a source pixel lies in the stretch of one output pixel from `start` on.
 FERRY_FUNCTION float coverage(long start, long step, int pixel) {
-  return (float)(min(start + step, (long)(pixel + 1) << 32) - max(start, (long)pixel << 32));
+  return (float)(min(start + step, (long)(pixel + 1) << 32) - max(start, (long)pixel << 32)) * 0x1p-32f;
 }
 
 FERRY_FUNCTION float4 areaAt(Sampled from, int x, int y) {
@@ -124,7 +140,7 @@ FERRY_FUNCTION float4 areaAt(Sampled from, int x, int y) {
     }
     sum = addWeighted(sum, inRow, coverage(top, height, row));
   }
-  return sum * (1.0f / ((float)width * (float)height));
+  return sum * (0x1p64f / ((float)width * (float)height));
 }
 
 FERRY_FUNCTION void storeElement(FERRY_GLOBAL uchar* to, int element, float value) {

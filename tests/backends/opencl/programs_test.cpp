@@ -1,5 +1,6 @@
 #include <ferry/launch.hpp>
 
+#include "program.hpp"
 #include "support/folder.hpp"
 
 FERRY_KERNELS_BEGIN
@@ -15,7 +16,8 @@ namespace {
 /// Launches a kernel that this process has not built yet, as a new process would.
 Status launchAfresh(const UniqueBuffer<int>& out, std::string_view source = {}) {
   detail::Kernel kernel = detail::kernelOf<kernels::writeSeven, int*>();
-  const backend::KernelCode code{source.empty() ? kernel.code->source : source};
+  backend::Programs unbuilt;
+  const backend::KernelCode code{source.empty() ? kernel.code->source : source, &unbuilt};
   kernel.code = &code;
   const std::array arguments{detail::Argument{detail::toOperand(out).area}};
   return detail::launch({kernel, arguments}, 1, Stream::getDefault());

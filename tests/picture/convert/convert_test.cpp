@@ -1,3 +1,9 @@
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include <ferry/backend/image.hpp>
+
 #include "base/hash.hpp"
 #include "picture/convert/conversion.hpp"
 #include "runtime/submit/encoder.hpp"
@@ -31,32 +37,60 @@ Picture solid(const FrameSpec& spec, std::array<double, 3> levels) {
   return picture;
 }
 
-/// Calls `check(source, format, tags, filter)` for each pair of formats, with random pictures, tags and filters.
+/// Calls `check(source, format, tags, filter)` with a random picture, tags and filter.
+template <typename Check>
+void tryPair(Random& random, PixelFormat from, PixelFormat to, std::size_t maxWidth, const Check& check) {
+  const std::size_t least = isBayer(from) ? 2 : 1;
+  const FrameSpec spec{from, random.between(least, maxWidth), random.between(least, 7), randomTags(random)};
+  const Picture source = randomPicture(spec, random);
+  const ColourTags tags = randomTags(random);
+  check(source, to, tags, static_cast<ChromaFilter>(random.between(0, 2) / 2));
+}
+
 template <typename Check>
 void forEveryPair(Random& random, std::size_t maxWidth, const Check& check) {
   for (const PixelFormatInfo& from : pixelFormats()) {
     for (const PixelFormat to : outputFormats()) {
-      const std::size_t least = isBayer(from.format) ? 2 : 1;
-      const FrameSpec spec{from.format, random.between(least, maxWidth), random.between(least, 7), randomTags(random)};
-      const Picture source = randomPicture(spec, random);
-      const ColourTags tags = randomTags(random);
-      check(source, to, tags, static_cast<ChromaFilter>(random.between(0, 2) / 2));
+      tryPair(random, from.format, to, maxWidth, check);
     }
   }
 }
 
-TEST_CASE("every format converts to every other within rounding, and to the same bits on every backend") {
-  Random random(80);
+/// Checks every sample of a few conversions, and hashes them. The pictures depend on the pair alone.
+std::string hashOfPair(PixelFormat from, PixelFormat to) {
+  Random random(detail::stableHash(describe(to).name, detail::stableHash(describe(from).name, 0)));
   std::uint64_t hash = 0;
   for (const std::size_t maxWidth : {5U, 40U, 300U}) {
-    forEveryPair(random, maxWidth, [&](const Picture& source, PixelFormat to, ColourTags tags, ChromaFilter filter) {
-      const Picture result = converted(source, to, tags, filter);
-      requireConverted(result, source, filter);
-      hash = detail::stableHash({reinterpret_cast<const char*>(result.bytes.data()), result.bytes.size()}, hash);
-    });
+    tryPair(random, from, to, maxWidth,
+            [&](const Picture& source, PixelFormat format, ColourTags tags, ChromaFilter filter) {
+              const Picture result = converted(source, format, tags, filter);
+              requireConverted(result, source, filter);
+              hash =
+                  detail::stableHash({reinterpret_cast<const char*>(result.bytes.data()), result.bytes.size()}, hash);
+            });
   }
-  // Each sample is checked above. This pins how they round, which must not depend on the backend.
-  CHECK(hash == 9851994618707187691U);
+  return fmt::format("{:06x}", hash >> 40U);
+}
+
+TEST_CASE("every format converts to every other within rounding, and to the same bits on every backend") {
+  std::istringstream pinned(
+#include "pair_hashes.inc"
+  );
+  for (const PixelFormatInfo& from : pixelFormats()) {
+    std::string line;
+    std::getline(pinned >> std::ws, line);
+    std::istringstream hashes(line.substr(line.find(' ') + 1));
+    std::string row(from.name);
+    std::string changed;
+    for (const PixelFormat to : outputFormats()) {
+      const std::string hash = hashOfPair(from.format, to);
+      std::string expected;
+      hashes >> expected;
+      row += " " + hash;
+      changed += hash != expected ? fmt::format(" {}", describe(to).name) : "";
+    }
+    CHECK_MESSAGE(changed.empty(), from.name, " gives other bits in", changed, "; its row is now:\n", row);
+  }
 }
 
 TEST_CASE("every pair converts between planes at any alignment and in any storage, and writes nothing else") {
@@ -91,8 +125,9 @@ TEST_CASE("formats have the layouts that the fast builds are listed under") {
                                                    {BayerBGGR, kernels::BayerColourFirst},
                                                    {BayerGRBG, kernels::BayerGreenFirst}})) {
     const UniqueFrame src = take(uniqueFrame({format, 4, 4}, "listed"));
-    CHECK(detail::planConversion(detail::Access::ref(dst.borrow()), detail::Access::ref(src.borrow()), {}).src.layout ==
-          layout);
+    CHECK(
+        detail::ConversionPlan(detail::Access::ref(dst.borrow()), detail::Access::ref(src.borrow()), {}).src.layout() ==
+        layout);
   }
 }
 
@@ -108,8 +143,7 @@ TEST_CASE("the fastest kernels give the same bits as the general one") {
       const auto memory = take(uniqueBuffer<std::byte>(spec.packedBytes() + 1, "askew"));
       const Frame askew = take(Frame::wrap(spec, memory->createSubBuffer(1)));
       const UniqueFrame src = upload(source);
-      const detail::ConversionPlan plan =
-          detail::planConversion(detail::Access::ref(askew), detail::Access::ref(src.borrow()), {});
+      const detail::ConversionPlan plan(detail::Access::ref(askew), detail::Access::ref(src.borrow()), {});
       detail::Encoder encoder = take(detail::Encoder::open(Stream::getDefault()));
       REQUIRE_OK(detail::convertByKernel(encoder, plan));
       INFO(describe(from).name, " to ", describe(to).name);
@@ -225,6 +259,21 @@ TEST_CASE("padding, and the low bits of P010, do not reach a converted frame") {
     noisy.bytes[index] |= 0x3FU;
   }
   requireConverted(converted(noisy, RGBA64), clean);
+}
+
+TEST_CASE("a processor uses frames in host memory where they lie, and a GPU takes them through its pool") {
+  Random random(88);
+  const Picture source = randomPicture({NV12, 38, 6}, random);
+  const ConstFrame src = take(ConstFrame::wrap(source.spec, source.bytes));
+  Picture result({RGB, 38, 6});
+  Picture resized(result.spec);
+  const std::size_t before = take(MemoryPool::ofDevice().statistics()).allocations;
+  REQUIRE_OK(convert(take(Frame::wrap(result.spec, result.bytes)), src, Stream::getDefault()));
+  REQUIRE_OK(resize(take(Frame::wrap(resized.spec, resized.bytes)), src, Stream::getDefault()));
+  REQUIRE_OK(Stream::getDefault().synchronize());
+  CHECK((take(MemoryPool::ofDevice().statistics()).allocations == before) == backend::kRunsOnHost);
+  requireConverted(result, source);
+  requireConverted(resized, source);
 }
 
 TEST_CASE("three frames converted one after another stay three") {

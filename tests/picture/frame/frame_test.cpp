@@ -18,6 +18,31 @@ TEST_CASE("formats parse from and print as FFmpeg's names") {
   CHECK_REFUSED(parsePixelFormat("p010be {}"), "'p010be {}'", "nv12, nv21");
 }
 
+TEST_CASE("only the yuvj names give a range") {
+  for (const auto& [name, format] :
+       {std::pair("yuvj420p", I420), std::pair("YUVJ422P", I422), std::pair("yuvj444p", I444)}) {
+    const FormatName parsed = take(parseFormatName(name));
+    CHECK(parsed.format == format);
+    CHECK(parsed.range == ColourRange::Full);
+    CHECK(take(parsePixelFormat(name)) == format);
+  }
+  CHECK_FALSE(take(parseFormatName("yuv420p")).range.has_value());
+}
+
+TEST_CASE("planes may come as a list, and a container of pixels is still one plane") {
+  Bytes luma{1, 2, 3, 4};
+  const UniqueBuffer<std::uint8_t> chroma = upload(Bytes{5, 6});
+  const FrameSpec spec{NV12, 2, 2};
+  ConstFrame::PlaneList planes{luma};
+  CHECK_REFUSED(ConstFrame::wrapPlanes(spec, planes), "2 planes, and 1");
+  planes.emplace_back(chroma);
+  REQUIRE_BYTES(download(take(ConstFrame::wrapPlanes(spec, planes))).bytes, Bytes{1, 2, 3, 4, 5, 6});
+  REQUIRE_BYTES(download(take(Frame::wrapPlanes(spec, {luma, chroma}))).bytes, Bytes{1, 2, 3, 4, 5, 6});
+
+  std::vector<std::array<std::uint8_t, 4>> pixels{{7, 8, 9, 10}};
+  REQUIRE_BYTES(download(take(Frame::wrapPlanes({RGBA, 1, 1}, pixels))).bytes, Bytes{7, 8, 9, 10});
+}
+
 TEST_CASE("frames copy between any two storages, plane by plane") {
   Random random(90);
   for (const PixelFormatInfo& info : pixelFormats()) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "support/frames.hpp"
 #include "support/half.hpp"
@@ -178,6 +179,33 @@ TEST_CASE("bilinear resizing takes pixels as squares, not as points at the corne
   REQUIRE_BYTES(resized(3), Bytes{17, 150, 67});
 }
 
+TEST_CASE("floats to floats are never clamped, and floats to levels are") {
+  using Limits = std::numeric_limits<float>;
+  const Stream stream = Stream::getDefault();
+  const auto resized = [&](const std::vector<float>& row, std::size_t width, ResizeFilter filter) {
+    std::vector<float> result(width);
+    REQUIRE_OK(resize(take(Frame::wrap({GrayF32, width, 1}, result)),
+                      take(ConstFrame::wrap({GrayF32, row.size(), 1}, row)), stream, {filter}));
+    REQUIRE_OK(stream.synchronize());
+    return result;
+  };
+  const std::vector<float> depths{100, -5, 0.123456789F, Limits::infinity(), Limits::max(), 7};
+  for (const ResizeFilter filter : {ResizeFilter::Bilinear, ResizeFilter::Area}) {
+    CHECK(resized(depths, depths.size(), filter) == depths);
+    CHECK(resized({100, 300, -5, -7}, 2, filter) == std::vector<float>{200, -6});
+  }
+
+  const std::vector<float> beyond{2, -1};
+  const ConstFrame src = take(ConstFrame::wrap({GrayF32, 2, 1}, beyond));
+  const auto floats = take(uniqueBuffer<float>(6, "floats"));
+  REQUIRE_OK(toTensor(floats, {src}, {2, 1}, stream));
+  CHECK(download(floats) == std::vector<float>{510, -255, 510, -255, 510, -255});
+  const auto level = take(uniqueBuffer<std::uint8_t>(1, "level"));
+  REQUIRE_OK(
+      toTensor(level, {src}, {.width = 1, .height = 1, .channels = TensorChannels::Gray, .scale = 0.8F}, stream));
+  REQUIRE_BYTES(download(level), Bytes{102});
+}
+
 TEST_CASE("a letterbox keeps the aspect ratio, in the middle") {
   const auto place = [](std::size_t width, std::size_t height, Fit fit = Fit::Letterbox) {
     const Rect rect = placePicture(width, height, 640, 640, fit);
@@ -204,9 +232,10 @@ TEST_CASE("a frame is resized into any format and storage") {
       REQUIRE_OK(resize(dst.frame(), upload(source), Stream::getDefault(), options));
       const Rect whole{0, 0, source.spec.width, source.spec.height};
       const auto asItIs = [](const Pixel& colour, bool /*isPadding*/) { return colour; };
+      // The tolerance is for rounding to 16 bits, and then to the destination's.
       requireColours(download(dst.frame()),
                      resampled(source, whole, dst.frame().width(), dst.frame().height(), options, asItIs),
-                     describe(to).bits < 16 ? 0.52 : 1.05, ColourMatrix::BT709);
+                     0.51 + 0.54 * std::ldexp(1, std::min(describe(to).bits, 16) - 16), ColourMatrix::BT709);
       dst.requireGuardsIntact();
     }
   }

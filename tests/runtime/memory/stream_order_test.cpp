@@ -1,5 +1,7 @@
 #include <functional>
 
+#include <ferry/backend/image.hpp>
+
 #include "support/frames.hpp"
 #include "support/gate.hpp"
 
@@ -255,7 +257,7 @@ TEST_CASE_FIXTURE(InStreamOrder,
       REQUIRE_OK(convert(dst, src, own));
     }
   });
-  CHECK(blocks == 1);
+  CHECK(blocks == (backend::kRunsOnHost ? 0 : 1));
   gate.open();
   REQUIRE_BYTES(download(dst).bytes, Bytes(dst->spec().packedBytes(), 255));
 }
@@ -275,7 +277,7 @@ TEST_CASE_FIXTURE(InStreamOrder, "resizes of a host frame need one block and no 
       resizeAndWait();
     }
   });
-  CHECK(blocks == 1);
+  CHECK(blocks == (backend::kRunsOnHost ? 0 : 1));
   CHECK(gate.isHolding());
 }
 

@@ -1,0 +1,32 @@
+#include "picture/pictures.hpp"
+
+#include <cstring>
+
+namespace ferry::bench {
+
+test::Picture randomPicture(const FrameSpec& spec) {
+  test::Picture picture(spec);
+  std::memcpy(picture.bytes.data(), randomBytes(picture.bytes.size()).data(), picture.bytes.size());
+  const PixelFormatInfo& info = describe(spec.format);
+  // With its sign and the top bits of its exponent fixed, a float lies between 1/128 and 1/8.
+  const bool floats = info.sampleType == ChannelType::F32;
+  const std::uint32_t kept = floats ? 0x3DFFFFFFU : ((1U << info.bits) - 1) << info.shift;
+  const std::uint32_t set = floats ? 0x3C000000U : 0;
+  const std::size_t lastByte = info.texelOf(0).channelBytes() - 1;
+  for (std::size_t index = 0; index < picture.bytes.size(); ++index) {
+    const std::size_t shift = 8 * (index & lastByte);
+    picture.bytes[index] = static_cast<std::uint8_t>((picture.bytes[index] & kept >> shift) | set >> shift);
+  }
+  return picture;
+}
+
+void checkConverted(const ConstFrame& frame, const test::Picture& source, ChromaFilter filter) {
+  constexpr std::size_t kCheckedRowStep = 431;
+  test::Picture result(frame.spec());
+  require(memcpyBlocking(take(Frame::wrap(result.spec, result.bytes)), frame));
+  if (const std::string mismatch = firstMismatch(result, source, filter, kCheckedRowStep); !mismatch.empty()) {
+    throw std::runtime_error(std::string(describe(source.spec.format).name) + ": " + mismatch);
+  }
+}
+
+}  // namespace ferry::bench
