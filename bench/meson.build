@@ -6,12 +6,14 @@ endif
 # A backend replaces these where it finds its peer's library.
 optional_peers = files('support/no_library_peers.cpp')
 flow_peer = files('support/no_flow_peer.cpp')
+swscale_peer = files('support/no_swscale_peer.cpp')
 peer_links = []
 subdir('backends' / backend)
 
 executable(
   'ferry-bench',
   files(
+    '../tests/support/formats.cpp',
     '../tests/support/picture.cpp',
     '../tests/support/scene.cpp',
     'backends' / backend / 'peers.cpp',
@@ -29,7 +31,7 @@ executable(
     'support/results.cpp',
     'support/stopwatch.cpp',
     'support/workload.cpp',
-  ) + optional_peers + flow_peer,
+  ) + optional_peers + flow_peer + swscale_peer,
   kernel_compiler.process('runtime/tuning.cpp', extra_args: '-I' + meson.current_source_dir()),
   dependencies: [ferry_dep, stitcher_dep, fmt, google_benchmark],
   link_args: peer_links,

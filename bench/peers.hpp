@@ -17,6 +17,8 @@ void addPeerRectangles(Workload& workload, const Buffer2D& dst, const Buffer2D& 
 
 /// The frames are pitched.
 void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src);
+/// On one thread, for frames that the host can address.
+void addSwscaleConversion(Workload& workload, const Frame& dst, const Frame& src);
 /// Of bytes.
 void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src);
 

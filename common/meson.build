@@ -94,17 +94,22 @@ source_groups = {
   ),
   'picture': files(
     'picture/colour/colour_maths.cpp',
+    'picture/convert/chroma_weights.cpp',
     'picture/convert/convert.cpp',
+    'picture/convert/frame_copy.cpp',
+    'picture/convert/launch_conversion.cpp',
     'picture/convert/plan_conversion.cpp',
+    'picture/format/components.cpp',
     'picture/format/pixel_formats.cpp',
     'picture/frame/check_frame.cpp',
-    'picture/frame/frame_copy.cpp',
-    'picture/frame/frame_fill.cpp',
     'picture/frame/frame_memory.cpp',
     'picture/frame/scratch_frames.cpp',
     'picture/resize/resampling.cpp',
     'picture/resize/resize.cpp',
     'picture/resize/to_tensor.cpp',
+    'picture/samples/bind_frame.cpp',
+    'picture/samples/frame_fill.cpp',
+    'picture/samples/kernel_frames.cpp',
   ),
   'flow': files(
     'flow/engine/hardware_engine.cpp',
@@ -138,10 +143,14 @@ foreach name, group : source_groups
 endforeach
 
 kernel_sources = files(
+  # The slowest come first.
+  'picture/convert/plain_builds.cpp',
+  'picture/convert/filter_builds.cpp',
+  'picture/convert/mosaic_builds.cpp',
+  'picture/convert/pair_builds.cpp',
   'transfer/copy/copy_batch.cpp',
   'transfer/copy/copy_kernels.cpp',
   'transfer/fill/fill_kernels.cpp',
-  'picture/convert/convert_kernels.cpp',
   'picture/resize/resize_kernels.cpp',
   'flow/field/field_kernels.cpp',
   'flow/portable/flow_kernels.cpp',

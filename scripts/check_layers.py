@@ -31,6 +31,7 @@ LAYERS = [
     "picture/format",
     "picture/colour",
     "picture/frame",
+    "picture/samples",
     "picture/convert",
     "picture/resize",
     "flow/field",

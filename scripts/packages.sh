@@ -25,6 +25,7 @@ package_table=(
   "pocl-opencl-icd     opencl          has_opencl_driver -"
   "libvulkan-dev       lint            has_header vulkan/vulkan.h"
   "libyuv-dev          lint            has_header libyuv.h"
+  "libswscale-dev      lint            has_header libswscale/swscale.h"
   "cmake               packaging       has_command cmake"
   "git                 packaging       has_command git"
   "python3-venv        lint            has_python_module ensurepip"

@@ -28,7 +28,11 @@ test_sources = files(
   'transfer/raster/plan_test.cpp',
   'transfer/raster/planner_test.cpp',
   'transfer/raster/raster_test.cpp',
+  'picture/convert/bayer_test.cpp',
   'picture/convert/convert_test.cpp',
+  'picture/convert/pairs_test.cpp',
+  'picture/convert/tags_test.cpp',
+  'picture/frame/bottom_up_test.cpp',
   'picture/frame/frame_test.cpp',
   'picture/resize/resize_test.cpp',
   'flow/accuracy_test.cpp',
@@ -38,7 +42,7 @@ test_sources = files(
   'interop/dlpack_test.cpp',
   'interop/external_memory_test.cpp',
 )
-test_kernel_sources = files('runtime/launch/launch_test.cpp', 'runtime/launch/surfaces_test.cpp', 'runtime/record/recording_test.cpp', 'runtime/tuning/tuner_test.cpp')
+test_kernel_sources = files('picture/samples/frame_kernel_test.cpp', 'runtime/launch/launch_test.cpp', 'runtime/launch/surfaces_test.cpp', 'runtime/record/recording_test.cpp', 'runtime/tuning/tuner_test.cpp')
 test_dependencies = [internals_dep]
 sanitized = get_option('b_sanitize') != 'none'
 test_environment = {'FERRY_CACHE_DIR': meson.current_build_dir() / 'programs'} + (sanitized ? {'FERRY_TEST_NO_HUGE': '1'} : {})
@@ -56,7 +60,7 @@ support = static_library(
   override_options: quick,
 )
 # The exception: the references for colour and motion are most of their tests' time, and have nothing for a sanitizer to find.
-reference = static_library('reference', ['support/picture.cpp', 'support/scene.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
+reference = static_library('reference', ['support/formats.cpp', 'support/picture.cpp', 'support/scene.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
 
 test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
 test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.'), 'link_with': [test_main, support, reference], 'override_options': quick}

@@ -62,8 +62,20 @@ ConvertOptions parseConvertOptions(int argc, char** argv) {
       ->transform(oneOf({"bt601", "bt709", "bt2020"}));
   app.add_option("--range", options.range, "Of the YUV side; the default is the Y4M header's, or else limited")
       ->transform(oneOf({"limited", "full"}));
-  app.add_option("--chroma", options.chroma, "How chroma is upsampled; the default is nearest")
+  app.add_option("--chroma", options.chroma, "How chroma is resampled; the default is nearest, which ignores siting")
       ->transform(oneOf({"nearest", "bilinear"}));
+  app.add_option("--input-siting", options.inputSiting,
+                 "Of the input's chroma; the default is the Y4M header's, or else left")
+      ->transform(oneOf({"left", "centre", "topleft"}));
+  app.add_option("--siting", options.siting, "Of the output's chroma; the default is the input's, or else centre")
+      ->transform(oneOf({"left", "centre", "topleft"}));
+  app.add_flag("--interlaced", options.interlaced, "Converts 4:2:0 field by field, as a Y4M header's It or Ib does");
+  app.add_option("--demosaic", options.demosaic, "For Bayer input; the default is bilinear")
+      ->transform(oneOf({"bilinear", "malvar"}));
+  app.add_option("--black-level", options.blackLevel, "For Bayer input, at its own depth");
+  app.add_option("--white-balance", options.whiteBalance,
+                 "For Bayer input: factors for red, green and blue, such as 2,1,1.5")
+      ->delimiter(',');
   app.parseOrExit(argc, argv);
   return options;
 }

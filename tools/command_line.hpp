@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -14,7 +15,10 @@ namespace tools {
 
 /// A word that was not given is empty.
 struct ConvertOptions {
-  std::string input, output, from, to, size, matrix, range, chroma;
+  std::string input, output, from, to, size, matrix, range, chroma, inputSiting, siting, demosaic;
+  bool interlaced = false;
+  float blackLevel = 0;
+  std::array<float, 3> whiteBalance{1, 1, 1};
 };
 ConvertOptions parseConvertOptions(int argc, char** argv);
 

@@ -16,12 +16,21 @@ enum class ColourRange : std::uint8_t { Limited, Full };
 /// as in BT.2020.
 enum class ChromaSiting : std::uint8_t { Left, Centre, TopLeft };
 
-/// What a YUV frame's samples mean. RGB, Bayer and gray frames are always full range; a gray one's matrix says how it
+/// What alpha has to do with the colour. Independent is a fourth channel that never touches it. Straight alpha weighs
+/// the colour wherever pixels are mixed, and premultiplied colour has been weighed already.
+enum class AlphaMode : std::uint8_t { Independent, Straight, Premultiplied };
+
+/// In an interlaced 4:2:0 frame the rows of chroma belong to the two fields in turn, so its height is a multiple of 4.
+enum class Scan : std::uint8_t { Progressive, Interlaced };
+
+/// What a frame's samples mean. RGB, Bayer and gray frames are always full range; a gray one's matrix says how it
 /// is made from RGB. Transfer functions and primaries are passed through untouched.
 struct ColourTags {
   ColourMatrix matrix = ColourMatrix::BT709;
   ColourRange range = ColourRange::Limited;
   ChromaSiting siting = ChromaSiting::Left;
+  AlphaMode alpha = AlphaMode::Independent;
+  Scan scan = Scan::Progressive;
 
   bool operator==(const ColourTags&) const = default;
 };

@@ -27,15 +27,22 @@ enum class FrameStorage : std::uint8_t {
 
 /// Where a plane lies in linear memory.
 struct PlanePlace {
+  /// Of the top row.
   std::size_t offsetBytes = 0;
+  /// It may come from `signedPitch`.
   std::size_t pitchBytes = 0;
 };
+
+/// A pitch that may be negative, for a frame that lies bottom-up.
+constexpr std::size_t signedPitch(std::ptrdiff_t bytes) { return static_cast<std::size_t>(bytes); }
 
 namespace detail {
 
 struct FrameRef {
   FrameSpec spec{};
   std::array<Area, kMaxPlanes> planes{};
+  /// Whether the last row of each plane is the picture's top.
+  bool bottomUp = false;
 
   bool operator==(const FrameRef&) const = default;
 };
@@ -115,6 +122,8 @@ class BasicFrame {
   PixelFormat format() const { return ref_.spec.format; }
   std::size_t width() const { return ref_.spec.width; }
   std::size_t height() const { return ref_.spec.height; }
+  /// Whether the picture's top is the last row in memory.
+  bool isBottomUp() const { return ref_.bottomUp; }
   /// False for a default handle, a bad view, and after release.
   bool wasAllocated() const { return detail::isLive(ref_.planes[0].memory); }
 
@@ -128,6 +137,13 @@ class BasicFrame {
     view.ref_.spec.colour = colour;
     return view;
   }
+  /// The same samples upside down, each plane by itself, as a negative pitch gives them.
+  BasicFrame flipped() const {
+    BasicFrame view = crop({0, 0, width(), height()});
+    view.ref_.bottomUp = !ref_.bottomUp;
+    return view;
+  }
+  /// These three have their rows in the order of memory; see `isBottomUp`.
   BasicBuffer2D<Byte> pitchedPlane(std::size_t plane) const {
     return planeAs<BasicBuffer2D<Byte>>(plane, detail::MemoryKind::Device);
   }

@@ -21,7 +21,7 @@ namespace detail {
 
 template <auto Function, typename... Types>
 const Kernel& kernelOf() {
-  static constexpr std::array<Parameter, sizeof...(Types)> kParameters{ParameterTraits<Types>::kParameter...};
+  static constexpr auto kParameters = parametersOf<Types...>();
   static const Kernel kKernel{decoratedFunctionName<Function>(), kParameters, &backend::codeOf<Function, Types...>()};
   return kKernel;
 }
@@ -37,9 +37,13 @@ struct Launcher<Function, void (*)(kernels::Item, Declared...)> {
   template <typename Submit, typename... Given>
   static std::invoke_result_t<Submit, KernelCall> withCall(const Submit& submit, Given&... given) {
     if constexpr (sizeof...(Given) == sizeof...(Declared)) {
-      return submit(
-          KernelCall{kernelOf<Function, Passed<Declared, Given>...>(),
-                     std::array<Argument, sizeof...(Given)>{eraseArgument(bindArgument<Declared>(given))...}});
+      const auto submitBound = [&](const auto&... bound) {
+        std::array<Argument, parametersOf<Passed<Declared, Given>...>().size()> arguments{};
+        [[maybe_unused]] Argument* next = arguments.data();
+        ((next = eraseArgument<Passed<Declared, Given>>(next, bound)), ...);
+        return submit(KernelCall{kernelOf<Function, Passed<Declared, Given>...>(), arguments});
+      };
+      return submitBound(bindArgument<Declared>(given)...);
     } else {
       static_assert(sizeof...(Given) == sizeof...(Declared), "the kernel takes another number of arguments");
       return Status{};

@@ -53,6 +53,40 @@ enum class PixelFormat : std::uint8_t {
   I422P12,
   I444P12,
   I422P16,
+  NV24,
+  Y210,
+  I420A,
+  I444AP16,
+  V210,
+  ARGB,
+  ABGR,
+  RGB0,
+  BGR0,
+  RGB565,
+  X2RGB10,
+  X2BGR10,
+  RGB48,
+  GBRPF32,
+  RGBF16,
+  RGBAF16,
+  RGBF32,
+  RGBAF32,
+  BayerRGGB10,
+  BayerBGGR10,
+  BayerGRBG10,
+  BayerGBRG10,
+  BayerRGGB12,
+  BayerBGGR12,
+  BayerGRBG12,
+  BayerGBRG12,
+  BayerRGGB14,
+  BayerBGGR14,
+  BayerGRBG14,
+  BayerGBRG14,
+  BayerRGGB16,
+  BayerBGGR16,
+  BayerGRBG16,
+  BayerGBRG16,
 };
 
 enum class ColourModel : std::uint8_t { Gray, RGB, YUV, Bayer };
@@ -67,25 +101,39 @@ struct Subsampling {
   bool operator==(const Subsampling&) const = default;
 };
 
+/// How a format's samples lie in a texel.
+enum class Packing : std::uint8_t {
+  /// Each is a number of the `sampleType`.
+  WholeSamples,
+  /// All are fields of one little-endian number, from its low end; `fieldBits` has their widths.
+  BitFields,
+  /// Three 10-bit fields in each 32-bit word, and rows padded to whole blocks of 48 pixels.
+  V210,
+};
+
 struct FERRY_API PixelFormatInfo {
   PixelFormat format;
   /// FFmpeg's pix_fmt, where it has one.
   std::string_view name;
   ColourModel model;
-  /// The samples of one texel of each plane, in the order of memory. For Bayer, the 2x2 pattern instead.
+  /// The samples of one texel of each plane, in the order of memory. X is padding. For Bayer, the 2x2 pattern
+  /// instead.
   std::array<std::string_view, kMaxPlanes> planes;
   Subsampling chroma{};
   /// Words are little-endian.
   ChannelType sampleType = ChannelType::U8;
+  /// Of the deepest component.
   int bits = 8;
   /// The unused bits below those, as in P010.
   int shift = 0;
+  Packing packing = Packing::WholeSamples;
+  std::array<int, 4> fieldBits{};
 
   std::size_t planeCount() const;
-  /// It has three channels for RGB and BGR, which no Surface has.
+  /// It has three channels for RGB and its like, which no Surface has. A 32-bit number of fields counts as four bytes.
   TexelFormat texelOf(std::size_t plane) const;
   Subsampling subsamplingOf(std::size_t plane) const;
-  bool hasAlpha() const { return planes[0].ends_with('A'); }
+  bool hasAlpha() const;
 };
 
 /// Every format, in the order of PixelFormat.

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <cstring>
 
-#include "picture/convert/conversion.hpp"
+#include "picture/convert/launch_conversion.hpp"
 #include "runtime/launch/enqueue.hpp"
+#include "runtime/seam/native_kernels.hpp"
 
 namespace ferry::inline FERRY_ABI::kernels {
 namespace {
@@ -28,11 +29,11 @@ FERRY_INLINE float byteOf(uint bits, int index) {
 }
 
 FERRY_INLINE uint byteFrom(float4 weights, float first, float second, float third) {
-  return levelOf(shareOf(weights, first, second, third), 255.0F) & 0xFFU;
+  return levelOfShare(saturate(mapColour(weights, first, second, third)), 255.0F) & 0xFFU;
 }
 
-FERRY_INLINE void yuv420ToRgba(Item item, int planar, Recolouring colours, Plane dst, ConstPlane luma,
-                               ConstPlane second, ConstPlane third) {
+FERRY_INLINE void yuv420ToRgba(Item item, int planar, ColourMap colours, Plane dst, ConstPlane luma, ConstPlane second,
+                               ConstPlane third) {
   const uint chroma = planar != 0 ? loadAt<uchar>(second, item.x, item.y) | loadAt<uchar>(third, item.x, item.y) << 8U
                                   : loadAt<ushort>(second, item.x, item.y);
   FERRY_UNROLL
@@ -52,7 +53,7 @@ FERRY_INLINE void yuv420ToRgba(Item item, int planar, Recolouring colours, Plane
   }
 }
 
-FERRY_INLINE void rgbaToYuv420(Item item, int planar, Recolouring colours, Plane luma, Plane second, Plane third,
+FERRY_INLINE void rgbaToYuv420(Item item, int planar, ColourMap colours, Plane luma, Plane second, Plane third,
                                ConstPlane src) {
   float sums[3] = {};
   FERRY_UNROLL
@@ -70,8 +71,8 @@ FERRY_INLINE void rgbaToYuv420(Item item, int planar, Recolouring colours, Plane
     }
     storeAt<ushort>(luma, item.x, y, pair);
   }
-  const uint low = byteFrom(colours.weights[1], sums[0] / 4, sums[1] / 4, sums[2] / 4);
-  const uint high = byteFrom(colours.weights[2], sums[0] / 4, sums[1] / 4, sums[2] / 4);
+  const uint low = byteFrom(colours.weights[1], sums[0], sums[1], sums[2]);
+  const uint high = byteFrom(colours.weights[2], sums[0], sums[1], sums[2]);
   if (planar != 0) {
     storeAt<uchar>(second, item.x, item.y, low);
     storeAt<uchar>(third, item.x, item.y, high);
@@ -85,24 +86,31 @@ FERRY_INLINE void rgbaToYuv420(Item item, int planar, Recolouring colours, Plane
 
 namespace ferry::inline FERRY_ABI::backend {
 
-PotentialValue<std::size_t> convertNatively(detail::Encoder& encoder, const detail::ConversionPlan& plan) {
-  const bool toRgba = plan.dst.layout() == detail::kRgba;
-  const int yuv = (toRgba ? plan.src : plan.dst).layout();
-  const bool covered = (toRgba || plan.src.layout() == detail::kRgba) && (yuv == detail::kNv12 || yuv == detail::kI420);
-  if (!covered || plan.reading != kernels::ReadNearest || plan.width < 2) {
-    return std::size_t{0};
-  }
-  const Range items = Range(plan.width / 2, (plan.height + 1) / 2).grouped({256, 1});
-  const detail::KernelFrame& dst = plan.dst;
-  const detail::KernelFrame& src = plan.src;
-  const auto run = [&](auto planar) {
-    return toRgba ? detail::enqueue<kernels::yuv420ToRgba>(encoder, items, planar, plan.job.colours, dst.rows(0),
-                                                           src.rows(0), src.rows(1), src.rows(2))
-                  : detail::enqueue<kernels::rgbaToYuv420>(encoder, items, planar, plan.job.colours, dst.rows(0),
-                                                           dst.rows(1), dst.rows(2), src.rows(0));
+PotentialValue<bool> convertNatively(detail::Encoder& encoder, const detail::ConversionLaunch& launch) {
+  const bool toRgba = launch.job.to == kernels::LayoutRgba;
+  const int yuv = toRgba ? launch.job.from : launch.job.to;
+  const bool covered = (toRgba || launch.job.from == kernels::LayoutRgba) &&
+                       (yuv == kernels::LayoutNv12 || yuv == kernels::LayoutI420) &&
+                       launch.reading == kernels::ReadNearest && launch.writing == kernels::WriteMean;
+  // Neither a field nor bottom-up.
+  const auto hasPlainRows = [](const detail::KernelFrame& frame) {
+    return frame.shape.components[0].pitch == static_cast<long>(frame.planes[0].layout.pitchBytes);
   };
-  FERRY_TRY(yuv == detail::kI420 ? run(constant<1>) : run(constant<0>));
-  return plan.width / 2 * 2;
+  if (!covered || !hasPlainRows(launch.dst) || !hasPlainRows(launch.src) || launch.dst.shape.width % 2 != 0) {
+    return false;
+  }
+  const Range items = Range(launch.dst.shape.width / 2, (launch.dst.shape.height + 1) / 2).grouped({256, 1});
+  const auto& dst = launch.dst.planes;
+  const auto& src = launch.src.planes;
+  const kernels::ColourMap& colours = launch.src.shape.colours;
+  const auto run = [&](auto planar) {
+    return toRgba
+               ? detail::enqueue<kernels::yuv420ToRgba>(encoder, items, planar, colours, dst[0], src[0], src[1], src[2])
+               : detail::enqueue<kernels::rgbaToYuv420>(encoder, items, planar, colours, dst[0], dst[1], dst[2],
+                                                        src[0]);
+  };
+  FERRY_TRY(yuv == kernels::LayoutI420 ? run(constant<1>) : run(constant<0>));
+  return true;
 }
 
 }  // namespace ferry::inline FERRY_ABI::backend

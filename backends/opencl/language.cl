@@ -71,7 +71,39 @@ FERRY_FUNCTION uint pickBytes(uint low, uint high, uint selector) {
   asm("prmt.b32 %0, %0, %1, %2;" : "+r"(low) : "r"(high), "r"(selector));
   return low;
 }
+
+#undef prefetch
+#define prefetch ferry_prefetch
+FERRY_FUNCTION void prefetch(const __global void* address, int count) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+FERRY_FUNCTION uint ferry_peers(void) {
+  uint peers;
+  asm volatile("activemask.b32 %0;" : "=r"(peers));
+  return peers;
+}
+
+FERRY_FUNCTION uint ferry_laneAt(int step) {
+  uint lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane + (uint)step;
+}
+
+FERRY_FUNCTION bool ferry_hasPeer(uint peers, int step) {
+  const uint lane = ferry_laneAt(step);
+  return (uint)get_local_id(0) + (uint)step < (uint)get_local_size(0) && lane < 32U && (peers >> lane & 1U) != 0U;
+}
+
+FERRY_FUNCTION uint ferry_fromPeer(uint peers, int step, uint own) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(own) : "r"(ferry_laneAt(step)), "r"(peers));
+  return own;
+}
 #else
+FERRY_FUNCTION uint ferry_peers(void) { return 0U; }
+FERRY_FUNCTION bool ferry_hasPeer(uint peers, int step) { return false; }
+FERRY_FUNCTION uint ferry_fromPeer(uint peers, int step, uint own) { return own; }
+
 FERRY_FUNCTION float saturate(float value) { return as_float(min(max(as_int(value), 0), 0x3F800000)); }
 
 FERRY_FUNCTION uint pickBytes(uint low, uint high, uint selector) {
@@ -81,6 +113,11 @@ FERRY_FUNCTION uint pickBytes(uint low, uint high, uint selector) {
 #endif
 
 FERRY_FUNCTION uint funnelShift(uint low, uint high, int bits) { return (uint)(upsample(high, low) >> bits); }
+
+FERRY_FUNCTION void ferry_replaceBits(__global uint* word, uint mask, uint bits) {
+  atomic_and(word, ~mask);
+  atomic_or(word, bits);
+}
 
 FERRY_FUNCTION float halfToFloat(ushort bits) { return vload_half(0, (const __private half*)&bits); }
 

@@ -50,6 +50,7 @@ class ArgumentWriter {
       case ParameterKind::GroupMemory:
         break;
       case ParameterKind::Value:
+      case ParameterKind::Frame:
         writeBytes(argument.value, element);
         break;
       case ParameterKind::Pointer:

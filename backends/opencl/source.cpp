@@ -70,6 +70,9 @@ Binding bindingOf(const detail::Parameter& parameter, std::string_view name, std
       return {"", "(GroupMemory){ferry_shared}"};
     case ParameterKind::Value:
       return {fmt::format(", {} {}", typeName(parameter.type, source), name), std::string(name)};
+    case ParameterKind::Frame:
+      return {fmt::format(", FrameShape {}", name),
+              fmt::format("(Frame{}){{{}", parameter.written ? "Out" : "In", name)};
     case ParameterKind::Pointer:
       return {buffer, pointer};
     case ParameterKind::BufferList:
@@ -97,6 +100,9 @@ std::string programText(const detail::Kernel& kernel, std::size_t buffers) {
         bindingOf(kernel.parameters[index], fmt::format("ferry_{}", index), kernel.code->source, buffers);
     all.declared += binding.declared;
     all.passed += ", " + binding.passed;
+    const bool endsFrame = index >= detail::kFramePointers &&
+                           kernel.parameters[index - detail::kFramePointers].kind == ParameterKind::Frame;
+    all.passed += endsFrame ? "}" : "";
   }
   const std::string opening = kernel.sharesGroupMemory()
                                   ? fmt::format("__local uint4 ferry_shared[{}];", kernel.parameters.back().constant)

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "peers.hpp"
 #include "picture/pictures.hpp"
 
@@ -11,6 +13,8 @@ namespace {
 using enum PixelFormat;
 
 enum class Rows : bool { Packed, Aligned };
+
+using AddPeer = void (*)(Workload& workload, const Frame& dst, const Frame& src);
 
 /// Memory that a whole sweep shares: half of what is rotated through for sources, and half for destinations.
 class SweepMemory {
@@ -28,22 +32,27 @@ class SweepMemory {
     require(memcpyBlocking(take(Frame::wrap(top_.spec, top_.bytes)), topOf(sources_.front())));
   }
 
-  /// Gives the case's label.
-  std::string setUp(Workload& workload, PixelFormat to, Against against) const {
+  /// Without a peer it is set up against the limit. Gives the case's label.
+  std::string setUp(Workload& workload, PixelFormat to, AddPeer addPeer = nullptr,
+                    const ConvertOptions& options = test::kNoOptions) const {
     const FrameSpec& from = sources_.front().spec();
     const std::vector<Frame> results = framesIn(resultBytes_, {to, from.width, from.height, kTags});
     for (std::size_t set = 0; set < std::max(sources_.size(), results.size()); ++set) {
       const Frame& dst = results[set % results.size()];
       const Frame& src = sources_[set % sources_.size()];
-      workload.ferry.calls.emplace_back([=, on = workload.stream.borrow()] { require(convert(dst, src, on)); });
-      if (against == Against::Peer) {
-        addPeerConversion(workload, dst, src);
+      workload.ferry.calls.emplace_back(
+          [=, on = workload.stream.borrow()] { require(convert(dst, src, on, options)); });
+      if (addPeer != nullptr) {
+        addPeer(workload, dst, src);
       }
     }
-    require(memsetBlocking(results.front().pitchedPlane(0), 0xEE));
+    if (addPeer != nullptr && workload.peer.calls.empty()) {
+      return {};
+    }
+    require(memsetBlocking(topOf(results.front()).pitchedPlane(0), 0xEE));
     workload.ferry.calls.front()();
-    checkConverted(topOf(results.front()), top_, ChromaFilter::Nearest);
-    if (against == Against::Limit) {
+    checkConverted(topOf(results.front()), top_, options, kCheckedRowStep);
+    if (addPeer == nullptr) {
       addLimit(workload, from.packedBytes() + results.front().spec().packedBytes());
     }
     workload.timed = Timed::DeviceOnly;
@@ -53,7 +62,9 @@ class SweepMemory {
  private:
   /// NPP and libyuv have most conversions only for it.
   static constexpr ColourTags kTags{ColourMatrix::BT601};
-  static constexpr std::size_t kCheckedHeight = 4;
+  /// No checked row of luma or chroma is within a filter's reach of that crop's bottom.
+  static constexpr std::size_t kCheckedHeight = 20;
+  static constexpr std::size_t kCheckedRowStep = 7;
   static constexpr std::size_t kAlignmentBytes = 512;
 
   static std::size_t aligned(std::size_t bytes) {
@@ -100,17 +111,20 @@ class SweepMemory {
   test::Picture top_{{Gray8, 1, 1}};
 };
 
-void sweepPairs(const Measure& measure) {
-  SweepMemory memory;
-  for (const PixelFormatInfo& from : pixelFormats()) {
-    memory.fillSources(from.format, k4K, Rows::Aligned);
-    for (const PixelFormat to : test::outputFormats()) {
-      if (to != from.format) {
-        Workload workload;
-        measure(memory.setUp(workload, to, Against::Limit), workload);
+void addPairSweep(const std::string& name, const std::vector<PixelFormat>& formats, Size size, AddPeer addPeer,
+                  const ConvertOptions& options = test::kNoOptions) {
+  addSweep(name, addPeer != nullptr ? Against::Peer : Against::Limit, [=](const Measure& measure) {
+    SweepMemory memory;
+    for (const PixelFormat from : formats) {
+      memory.fillSources(from, size, Rows::Aligned);
+      for (const PixelFormat to : formats) {
+        if (to != from && !test::isBayer(to)) {
+          Workload workload;
+          measure(memory.setUp(workload, to, addPeer, options), workload);
+        }
       }
     }
-  }
+  });
 }
 
 void addWidthSweep(const std::string& name, Against against, const std::vector<Size>& sizes) {
@@ -129,7 +143,7 @@ void addWidthSweep(const std::string& name, Against against, const std::vector<S
       for (const auto& [from, to] : kPairs) {
         memory.fillSources(from, size, Rows::Packed);
         Workload workload;
-        measure(memory.setUp(workload, to, against), workload);
+        measure(memory.setUp(workload, to, against == Against::Peer ? addPeerConversion : nullptr), workload);
       }
     }
   });
@@ -138,7 +152,15 @@ void addWidthSweep(const std::string& name, Against against, const std::vector<S
 }  // namespace
 
 void addConversionSweeps() {
-  addSweep("every_pair_4k", Against::Limit, sweepPairs);
+  std::vector<PixelFormat> all;
+  std::ranges::transform(pixelFormats(), std::back_inserter(all), &PixelFormatInfo::format);
+  const std::vector common{NV12, I420, P010, YUY2, V210, I444, RGB, RGBA, RGBA64, BayerRGGB, BayerRGGB12};
+  if (take(Device{}.info()).capabilities.gpu) {
+    addPairSweep("every_pair_4k", all, k4K, nullptr);
+    addPairSweep("common_pairs_with_options_4k", common, k4K, nullptr, {});
+  } else {
+    addPairSweep("every_pair_against_swscale", all, {1920, 1080}, addSwscaleConversion);
+  }
   addWidthSweep("packed_rows", Against::Limit,
                 {k4K, {3841, 2161}, {4030, 3022}, {4100, 3000}, {5471, 3647}, {7679, 4319}});
   addWidthSweep("packed_rows_against_peer", Against::Peer,

@@ -42,7 +42,7 @@ void convertFrames(Workload& workload, const Conversion& what) {
         [=, on = workload.stream.borrow()] { require(convert(dst, src, on, what.filter)); });
     if (set == 0) {
       workload.ferry.calls.front()();
-      checkConverted(dst, source, what.filter);
+      checkConverted(dst, source, {what.filter, test::kNoOptions.bayer}, 431);
     }
     if (what.fromStorage == what.toStorage && what.filter == ChromaFilter::Nearest) {
       addPeerConversion(workload, dst, src);
@@ -117,6 +117,7 @@ void addConversionCases() {
   add("nv12_to_i420_8k", {NV12, I420});
   add("rgba_to_gray_8k", {RGBA, Gray8});
   add("nv12_to_rgba_bilinear_8k", {.from = NV12, .to = RGBA, .filter = ChromaFilter::Bilinear});
+  add("rgba_to_nv12_bilinear_8k", {.from = RGBA, .to = NV12, .filter = ChromaFilter::Bilinear});
   add("nv12_to_surface_8k", {.from = NV12, .to = RGBA, .toStorage = FrameStorage::Surfaces});
   add("surface_to_nv12_8k", {.from = RGBA, .to = NV12, .fromStorage = FrameStorage::Surfaces});
   add("nv12_to_rgb_odd_8k", {.from = NV12, .to = RGB, .size = {7679, 4319}, .packed = true});

@@ -8,10 +8,19 @@ test::Picture randomPicture(const FrameSpec& spec) {
   test::Picture picture(spec);
   std::memcpy(picture.bytes.data(), randomBytes(picture.bytes.size()).data(), picture.bytes.size());
   const PixelFormatInfo& info = describe(spec.format);
+  if (info.packing != Packing::WholeSamples) {
+    return picture;
+  }
   // With its sign and the top bits of its exponent fixed, a float lies between 1/128 and 1/8.
-  const bool floats = info.sampleType == ChannelType::F32;
-  const std::uint32_t kept = floats ? 0x3DFFFFFFU : ((1U << info.bits) - 1) << info.shift;
-  const std::uint32_t set = floats ? 0x3C000000U : 0;
+  std::uint32_t kept = 0x3DFFFFFFU;
+  std::uint32_t set = 0x3C000000U;
+  if (info.sampleType == ChannelType::F16) {
+    kept = 0x2FFFU;
+    set = 0x2000U;
+  } else if (info.sampleType != ChannelType::F32) {
+    kept = ((1U << info.bits) - 1) << info.shift;
+    set = 0;
+  }
   const std::size_t lastByte = info.texelOf(0).channelBytes() - 1;
   for (std::size_t index = 0; index < picture.bytes.size(); ++index) {
     const std::size_t shift = 8 * (index & lastByte);
@@ -20,11 +29,11 @@ test::Picture randomPicture(const FrameSpec& spec) {
   return picture;
 }
 
-void checkConverted(const ConstFrame& frame, const test::Picture& source, ChromaFilter filter) {
-  constexpr std::size_t kCheckedRowStep = 431;
+void checkConverted(const ConstFrame& frame, const test::Picture& source, const ConvertOptions& options,
+                    std::size_t rowStep) {
   test::Picture result(frame.spec());
   require(memcpyBlocking(take(Frame::wrap(result.spec, result.bytes)), frame));
-  if (const std::string mismatch = firstMismatch(result, source, filter, kCheckedRowStep); !mismatch.empty()) {
+  if (const std::string mismatch = firstMismatch(result, source, options, rowStep); !mismatch.empty()) {
     throw std::runtime_error(std::string(describe(source.spec.format).name) + ": " + mismatch);
   }
 }

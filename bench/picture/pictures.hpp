@@ -9,6 +9,7 @@ namespace ferry::bench {
 test::Picture randomPicture(const FrameSpec& spec);
 
 /// Fails the case unless every 431st row of the frame is what the tests' reference makes of the source.
-void checkConverted(const ConstFrame& frame, const test::Picture& source, ChromaFilter filter);
+void checkConverted(const ConstFrame& frame, const test::Picture& source, const ConvertOptions& options,
+                    std::size_t rowStep);
 
 }  // namespace ferry::bench

@@ -8,22 +8,17 @@
 namespace ferry::bench {
 namespace {
 
-struct Effort {
-  int batches;
-  Microseconds batchTime;
-};
-
-constexpr Effort kForACase{15, Microseconds{20'000}};
-constexpr Effort kInASweep{3, Microseconds{2'000}};
+constexpr Effort kForACase{.batches = 15, .batchTime = Microseconds{20'000}, .warmUpCalls = 64, .leastCalls = 4};
+constexpr Effort kInASweep{.batches = 3, .batchTime = Microseconds{600}, .warmUpCalls = 1, .leastCalls = 1};
 
 std::vector<Result> results;
 std::vector<SweepResult> sweepResults;
 bool anyFailed = false;
 
 Result measure(const std::string& name, const Workload& workload, const Effort& effort) {
-  Stopwatch ferry(workload.ferry, workload, effort.batchTime);
-  Stopwatch peer(workload.peer, workload, effort.batchTime);
-  Stopwatch limit(workload.limit, workload, effort.batchTime);
+  Stopwatch ferry(workload.ferry, workload, effort);
+  Stopwatch peer(workload.peer, workload, effort);
+  Stopwatch limit(workload.limit, workload, effort);
   // The contenders take turns, so that a drifting clock speed affects them alike.
   for (int batch = 0; batch < effort.batches; ++batch) {
     ferry.timeBatch();

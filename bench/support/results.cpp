@@ -52,8 +52,8 @@ void printResults(std::span<const Result> cases, std::span<const SweepResult> sw
 
 bool writeResults(const std::string& path, std::span<const Result> cases, std::span<const SweepResult> sweeps) {
   std::ofstream tsv(path);
-  const auto write = [&](std::string_view prefix, std::span<const Result> results) {
-    for (const auto& [name, time, peer, peerTime, limitTime] : results) {
+  const auto write = [&](std::string_view prefix, std::span<const Result> rows) {
+    for (const auto& [name, time, peer, peerTime, limitTime] : rows) {
       tsv << fmt::format("{}{}\t{:.3f}\t{}\t{}\t{}\n", prefix, name, time.count(), peer, cell(peerTime),
                          cell(limitTime));
     }

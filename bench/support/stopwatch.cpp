@@ -6,16 +6,16 @@
 
 namespace ferry::bench {
 
-Stopwatch::Stopwatch(const Contender& contender, const Workload& workload, Microseconds batchTime)
+Stopwatch::Stopwatch(const Contender& contender, const Workload& workload, const Effort& effort)
     : contender_(contender), stream_(workload.stream), timed_(workload.timed) {
   constexpr double kMostCalls = 5000;
   if (contender.time) {
     times_.push_back(*contender.time);
   } else if (!contender.calls.empty()) {
     // Never on a held stream: loading a kernel may wait for the device.
-    timeOnHost(std::min<std::size_t>(contender.calls.size(), 64));
-    batchCalls_ = static_cast<std::size_t>(
-        std::clamp(batchTime / timeCalls(8) / static_cast<double>(contender.repeats), 4.0, kMostCalls));
+    timeOnHost(std::min<std::size_t>(contender.calls.size(), effort.warmUpCalls));
+    const double fitting = effort.batchTime / timeCalls(2 * effort.leastCalls) / static_cast<double>(contender.repeats);
+    batchCalls_ = std::max(static_cast<std::size_t>(std::min(fitting, kMostCalls)), effort.leastCalls);
   }
 }
 

@@ -4,11 +4,19 @@
 
 namespace ferry::bench {
 
+struct Effort {
+  int batches;
+  Microseconds batchTime;
+  std::size_t warmUpCalls;
+  /// In a batch.
+  std::size_t leastCalls;
+};
+
 /// Times batches of one contender's calls.
 class Stopwatch {
  public:
   /// A batch should be long enough for draining the queue not to count.
-  Stopwatch(const Contender& contender, const Workload& workload, Microseconds batchTime);
+  Stopwatch(const Contender& contender, const Workload& workload, const Effort& effort);
 
   /// For one call. Zero for a contender that is absent.
   Microseconds timeBatch();

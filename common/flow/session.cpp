@@ -53,6 +53,9 @@ Status FlowState::checkInput(const FrameRef& frame, std::string_view role, std::
     if (frame.planes[0] == inputs_[index].frame.planes[0] && index != (pushes_ + pushesAhead) % kFlowInputs) {
       return invalid("{} is from nextInput, which gives a frame for the next push only", role);
     }
+    if (frame.planes[0] == inputs_[index].frame.planes[0] && frame.bottomUp) {
+      return invalid("{} is from nextInput, and cannot be turned over where it lies", role);
+    }
   }
   return Status::OK();
 }
@@ -137,13 +140,13 @@ Status FlowState::awaitWriter(Encoder& encoder) {
 }
 
 Status FlowState::writeLuma(Encoder& encoder, const Input& input, const FrameRef& frame) const {
-  const Area& luma = input.luma.planes[0];
   if (spec_.format != PixelFormat::RGBA) {
-    return frame.planes[0] == luma ? Status::OK() : enqueueTransfer(encoder, {luma, frame.planes[0]});
+    const FrameRef luma{input.luma.spec, {frame.planes[0]}, frame.bottomUp};
+    return luma.planes[0] == input.luma.planes[0] ? Status::OK() : enqueueFrameCopy(encoder, input.luma, luma);
   }
-  const bool direct = isInReach(encoder, frame, Reach::RowsAndSurfaces);
+  const bool direct = isOnDeviceOf(encoder, frame);
   FERRY_TRY(direct ? Status::OK() : enqueueFrameCopy(encoder, input.frame, frame));
-  return enqueueConversion(encoder, input.luma, direct ? frame : input.frame, ChromaFilter::Nearest);
+  return enqueueConversion(encoder, input.luma, direct ? frame : input.frame, kPlainConversion);
 }
 
 Status FlowState::push(Encoder& encoder, const FrameRef& frame) {

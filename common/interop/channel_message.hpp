@@ -29,8 +29,13 @@ struct ChannelMessage {
   // The rest is for a first turn.
   MemoryHandleType handleType{};
   PixelFormat format{};
-  ColourTags colour{};
-  std::array<char, 42> deviceUuid{};
+  ColourMatrix matrix{};
+  ColourRange range{};
+  ChromaSiting siting{};
+  std::array<char, 40> deviceUuid{};
+  // Release 0.1 sends zeros here, and ignores them.
+  AlphaMode alpha{};
+  Scan scan{};
   std::uint64_t width = 0;
   std::uint64_t height = 0;
   std::uint64_t bytes = 0;

@@ -83,6 +83,9 @@ TypedTensor tensorOfPlane(const FrameRef& frame, std::size_t plane, Mutability m
   if (rows.memory.claim == Claim::Invalid) {
     return {{rows.memory}};
   }
+  if (frame.bottomUp) {
+    return {{invalidView(MemoryKind::Device, "the frame lies bottom-up; export its flipped() view, or a copy")}};
+  }
   const TexelFormat texel = describe(frame.spec.format).texelOf(plane);
   const auto channels = static_cast<std::size_t>(texel.channels);
   TensorRef samples = tensorOverRows(rows, {texel.channelBytes(), texel.channelBytes()});

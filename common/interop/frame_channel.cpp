@@ -113,7 +113,11 @@ class Channel : public std::enable_shared_from_this<Channel> {
                            .kind = Kind::FirstTurn,
                            .handleType = handle.type,
                            .format = frame.spec.format,
-                           .colour = frame.spec.colour,
+                           .matrix = frame.spec.colour.matrix,
+                           .range = frame.spec.colour.range,
+                           .siting = frame.spec.colour.siting,
+                           .alpha = frame.spec.colour.alpha,
+                           .scan = frame.spec.colour.scan,
                            .width = frame.spec.width,
                            .height = frame.spec.height,
                            .bytes = handle.bytes,
@@ -152,7 +156,10 @@ class Channel : public std::enable_shared_from_this<Channel> {
 
   PotentialValue<KnownFramePtr> meet(ChannelMessage message, const Descriptor& attached) {
     message.deviceUuid.back() = '\0';
-    const FrameSpec spec{message.format, message.width, message.height, message.colour};
+    const FrameSpec spec{message.format,
+                         message.width,
+                         message.height,
+                         {message.matrix, message.range, message.siting, message.alpha, message.scan}};
     FERRY_TRY(checkSpec(spec));
     if (!attached) {
       return failure(ErrType::RuntimeError,

@@ -110,9 +110,6 @@ TEST_CASE("warp samples each format where the motion points, wherever the frames
   const UniqueField<FlowVector> motion = fieldOf({kWidth, kHeight}, cells);
   Random random(7);
   for (const PixelFormat format : outputFormats()) {
-    if (format == PixelFormat::YUY2 || format == PixelFormat::UYVY) {
-      continue;
-    }
     CAPTURE(describe(format).name);
     const Picture source = randomPicture({format, kWidth, kHeight}, random);
     const PlacedFrame src(source.spec, kStorages, random);
@@ -122,7 +119,7 @@ TEST_CASE("warp samples each format where the motion points, wherever the frames
     const Picture actual = download(dst.frame());
     double worst = 0;
     actual.forEachSample([&](std::size_t component, std::size_t column, std::size_t row) {
-      const Subsampling step = isYuv(format) && component > 0 ? chromaOf(format) : Subsampling{};
+      const Subsampling step = subsamplingOf(format, component);
       const auto [x, y, perX, perY] = std::array{static_cast<double>(column), static_cast<double>(row),
                                                  static_cast<double>(step.x), static_cast<double>(step.y)};
       const FlowVector by = motionAt((x + 0.5) * perX - 0.5, (y + 0.5) * perY - 0.5);
@@ -130,7 +127,9 @@ TEST_CASE("warp samples each format where the motion points, wherever the frames
           bilinearLevel(source, component, step, x - 1.5 * double{by.x} / perX, y - 1.5 * double{by.y} / perY);
       worst = std::max(worst, std::abs(actual.level(component, column, row) - expected));
     });
-    CHECK(worst <= (format == PixelFormat::GrayF32 ? 0 : 0.5) + 1e-5 * actual.topLevel());
+    // A half below 1 is within 16 levels.
+    const double rounding = isFloat(format) ? 32 - bitsOf(format, 0) : 0.5;
+    CHECK(worst <= rounding + 1e-5 * actual.topLevel());
     dst.requireGuardsIntact();
     // Aligned rows may take another path.
     const UniqueFrame aligned = take(uniqueFrame(source.spec, "aligned"));
@@ -172,7 +171,8 @@ TEST_CASE("bad warps are refused") {
   CHECK_REFUSED(warp(gray, frame(PixelFormat::Gray8), fieldOf({8, 8}, FlowCost{}), stream), "holds costs");
   CHECK_REFUSED(warp(gray, frame(PixelFormat::Gray8), flow, stream, NAN), "amount");
   CHECK_REFUSED(warp(take(Frame::wrap(gray->spec(), flow->cells())), gray, flow, stream), "motion", "overlap");
-  CHECK_FAILS(warp(frame(PixelFormat::YUY2), frame(PixelFormat::YUY2), flow, stream), UnsupportedAction, "yuyv422");
+  CHECK_FAILS(warp(frame(PixelFormat::BayerRGGB), frame(PixelFormat::BayerRGGB), flow, stream), UnsupportedAction,
+              "bayer_rggb8");
 }
 
 }  // namespace

@@ -28,8 +28,9 @@ def as_source(number, page, place, code):
 
 
 parts = [as_source(number, *block) for number, block in enumerate(blocks("cpp")) if backend == "cuda" or "<<<" not in block[2]]
-[(_, _, kernel)] = blocks("c")
 with tempfile.TemporaryDirectory() as folder:
-    Path(folder, "shrink.kernel.h").write_text(kernel)
+    for _, _, kernel in blocks("c"):
+        [name] = re.findall(r"FERRY_KERNEL void (\w+)", kernel)
+        Path(folder, f"{name}.kernel.h").write_text(kernel)
     Path(folder, "manual.cpp").write_text(f'#include "{HERE}/surroundings.hpp"\n' + "".join(parts))
     sys.exit(subprocess.run([kernelc, "-c", "manual.cpp", "-o", "manual.o"], cwd=folder).returncode)

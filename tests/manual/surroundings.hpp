@@ -34,7 +34,7 @@ extern ferry::Stream decoding, working;
 
 namespace frames_page {
 extern Bytes buffer;
-extern ferry::Frame front, back;
+extern ferry::Frame front, back, encoded, rendered, sensor;
 }  // namespace frames_page
 
 namespace interop_page {

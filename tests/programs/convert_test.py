@@ -1,4 +1,5 @@
 import array
+import itertools
 import os
 import random
 import struct
@@ -19,6 +20,10 @@ REPACKINGS = {
     "bgr24": "rgb24",
     "gbrp": "rgb24",
     "bgra": "rgba",
+    "nv24": "yuv444p",
+    "argb": "rgba",
+    "abgr": "rgba",
+    "rgb48le": "gbrp16le",
 }
 # The file, its format and size, and its range.
 FOOTAGE = [
@@ -27,6 +32,7 @@ FOOTAGE = [
     ("video/kodim23_yuv420_8bpc.y4m", None, "768x512", "full"),
 ]
 ZSCALE_MATRICES = {"bt601": "170m", "bt709": "709", "bt2020": "2020_ncl"}
+ZSCALE_SITINGS = {"left": "left", "centre": "center", "topleft": "topleft"}
 
 
 def words(*values):
@@ -77,7 +83,7 @@ class Convert(harness.ProgramTest):
         video = self.convert("in.y4m", y4m("W2 H2 F30:1 C422 XYSCSS=422", [0, 1, 2, 3, 4, 6, 7, 9]), "--to", "yuv420p", output="out.y4m")
         self.assertEqual(video, b"YUV4MPEG2 W2 H2 F30:1 C420mpeg2 XCOLORRANGE=LIMITED\nFRAME\n" + bytes([0, 1, 2, 3, 5, 8]))
 
-    def test_averaged_chroma_is_tagged_as_centred_and_interlacing_is_warned_of(self):
+    def test_averaged_chroma_is_tagged_as_centred_and_interlacing_without_whole_fields_is_warned_of(self):
         video = self.convert("in.y4m", y4m("W2 H2 It C444", bytes(12)), "--to", "yuv420p", output="out.y4m")
         self.assertIn(b" It C420jpeg ", video)
         self.assertIn("interlaced", self.messages)
@@ -127,6 +133,74 @@ class Convert(harness.ProgramTest):
                 scaler = {"yuv": "zscale=rin=limited:r=limited", "gbr": "zscale=rin=full:r=full", "gra": "scale"}[name[:3]]
                 raw = ["-f", "rawvideo", "-pix_fmt", name, "-s", "34x18", "-i", "in.raw"]
                 self.assert_within_one(ours, self.ffmpeg(*raw, "-vf", f"{scaler},format={plain}", "-f", "rawvideo", "-"), "H")
+
+    def test_ffmpeg_reads_the_same_samples_from_formats_that_it_does_not_write_exactly(self):
+        for name, plain, top in [("y210le", "yuv422p10le", 1023), ("v210", "yuv422p10le", 1023), ("yuva420p", "yuv420p", 255), ("rgb0", "rgb24", 255), ("bgr0", "rgb24", 255)]:
+            with self.subTest(name):
+                count = 100 * 12 * {"yuv422p10le": 4, "yuv420p": 3, "rgb24": 6}[plain] // 2
+                planes = array.array("H" if top > 255 else "B", random.Random(top).choices(range(top + 1), k=count)).tobytes()
+                packed = self.convert("in.raw", planes, "--from", plain, "--size", "100x12", "--to", name)
+                reader = ["-f", "v210"] if name == "v210" else ["-f", "rawvideo", "-pix_fmt", name]
+                self.assertEqual(self.ffmpeg(*reader, "-s", "100x12", "-i", "out.raw", "-pix_fmt", plain, "-f", "rawvideo", "-"), planes)
+                self.assertEqual(self.convert("in.raw", packed, "--from", name, "--size", "100x12", "--to", plain), planes)
+
+    def test_ffmpeg_gives_each_colour_the_same_bits(self):
+        pixels = b"".join(bytes(colour) * 32 for colour in [(255, 0, 0), (0, 255, 0), (0, 0, 255)])
+        for name in ["rgb565le", "x2rgb10le", "x2bgr10le", "gbrpf32le"]:
+            with self.subTest(name):
+                ours = self.convert("in.raw", pixels, "--from", "rgb24", "--size", "32x3", "--to", name)
+                read = self.ffmpeg("-f", "rawvideo", "-pix_fmt", name, "-s", "32x3", "-i", "out.raw", "-pix_fmt", "rgb24", "-f", "rawvideo", "-")
+                # Its scaler is a few levels off at full scale.
+                self.assertLessEqual(max(abs(a - b) for a, b in zip(read, pixels, strict=True)), 8)
+                self.assertEqual(self.convert("in.raw", ours, "--from", name, "--size", "32x3", "--to", "rgb24"), pixels)
+
+    def test_packed_floats_are_ieee_numbers_in_the_order_of_the_name(self):
+        for name, layout, expected in [("rgbf16le", "<3e", (1, 0, 0.2)), ("rgbaf16le", "<4e", (1, 0, 0.2, 0.4)), ("rgbf32le", "<3f", (1, 0, 0.2)), ("rgbaf32le", "<4f", (1, 0, 0.2, 0.4))]:
+            numbers = struct.unpack(layout, self.convert("in.raw", bytes([255, 0, 51, 102]), "--from", "rgba", "--size", "1x1", "--to", name))
+            for number, wanted in zip(numbers, expected, strict=True):
+                self.assertAlmostEqual(number, wanted, places=3)
+
+    def test_bayer_patterns_are_ffmpegs(self):
+        for pattern in ["rggb", "bggr", "grbg", "gbrg"]:
+            rows = [words(*({"r": 0xF0F0, "g": 0x8080, "b": 0x1010}[letter] for letter in pair)) * 4 for pair in (pattern[:2], pattern[2:])]
+            name = f"bayer_{pattern}16le"
+            ours = self.convert("in.raw", b"".join(rows) * 4, "--from", name, "--size", "8x8", "--to", "rgb24", "--demosaic", "malvar")
+            self.assertEqual(ours, self.ffmpeg("-f", "rawvideo", "-pix_fmt", name, "-s", "8x8", "-i", "in.raw", "-pix_fmt", "rgb24", "-f", "rawvideo", "-"))
+
+    def test_a_sensors_black_level_and_white_balance(self):
+        source = ["--from", "bayer_rggb10le", "--size", "2x2", "--to", "rgb24", "--black-level", 23]
+        self.assertEqual(self.convert("in.raw", words(123, 223, 223, 423), *source, "--white-balance", "2,1,0.5"), bytes([51]) * 12)
+        self.refuse_input("in.raw", bytes(8), *source, "--white-balance", "2,1", words=["--white-balance"], output="refused.raw")
+        self.refuse_input("in.raw", bytes(8), *source, "--white-balance", "nan,1,1", words=["white balance"], output="refused.raw")
+
+    def test_chroma_changes_its_sampling_and_siting_as_in_zscale(self):
+        width, height = 48, 32
+        steps = {"yuv444p10le": (1, 1), "yuv422p10le": (2, 1), "yuv420p10le": (2, 2)}
+        for (source, result), before, after in itertools.product(itertools.product(steps, repeat=2), ZSCALE_SITINGS, ZSCALE_SITINGS):
+            if source == result == "yuv444p10le" or (source == "yuv444p10le" and before != "left") or (result == "yuv444p10le" and after != "left"):
+                continue
+            with self.subTest(source=source, result=result, before=before, after=after):
+                count = width * height + 2 * (width // steps[source][0]) * (height // steps[source][1])
+                noise = words(*random.Random(count).choices(range(64, 941), k=count))
+                sitings = ["--chroma", "bilinear", "--input-siting", before, "--siting", after]
+                ours = array.array("H", self.convert("in.raw", noise, "--from", source, "--size", f"{width}x{height}", "--to", result, *sitings))
+                graph = f"zscale=f=bilinear:rin=limited:r=limited:cin={ZSCALE_SITINGS[before]}:c={ZSCALE_SITINGS[after]},format={result}"
+                theirs = array.array("H", self.ffmpeg("-f", "rawvideo", "-pix_fmt", source, "-s", f"{width}x{height}", "-i", "in.raw", "-vf", graph, "-f", "rawvideo", "-"))
+                self.assertEqual(len(ours), len(theirs))
+                self.assertLessEqual(max(abs(a - b) for a, b in zip(ours, theirs, strict=True)), 1)
+
+    def test_interlaced_video_keeps_its_fields_apart(self):
+        frame = [81, 81, 41, 41] * 2 + [90, 240, 240, 110]
+        red_and_blue = (bytes([255, 0, 0]) * 2 + bytes([0, 0, 255]) * 2) * 2
+        self.assert_within_one(self.convert("in.y4m", y4m("W2 H4 It", frame), "--to", "rgb24", "--matrix", "bt601"), red_and_blue)
+        raw = ["--from", "yuv420p", "--to", "rgb24", "--matrix", "bt601", "--interlaced", "--size"]
+        self.assert_within_one(self.convert("in.raw", bytes(frame), *raw, "2x4"), red_and_blue)
+        self.refuse_input("in.raw", bytes(frame), *raw, "4x2", words=["multiple of 4"], output="refused.raw")
+
+    def test_a_siting_needs_the_filter_that_follows_it(self):
+        video = self.convert("in.y4m", y4m("W2 H2 C444", bytes(12)), "--to", "yuv420p", "--chroma", "bilinear", "--siting", "left", output="out.y4m")
+        self.assertIn(b" C420mpeg2 ", video)
+        self.refuse_input("in.y4m", y4m("W2 H2 C444", bytes(12)), "--to", "yuv420p", "--siting", "left", words=["--siting", "--chroma bilinear"])
 
     def test_deep_y4m_agrees_with_ffmpeg_both_ways(self):
         for name in ["gray12le", "yuv420p12le", "yuv422p12le", "yuv444p12le", "yuv422p16le"]:

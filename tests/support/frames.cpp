@@ -2,13 +2,19 @@
 
 namespace ferry::test {
 
-Picture randomPicture(const FrameSpec& spec, Random& random) {
+Picture pictureOf(const FrameSpec& spec, const std::function<double(std::size_t, std::size_t, std::size_t)>& levelAt) {
   Picture picture(spec);
   picture.forEachSample([&](std::size_t component, std::size_t x, std::size_t y) {
-    picture.setLevel(component, x, y,
-                     static_cast<double>(random.between(0, static_cast<std::size_t>(picture.topLevel()))));
+    picture.setLevel(component, x, y, levelAt(component, x, y));
   });
   return picture;
+}
+
+Picture randomPicture(const FrameSpec& spec, Random& random) {
+  const Picture pixel({spec.format, 1, 1});
+  return pictureOf(spec, [&](std::size_t component, std::size_t /*x*/, std::size_t /*y*/) {
+    return static_cast<double>(random.between(0, static_cast<std::size_t>(pixel.topLevel(component))));
+  });
 }
 
 UniqueFrame upload(const Picture& picture, FrameStorage storage) {
@@ -30,9 +36,20 @@ void requireColours(const Picture& actual, const std::vector<Pixel>& colours, do
   REQUIRE_MESSAGE(mismatch.empty(), mismatch);
 }
 
-void requireConverted(const Picture& actual, const Picture& source, ChromaFilter filter) {
-  const std::string mismatch = firstMismatch(actual, source, filter);
+void requireConverted(const Picture& actual, const Picture& source, const ConvertOptions& options) {
+  const std::string mismatch = firstMismatch(actual, source, options);
   REQUIRE_MESSAGE(mismatch.empty(), "from ", describe(source.spec.format).name, ", ", mismatch);
+}
+
+ColourTags randomTags(Random& random) {
+  return {static_cast<ColourMatrix>(random.between(0, 2)), static_cast<ColourRange>(random.between(0, 1)),
+          static_cast<ChromaSiting>(random.between(0, 2))};
+}
+
+Picture converted(const Picture& source, PixelFormat format, ColourTags tags, const ConvertOptions& options) {
+  const UniqueFrame dst = take(uniqueFrame({format, source.spec.width, source.spec.height, tags}, "converted"));
+  REQUIRE_OK(convert(dst, upload(source), Stream::getDefault(), options));
+  return download(dst);
 }
 
 PlacedFrame::PlacedFrame(const FrameSpec& spec, std::span<const Storage> storages, Random& random) {

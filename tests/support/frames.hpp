@@ -15,7 +15,15 @@ Picture download(const ConstFrame& frame);
 /// The colours go row by row; see `firstMismatch`.
 void requireColours(const Picture& actual, const std::vector<Pixel>& colours, double tolerance,
                     ColourMatrix grayMatrix);
-void requireConverted(const Picture& actual, const Picture& source, ChromaFilter filter = ChromaFilter::Nearest);
+void requireConverted(const Picture& actual, const Picture& source, const ConvertOptions& options = kNoOptions);
+
+/// A matrix, a range and a siting.
+ColourTags randomTags(Random& random);
+/// Through frames in device buffers.
+Picture converted(const Picture& source, PixelFormat format, ColourTags tags = {},
+                  const ConvertOptions& options = kNoOptions);
+/// With each sample at `levelAt(component, x, y)`.
+Picture pictureOf(const FrameSpec& spec, const std::function<double(std::size_t, std::size_t, std::size_t)>& levelAt);
 
 /// A frame whose planes each lie somewhere inside a canvas of their own, so at any alignment and among guard bytes.
 class PlacedFrame {

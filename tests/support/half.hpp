@@ -17,4 +17,14 @@ inline double halfValue(std::uint16_t bits) {
   return bits >= 0x8000 ? -magnitude : magnitude;
 }
 
+/// The bits of the least half that is not below a value from 0 to 65504.
+inline std::uint16_t halfAtOrAbove(double value) {
+  unsigned bits = 0x7FFF;
+  for (unsigned bit = 0x4000; bit > 0; bit /= 2) {
+    const auto lower = static_cast<std::uint16_t>(bits - bit);
+    bits = lower >= 0x7C00 || halfValue(lower) >= value ? lower : bits;
+  }
+  return static_cast<std::uint16_t>(bits);
+}
+
 }  // namespace ferry::test

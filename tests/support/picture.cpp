@@ -6,91 +6,27 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <optional>
+#include <span>
+
+#include "half.hpp"
 
 namespace ferry::test {
 namespace {
 
-using enum PixelFormat;
+constexpr double kLevelsOfAFloat = 65535;
 
-bool isAny(PixelFormat format, std::initializer_list<PixelFormat> formats) {
-  return std::ranges::count(formats, format) > 0;
+double topOf(PixelFormat format, std::size_t component) {
+  return isFloat(format) ? kLevelsOfAFloat : (1 << bitsOf(format, component)) - 1;
 }
 
-int bitsOf(PixelFormat format) {
-  if (isAny(format, {Gray10, GBRP10, P010, P210, I420P10, I422P10, I444P10})) {
-    return 10;
-  }
-  if (isAny(format, {Gray12, I420P12, I422P12, I444P12})) {
-    return 12;
-  }
-  return isAny(format, {Gray16, GrayF32, RGBA64, GBRP16, P016, P216, I422P16, I444P16}) ? 16 : 8;
-}
+bool isHalf(PixelFormat format) { return isFloat(format) && bitsOf(format, 0) == 16; }
 
-double topOf(PixelFormat format) { return (1 << bitsOf(format)) - 1; }
-
-/// How far apart the stored values of two levels are.
-std::uint32_t levelStepOf(PixelFormat format) { return isAny(format, {P010, P210}) ? 64 : 1; }
-
-std::size_t sampleBytesOf(PixelFormat format) {
-  return format == GrayF32 ? 4 : static_cast<std::size_t>(bitsOf(format) + 7) / 8;
-}
-
-std::size_t componentCount(PixelFormat format) {
-  if (isGray(format) || isBayer(format)) {
-    return 1;
-  }
-  return isAny(format, {RGBA, BGRA, RGBA64}) ? 4 : 3;
-}
-
-Subsampling stepOf(PixelFormat format, std::size_t component) {
-  return component > 0 ? chromaOf(format) : Subsampling{};
-}
 std::size_t columnsOf(const FrameSpec& spec, std::size_t component) {
-  return (spec.width - 1) / stepOf(spec.format, component).x + 1;
+  return (spec.width - 1) / subsamplingOf(spec.format, component).x + 1;
 }
 std::size_t rowsOf(const FrameSpec& spec, std::size_t component) {
-  return (spec.height - 1) / stepOf(spec.format, component).y + 1;
-}
-
-/// Counts samples.
-std::size_t indexOf(const FrameSpec& spec, std::size_t component, std::size_t x, std::size_t y) {
-  const std::size_t pixels = spec.width * spec.height;
-  const std::size_t columns = columnsOf(spec, 1);
-  const std::size_t at = y * columnsOf(spec, component) + x;
-  switch (spec.format) {
-    case RGB:
-    case RGBA:
-    case RGBA64:
-      return at * componentCount(spec.format) + component;
-    case BGR:
-    case BGRA:
-      return at * componentCount(spec.format) + (component == 3 ? 3 : 2 - component);
-    case GBRP:
-    case GBRP10:
-    case GBRP16:
-      return (component + 2) % 3 * pixels + at;
-    case YUY2:
-      return y * columns * 4 + (component == 0 ? 2 * x : 4 * x + 2 * component - 1);
-    case UYVY:
-      return y * columns * 4 + (component == 0 ? 2 * x + 1 : 4 * x + 2 * component - 2);
-    default:
-      break;
-  }
-  const std::size_t second = (component == 2) != isAny(spec.format, {NV21, YV12}) ? 1 : 0;
-  if (component == 0) {
-    return at;
-  }
-  return pixels + (isAny(spec.format, {NV12, NV21, NV16, P010, P016, P210, P216})
-                       ? 2 * at + second
-                       : second * columns * rowsOf(spec, 1) + at);
-}
-
-std::size_t sizeOf(const FrameSpec& spec) {
-  std::size_t samples = isAny(spec.format, {YUY2, UYVY}) ? spec.width % 2 * spec.height : 0;
-  for (std::size_t component = 0; component < componentCount(spec.format); ++component) {
-    samples += columnsOf(spec, component) * rowsOf(spec, component);
-  }
-  return samples * sampleBytesOf(spec.format);
+  return (spec.height - 1) / subsamplingOf(spec.format, component).y + 1;
 }
 
 std::pair<double, double> redAndBlueOf(ColourMatrix matrix) {
@@ -102,59 +38,117 @@ std::pair<double, double> redAndBlueOf(ColourMatrix matrix) {
 
 /// A level is `first + second * signal`.
 std::pair<double, double> scaleOf(const FrameSpec& spec, std::size_t component) {
-  const double top = topOf(spec.format);
+  const double top = topOf(spec.format, component);
   const double unit = (top + 1) / 256;
-  const bool limited = isYuv(spec.format) && spec.colour.range == ColourRange::Limited;
-  if (isYuv(spec.format) && component > 0) {
+  if (!isYuv(spec.format) || component == 3) {
+    return {0, top};
+  }
+  const bool limited = spec.colour.range == ColourRange::Limited;
+  if (component > 0) {
     return {128 * unit, limited ? 224 * unit : top};
   }
   return {limited ? 16 * unit : 0, limited ? 219 * unit : top};
 }
 
-/// The mean of the samples of that colour among the pixel and, if it has another, its eight neighbours.
-double demosaic(const Picture& picture, char colour, std::size_t x, std::size_t y) {
-  constexpr std::array<std::string_view, 4> kPatterns{"RGGB", "BGGR", "GRBG", "GBRG"};
-  const std::string_view pattern =
-      kPatterns[static_cast<std::size_t>(picture.spec.format) - static_cast<std::size_t>(BayerRGGB)];
-  if (pattern[y % 2 * 2 + x % 2] == colour) {
-    return picture.level(0, x, y);
-  }
-  const auto around = [](std::size_t at, std::size_t size) {
-    return std::array{at > 0 ? at - 1 : 1, at, at + 1 < size ? at + 1 : size - 2};
+/// A quarter of a symmetric filter, in eighths: by the distance down, and then across.
+using MosaicFilter = std::array<std::array<double, 3>, 3>;
+
+/// Green at red or blue; a colour at a green that has it on both sides; and red at blue or blue at red.
+constexpr std::array<MosaicFilter, 3> kBilinearFilters{
+    {{{{0, 2, 0}, {2, 0, 0}, {0, 0, 0}}}, {{{0, 4, 0}, {0, 0, 0}, {0, 0, 0}}}, {{{0, 0, 0}, {0, 2, 0}, {0, 0, 0}}}}};
+/// Figure 2 of Malvar, He and Cutler (2004).
+constexpr std::array<MosaicFilter, 3> kMalvarFilters{{{{{4, 2, -1}, {2, 0, 0}, {-1, 0, 0}}},
+                                                      {{{5, 4, -1}, {0, -1, 0}, {0.5, 0, 0}}},
+                                                      {{{6, 0, -1.5}, {0, 2, 0}, {-1.5, 0, 0}}}}};
+
+std::size_t reflected(std::size_t at, int by, std::size_t size) {
+  const auto period = static_cast<long>(2 * (size - 1));
+  const long folded = ((static_cast<long>(at) + by) % period + period) % period;
+  return static_cast<std::size_t>(std::min(folded, period - folded));
+}
+
+/// One colour of a pixel of a mosaic, from 0 to 1.
+double demosaic(const Picture& picture, char colour, std::size_t x, std::size_t y, const BayerOptions& options) {
+  const std::string_view pattern = patternOf(picture.spec.format);
+  const auto colourOf = [&](std::size_t column, std::size_t row) { return pattern[row % 2 * 2 + column % 2]; };
+  const auto signalAt = [&](std::size_t column, std::size_t row) {
+    const auto [red, green, blue] = options.whiteBalance;
+    const auto factor = double{std::array{red, green, blue}[std::string_view("RGB").find(colourOf(column, row))]};
+    const auto black = double{options.blackLevel};
+    return std::clamp((picture.level(0, column, row) - black) / (picture.topLevel() - black) * factor, 0.0, 1.0);
   };
+  if (colourOf(x, y) == colour) {
+    return signalAt(x, y);
+  }
+  const bool atGreen = colourOf(x, y) == 'G';
+  const std::size_t kind = static_cast<std::size_t>(colour != 'G') * (atGreen ? 1 : 2);
+  const MosaicFilter& filter = (options.demosaic == Demosaic::Malvar ? kMalvarFilters : kBilinearFilters)[kind];
+  const bool transposed = atGreen && colourOf(x + 1, y) != colour;
   double sum = 0;
-  double count = 0;
-  for (const std::size_t row : around(y, picture.spec.height)) {
-    for (const std::size_t column : around(x, picture.spec.width)) {
-      if (pattern[row % 2 * 2 + column % 2] == colour) {
-        sum += picture.level(0, column, row);
-        ++count;
-      }
+  for (int tap = 0; tap < 25; ++tap) {
+    const auto across = static_cast<std::size_t>(std::abs(tap % 5 - 2));
+    const auto down = static_cast<std::size_t>(std::abs(tap / 5 - 2));
+    if (const double weight = transposed ? filter[across][down] : filter[down][across]; weight != 0) {
+      sum += weight *
+             signalAt(reflected(x, tap % 5 - 2, picture.spec.width), reflected(y, tap / 5 - 2, picture.spec.height));
     }
   }
-  return sum / count;
+  return std::clamp(sum / 8, 0.0, 1.0);
+}
+
+/// Places along an axis, and their weights.
+struct Taps {
+  void add(std::size_t place, double weight) {
+    if (weight > 0) {
+      all.at(count++) = {place, weight};
+    }
+  }
+
+  std::array<std::pair<std::size_t, double>, 4> all{};
+  std::size_t count = 0;
+};
+
+/// A triangle of that radius around a position. Past an edge the last place repeats.
+Taps triangleAt(double position, double radius, std::size_t size) {
+  Taps taps;
+  for (int offset = -1; offset <= 2; ++offset) {
+    const double place = std::floor(position) + offset;
+    taps.add(static_cast<std::size_t>(std::clamp(place, 0.0, static_cast<double>(size - 1))),
+             (radius - std::abs(place - position)) / (radius * radius));
+  }
+  return taps;
+}
+
+Taps meanOf(std::size_t first, std::size_t end) {
+  Taps taps;
+  for (std::size_t place = first; place < end; ++place) {
+    taps.add(place, 1 / static_cast<double>(end - first));
+  }
+  return taps;
+}
+
+template <typename ValueAt>
+double filtered(const Taps& across, const Taps& down, const ValueAt& valueAt) {
+  double sum = 0;
+  for (const auto& [y, ofRow] : std::span(down.all).first(down.count)) {
+    for (const auto& [x, ofColumn] : std::span(across.all).first(across.count)) {
+      sum += ofRow * ofColumn * valueAt(x, y);
+    }
+  }
+  return sum;
 }
 
 double chromaAt(const Picture& picture, std::size_t component, std::size_t x, std::size_t y, ChromaFilter filter,
                 Subsampling keep) {
   const Subsampling step = chromaOf(picture.spec.format);
-  const ChromaSiting siting = picture.spec.colour.siting;
-  const auto position = [&](std::size_t pixel, std::size_t pixelsPerSample, std::size_t kept, bool centred,
-                            std::size_t samples) {
-    const std::size_t nearest = pixel / pixelsPerSample;
-    const double exact = (static_cast<double>(pixel) - (centred ? 0.5 : 0)) / 2;
-    const bool interpolated = filter == ChromaFilter::Bilinear && pixelsPerSample > kept;
-    return std::clamp(interpolated ? exact : static_cast<double>(nearest), 0.0, static_cast<double>(samples - 1));
+  const auto along = [&](std::size_t pixel, std::size_t perSample, std::size_t kept, double site, std::size_t samples) {
+    return filter == ChromaFilter::Bilinear && perSample > kept
+               ? triangleAt((static_cast<double>(pixel) - site) / 2, 1, samples)
+               : meanOf(pixel / perSample, pixel / perSample + 1);
   };
-  const double u = position(x, step.x, keep.x, siting == ChromaSiting::Centre, columnsOf(picture.spec, 1));
-  const double v = position(y, step.y, keep.y, siting != ChromaSiting::TopLeft, rowsOf(picture.spec, 1));
-  const auto inRow = [&](double row) {
-    const auto at = [&](double column) {
-      return picture.level(component, static_cast<std::size_t>(column), static_cast<std::size_t>(row));
-    };
-    return std::lerp(at(std::floor(u)), at(std::ceil(u)), u - std::floor(u));
-  };
-  return std::lerp(inRow(std::floor(v)), inRow(std::ceil(v)), v - std::floor(v));
+  return filtered(along(x, step.x, keep.x, picture.siteX, columnsOf(picture.spec, 1)),
+                  along(y, step.y, keep.y, picture.siteY, rowsOf(picture.spec, 1)),
+                  [&](std::size_t column, std::size_t row) { return picture.level(component, column, row); });
 }
 
 double signalOf(const FrameSpec& spec, std::size_t component, const Pixel& colour, ColourMatrix grayMatrix) {
@@ -163,101 +157,69 @@ double signalOf(const FrameSpec& spec, std::size_t component, const Pixel& colou
   }
   const auto [red, blue] = redAndBlueOf(spec.colour.matrix);
   const double luma = lumaOf(colour, spec.colour.matrix);
-  return std::array{luma, (colour[2] - luma) / (2 - 2 * blue), (colour[0] - luma) / (2 - 2 * red)}[component];
+  return std::array{luma, (colour[2] - luma) / (2 - 2 * blue), (colour[0] - luma) / (2 - 2 * red),
+                    colour[3]}[component];
 }
 
-double expectedLevel(const FrameSpec& spec, const ColourAt& colourAt, ColourMatrix grayMatrix, std::size_t component,
-                     std::size_t x, std::size_t y) {
-  const Subsampling step = stepOf(spec.format, component);
-  double sum = 0;
-  double count = 0;
-  for (std::size_t row = y * step.y; row < std::min((y + 1) * step.y, spec.height); ++row) {
-    for (std::size_t column = x * step.x; column < std::min((x + 1) * step.x, spec.width); ++column) {
-      sum += signalOf(spec, component, colourAt(column, row), grayMatrix);
-      ++count;
-    }
+/// One axis of a source or a result.
+struct ChromaAxis {
+  std::size_t pixels, perSample;
+  double site;
+};
+
+/// The pixels that make a sample of the result. Without a source they are those that it covers.
+Taps pixelsOf(std::size_t sample, ChromaAxis to, std::optional<ChromaAxis> from) {
+  if (!from || to.perSample == 1) {
+    return meanOf(sample * to.perSample, std::min((sample + 1) * to.perSample, to.pixels));
   }
+  const double position = 2 * static_cast<double>(sample) + to.site;
+  if (from->perSample == 1) {
+    return triangleAt(position, 2, to.pixels);
+  }
+  // A sample of the source stands for both its pixels. Of a neighbour, the nearer one is enough.
+  Taps taps;
+  for (const auto& [place, weight] : triangleAt((position - from->site) / 2, 1, (to.pixels + 1) / 2).all) {
+    const double inFirst = place == sample ? weight / 2 : weight * static_cast<double>(place > sample);
+    taps.add(2 * place, inFirst);
+    taps.add(std::min(2 * place + 1, to.pixels - 1), weight - inFirst);
+  }
+  return taps;
+}
+
+struct Expectation {
+  ColourAt colourAt;
+  double tolerance;
+  ColourMatrix grayMatrix;
+  /// Where chroma follows the sitings.
+  const Picture* sitedSource = nullptr;
+};
+
+double expectedLevel(const Picture& actual, const Expectation& expected, std::size_t component, std::size_t x,
+                     std::size_t y) {
+  const FrameSpec& spec = actual.spec;
+  const Subsampling step = subsamplingOf(spec.format, component);
+  std::optional<ChromaAxis> fromX;
+  std::optional<ChromaAxis> fromY;
+  if (const Picture* const source = expected.sitedSource) {
+    fromX = {spec.width, chromaOf(source->spec.format).x, source->siteX};
+    fromY = {spec.height, chromaOf(source->spec.format).y, source->siteY};
+  }
+  const double signal =
+      filtered(pixelsOf(x, {spec.width, step.x, actual.siteX}, fromX),
+               pixelsOf(y, {spec.height, step.y, actual.siteY}, fromY), [&](std::size_t column, std::size_t row) {
+                 return signalOf(spec, component, expected.colourAt(column, row), expected.grayMatrix);
+               });
   const auto [zero, span] = scaleOf(spec, component);
-  return std::clamp(zero + span * sum / count, 0.0, topOf(spec.format));
+  return std::clamp(zero + span * signal, 0.0, topOf(spec.format, component));
 }
 
-}  // namespace
-
-bool isYuv(PixelFormat format) {
-  return (format >= NV12 && format <= I444P16) || (format >= NV16 && format <= I422P16);
-}
-bool isGray(PixelFormat format) { return format <= GrayF32 || format == Gray12; }
-bool isBayer(PixelFormat format) { return format >= BayerRGGB && format <= BayerGBRG; }
-
-Subsampling chromaOf(PixelFormat format) {
-  if (isAny(format, {NV12, NV21, I420, YV12, P010, P016, I420P10, I420P12})) {
-    return {2, 2};
-  }
-  return {isAny(format, {I422, YUY2, UYVY, NV16, P210, P216, I422P10, I422P12, I422P16}) ? 2U : 1U, 1};
-}
-
-double lumaOf(const Pixel& colour, ColourMatrix matrix) {
-  const auto [red, blue] = redAndBlueOf(matrix);
-  return red * colour[0] + (1 - red - blue) * colour[1] + blue * colour[2];
-}
-
-Picture::Picture(const FrameSpec& frameSpec) : spec(frameSpec), bytes(sizeOf(spec)) {}
-
-void Picture::forEachSample(const std::function<void(std::size_t, std::size_t, std::size_t)>& visit,
-                            std::size_t rowStep) const {
-  for (std::size_t component = 0; component < componentCount(spec.format); ++component) {
-    for (std::size_t y = 0; y < rowsOf(spec, component); y += rowStep) {
-      for (std::size_t x = 0; x < columnsOf(spec, component); ++x) {
-        visit(component, x, y);
-      }
-    }
-  }
-}
-
-double Picture::topLevel() const { return topOf(spec.format); }
-
-double Picture::level(std::size_t component, std::size_t x, std::size_t y) const {
-  std::uint32_t bits = 0;
-  std::memcpy(&bits, &bytes.at(indexOf(spec, component, x, y) * sampleBytesOf(spec.format)),
-              sampleBytesOf(spec.format));
-  return spec.format == GrayF32 ? double{std::bit_cast<float>(bits)} * 65535
-                                : bits / static_cast<double>(levelStepOf(spec.format));
-}
-
-void Picture::setLevel(std::size_t component, std::size_t x, std::size_t y, double value) {
-  const std::uint32_t bits = spec.format == GrayF32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value / 65535))
-                                                    : static_cast<std::uint32_t>(value) * levelStepOf(spec.format);
-  std::memcpy(&bytes.at(indexOf(spec, component, x, y) * sampleBytesOf(spec.format)), &bits,
-              sampleBytesOf(spec.format));
-}
-
-Pixel Picture::colourAt(std::size_t x, std::size_t y, ChromaFilter filter, Subsampling keep) const {
-  if (isBayer(spec.format)) {
-    return {demosaic(*this, 'R', x, y) / 255, demosaic(*this, 'G', x, y) / 255, demosaic(*this, 'B', x, y) / 255, 1};
-  }
-  Pixel signals{0, 0, 0, 1};
-  for (std::size_t component = 0; component < componentCount(spec.format); ++component) {
-    const auto [zero, span] = scaleOf(spec, component);
-    const bool isChroma = isYuv(spec.format) && component > 0;
-    signals[component] =
-        ((isChroma ? chromaAt(*this, component, x, y, filter, keep) : level(component, x, y)) - zero) / span;
-  }
-  if (!isYuv(spec.format) && !isGray(spec.format)) {
-    return signals;
-  }
-  const auto [redWeight, blueWeight] = redAndBlueOf(spec.colour.matrix);
-  const double red = signals[0] + (2 - 2 * redWeight) * signals[2];
-  const double blue = signals[0] + (2 - 2 * blueWeight) * signals[1];
-  return {red, (signals[0] - redWeight * red - blueWeight * blue) / (1 - redWeight - blueWeight), blue, 1};
-}
-
-std::string firstMismatch(const Picture& actual, const ColourAt& colourAt, double tolerance, ColourMatrix grayMatrix,
-                          std::size_t rowStep) {
+std::string firstUnexpected(const Picture& actual, const Expectation& expectation, std::size_t rowStep) {
   std::string mismatch;
   const auto compare = [&](std::size_t component, std::size_t x, std::size_t y) {
-    const double expected = expectedLevel(actual.spec, colourAt, grayMatrix, component, x, y);
+    const double expected = expectedLevel(actual, expectation, component, x, y);
     const double level = actual.level(component, x, y);
-    const bool close = std::abs(level - expected) <= tolerance;
+    const double rounding = isHalf(actual.spec.format) ? expected / 2048 : 0;
+    const bool close = std::abs(level - expected) <= expectation.tolerance + rounding;
     if (!close && mismatch.empty()) {
       mismatch = fmt::format("component {} at ({}, {}) of {}x{} {} is {}, not {}", component, x, y, actual.spec.width,
                              actual.spec.height, describe(actual.spec.format).name, level, expected);
@@ -267,23 +229,126 @@ std::string firstMismatch(const Picture& actual, const ColourAt& colourAt, doubl
   return mismatch;
 }
 
-std::string firstMismatch(const Picture& actual, const Picture& source, ChromaFilter filter, std::size_t rowStep) {
-  const auto colourAt = [&](std::size_t x, std::size_t y) {
-    return source.colourAt(x, y, filter, chromaOf(actual.spec.format));
-  };
-  // Rounding, and the floats' error at 16 bits.
-  return firstMismatch(actual, colourAt, 0.53, (isYuv(source.spec.format) ? source : actual).spec.colour.matrix,
-                       rowStep);
-}
-
-std::vector<PixelFormat> outputFormats() {
-  std::vector<PixelFormat> formats;
-  for (const PixelFormatInfo& info : pixelFormats()) {
-    if (!isBayer(info.format)) {
-      formats.push_back(info.format);
+Pixel inAlphaMode(Pixel colour, const FrameSpec& from, const FrameSpec& to) {
+  const std::pair modes(from.colour.alpha, to.colour.alpha);
+  for (std::size_t index = 0; index < 3 && componentCount(from.format) == 4 && componentCount(to.format) == 4;
+       ++index) {
+    if (modes == std::pair(AlphaMode::Straight, AlphaMode::Premultiplied)) {
+      colour[index] *= colour[3];
+    } else if (modes == std::pair(AlphaMode::Premultiplied, AlphaMode::Straight)) {
+      colour[index] = colour[3] > 0 ? colour[index] / colour[3] : 0;
     }
   }
-  return formats;
+  return colour;
+}
+
+/// The eight bytes from the one that holds a bit, or as many as there are.
+std::uint64_t bitsAround(const std::vector<std::uint8_t>& bytes, std::size_t bit) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &bytes.at(bit / 8), std::min<std::size_t>(8, bytes.size() - bit / 8));
+  return bits;
+}
+
+}  // namespace
+
+double lumaOf(const Pixel& colour, ColourMatrix matrix) {
+  const auto [red, blue] = redAndBlueOf(matrix);
+  return red * colour[0] + (1 - red - blue) * colour[1] + blue * colour[2];
+}
+
+Picture::Picture(const FrameSpec& frameSpec)
+    : spec(frameSpec),
+      bytes(sizeOf(spec)),
+      siteX(spec.colour.siting == ChromaSiting::Centre ? 0.5 : 0),
+      siteY(spec.colour.siting == ChromaSiting::TopLeft ? 0 : 0.5) {}
+
+void Picture::forEachSample(const std::function<void(std::size_t, std::size_t, std::size_t)>& visit,
+                            std::size_t rowStep) const {
+  const std::size_t columnStep = rowStep > 1 ? 37 : 1;
+  for (std::size_t component = 0; component < componentCount(spec.format); ++component) {
+    for (std::size_t y = 0; y < rowsOf(spec, component); y += rowStep) {
+      for (std::size_t x = 0; x < columnsOf(spec, component); x += columnStep) {
+        visit(component, x, y);
+      }
+    }
+  }
+}
+
+double Picture::topLevel(std::size_t component) const { return topOf(spec.format, component); }
+
+double Picture::level(std::size_t component, std::size_t x, std::size_t y) const {
+  const std::size_t bit = firstBitOf(spec, component, x, y);
+  const std::uint64_t stored = bitsAround(bytes, bit) >> bit % 8 & ((1ULL << bitsOf(spec.format, component)) - 1);
+  if (isHalf(spec.format)) {
+    return halfValue(static_cast<std::uint16_t>(stored)) * kLevelsOfAFloat;
+  }
+  return isFloat(spec.format) ? double{std::bit_cast<float>(static_cast<std::uint32_t>(stored))} * kLevelsOfAFloat
+                              : static_cast<double>(stored);
+}
+
+void Picture::setLevel(std::size_t component, std::size_t x, std::size_t y, double value) {
+  auto stored = static_cast<std::uint64_t>(value);
+  if (isHalf(spec.format)) {
+    stored = halfAtOrAbove(value / kLevelsOfAFloat);
+  } else if (isFloat(spec.format)) {
+    stored = std::bit_cast<std::uint32_t>(static_cast<float>(value / kLevelsOfAFloat));
+  }
+  const std::size_t bit = firstBitOf(spec, component, x, y);
+  const std::uint64_t mask = ((1ULL << bitsOf(spec.format, component)) - 1) << bit % 8;
+  const std::uint64_t bits = (bitsAround(bytes, bit) & ~mask) | stored << bit % 8;
+  std::memcpy(&bytes[bit / 8], &bits, std::min<std::size_t>(8, bytes.size() - bit / 8));
+}
+
+Pixel Picture::colourAt(std::size_t x, std::size_t y, const ConvertOptions& options, Subsampling keep) const {
+  if (isBayer(spec.format)) {
+    const auto of = [&](char colour) { return demosaic(*this, colour, x, y, options.bayer); };
+    return {of('R'), of('G'), of('B'), 1};
+  }
+  Pixel signals{0, 0, 0, 1};
+  for (std::size_t component = 0; component < componentCount(spec.format); ++component) {
+    const auto [zero, span] = scaleOf(spec, component);
+    const bool subsampled = subsamplingOf(spec.format, component).x == 2;
+    signals[component] =
+        ((subsampled ? chromaAt(*this, component, x, y, options.chroma, keep) : level(component, x, y)) - zero) / span;
+  }
+  if (!isYuv(spec.format) && !isGray(spec.format)) {
+    return signals;
+  }
+  const auto [redWeight, blueWeight] = redAndBlueOf(spec.colour.matrix);
+  const double red = signals[0] + (2 - 2 * redWeight) * signals[2];
+  const double blue = signals[0] + (2 - 2 * blueWeight) * signals[1];
+  return {red, (signals[0] - redWeight * red - blueWeight * blue) / (1 - redWeight - blueWeight), blue, signals[3]};
+}
+
+Picture Picture::field(std::size_t parity) const {
+  Picture rows({spec.format, spec.width, spec.height / 2, spec.colour});
+  rows.spec.colour.scan = Scan::Progressive;
+  // Chroma row `parity` lies at 2 * parity + siteY in the frame, and the field's rows at parity, parity + 2 and so on.
+  rows.siteY = (static_cast<double>(parity) + siteY) / 2;
+  rows.forEachSample([&](std::size_t component, std::size_t x, std::size_t y) {
+    rows.setLevel(component, x, y, level(component, x, 2 * y + parity));
+  });
+  return rows;
+}
+
+std::string firstMismatch(const Picture& actual, const ColourAt& colourAt, double tolerance, ColourMatrix grayMatrix) {
+  return firstUnexpected(actual, {colourAt, tolerance, grayMatrix}, 1);
+}
+
+std::string firstMismatch(const Picture& actual, const Picture& source, const ConvertOptions& options,
+                          std::size_t rowStep) {
+  if (actual.spec.colour.scan == Scan::Interlaced || source.spec.colour.scan == Scan::Interlaced) {
+    return firstMismatch(actual.field(0), source.field(0), options, rowStep) +
+           firstMismatch(actual.field(1), source.field(1), options, rowStep);
+  }
+  const auto colourAt = [&](std::size_t x, std::size_t y) {
+    return inAlphaMode(source.colourAt(x, y, options, chromaOf(actual.spec.format)), source.spec, actual.spec);
+  };
+  // Rounding, and the floats' error at 16 bits.
+  return firstUnexpected(actual,
+                         {colourAt, 0.53, (isYuv(source.spec.format) ? source : actual).spec.colour.matrix,
+                          options.chroma == ChromaFilter::Bilinear ? &source : nullptr},
+                         rowStep);
 }
 
 }  // namespace ferry::test

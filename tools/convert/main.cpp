@@ -70,13 +70,48 @@ ferry::PotentialValue<ferry::ColourRange> openRangeFor(const ConvertOptions& opt
   return flag.value_or(input.spec().colour.range);
 }
 
+ferry::ChromaSiting sitingOr(const std::string& flag, ferry::ChromaSiting otherwise) {
+  const std::map<std::string, ferry::ChromaSiting> sitings{{"left", ferry::ChromaSiting::Left},
+                                                           {"centre", ferry::ChromaSiting::Centre},
+                                                           {"topleft", ferry::ChromaSiting::TopLeft}};
+  return flag.empty() ? otherwise : sitings.at(flag);
+}
+
+/// A header's word is followed where it can be; the flag's always, so that the library says why not.
+ferry::Scan scanFor(const ConvertOptions& options, const VideoReader& input, ferry::PixelFormat to) {
+  const std::string& tags = input.tags().scanTags;
+  const bool inHeader = tags.find(" It") != std::string::npos || tags.find(" Ib") != std::string::npos;
+  if (options.interlaced || (inHeader && input.spec().height % 4 == 0)) {
+    return ferry::Scan::Interlaced;
+  }
+  if (inHeader && ferry::describe(input.spec().format).chroma.y != ferry::describe(to).chroma.y) {
+    fmt::print(stderr,
+               "{}: warning: the video is interlaced, but its height is no multiple of 4, so its chroma is "
+               "resampled as if it were not\n",
+               kProgram);
+  }
+  return ferry::Scan::Progressive;
+}
+
+ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions& options) {
+  const bool bilinear = options.chroma == "bilinear";
+  if (!bilinear && !options.siting.empty()) {
+    return inputError("--siting", "only --chroma bilinear moves chroma to a siting");
+  }
+  const auto [red, green, blue] = options.whiteBalance;
+  return ferry::ConvertOptions{bilinear ? ferry::ChromaFilter::Bilinear : ferry::ChromaFilter::Nearest,
+                               {options.demosaic == "malvar" ? ferry::Demosaic::Malvar : ferry::Demosaic::Bilinear,
+                                options.blackLevel,
+                                {red, green, blue}}};
+}
+
 /// One frame on its way.
 struct Slot {
   ferry::UniqueFrame in, uploaded, converted, out;
 };
 
 ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter& output, const FrameSpec& to,
-                         ferry::ChromaFilter filter) {
+                         const ferry::ConvertOptions& how) {
   std::array<Slot, 2> slots;
   for (Slot& slot : slots) {
     FERRY_TRY(slot.in.alloc(from, "input", ferry::FrameStorage::Pinned));
@@ -88,7 +123,7 @@ ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter&
     return ferry::memcpyAsync(slots[slot].uploaded, slots[slot].in, stream);
   };
   const auto work = [&](std::size_t slot, ferry::Stream stream) {
-    return ferry::convert(slots[slot].converted, slots[slot].uploaded, stream, filter);
+    return ferry::convert(slots[slot].converted, slots[slot].uploaded, stream, how);
   };
   const auto download = [&](std::size_t slot, ferry::Stream stream) {
     return ferry::memcpyAsync(slots[slot].out, slots[slot].converted, stream);
@@ -113,6 +148,7 @@ ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter&
 
 ferry::Status convertVideo(const ConvertOptions& options) {
   FERRY_TRY_ASSIGN(const ferry::FormatName toName, ferry::parseFormatName(options.to));
+  FERRY_TRY_ASSIGN(const ferry::ConvertOptions how, conversionFor(options));
   FERRY_TRY_ASSIGN(const std::optional<FrameSpec> raw, rawSpecOf(options));
   FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw, rangeOf(options)));
   FrameSpec from = input.spec();
@@ -120,22 +156,16 @@ ferry::Status convertVideo(const ConvertOptions& options) {
                    raw ? ferry::parseFormatName(options.from) : ferry::FormatName{from.format});
   from.colour.matrix = matrixFor(options, from, toName.format);
   FERRY_TRY_ASSIGN(const ferry::ColourRange range, openRangeFor(options, input, fromName, toName));
+  from.colour.siting = sitingOr(options.inputSiting, from.colour.siting);
+  from.colour.scan = scanFor(options, input, toName.format);
   FrameSpec to{toName.format, from.width, from.height, from.colour};
   from.colour.range = fromName.range.value_or(range);
   to.colour.range = toName.range.value_or(range);
-  const ferry::Subsampling before = ferry::describe(from.format).chroma;
-  if (before.x == 1) {
-    to.colour.siting = ferry::ChromaSiting::Centre;  // where averaging puts it
-  }
-  const std::string& scan = input.tags().scanTags;
-  if (before.y != ferry::describe(to.format).chroma.y &&
-      (scan.find(" It") != std::string::npos || scan.find(" Ib") != std::string::npos)) {
-    fmt::print(stderr, "{}: warning: the video is interlaced, and its chroma is resampled as if it were not\n",
-               kProgram);
-  }
+  // Averaging puts new chroma at the centre.
+  const bool subsampled = ferry::describe(from.format).chroma.x == 2;
+  to.colour.siting = sitingOr(options.siting, subsampled ? from.colour.siting : ferry::ChromaSiting::Centre);
   FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, to, input.tags(), {&options.input, 1}));
-  return convertAll(input, from, output, to,
-                    options.chroma == "bilinear" ? ferry::ChromaFilter::Bilinear : ferry::ChromaFilter::Nearest);
+  return convertAll(input, from, output, to, how);
 }
 
 }  // namespace

@@ -9,8 +9,10 @@
 // For backends that compile kernels as C++: all arguments of a launch as one trivially copyable value.
 namespace ferry::inline FERRY_ABI::detail {
 
+/// From its first slot.
 template <typename T>
-static T unpackArgument(const Argument& argument) {
+static T unpackArgument(const Argument* slots) {
+  const Argument& argument = *slots;
   constexpr Parameter kParameter = ParameterTraits<T>::kParameter;
   const Area& area = argument.area;
   if constexpr (kParameter.kind == ParameterKind::Constant || kParameter.kind == ParameterKind::GroupMemory) {
@@ -25,9 +27,15 @@ static T unpackArgument(const Argument& argument) {
       buffers.starts[index] = (*static_cast<const BufferList*>(argument.value))[index].pointer<unsigned char>();
     }
     return buffers;
+  } else if constexpr (kParameter.kind == ParameterKind::Frame) {
+    T frame{unpackArgument<decltype(T::shape)>(slots), {}};
+    for (auto& start : frame.starts) {
+      start = unpackArgument<std::remove_reference_t<decltype(start)>>(++slots);
+    }
+    return frame;
   } else if constexpr (kParameter.kind == ParameterKind::Plane) {
     constexpr std::size_t kBytes = kParameter.type.element.bytes;
-    return {unpackArgument<decltype(T::data)>(argument), static_cast<long>(area.layout.pitchBytes / kBytes),
+    return {unpackArgument<decltype(T::data)>(slots), static_cast<long>(area.layout.pitchBytes / kBytes),
             static_cast<int>(area.layout.widthBytes / kBytes), static_cast<int>(area.layout.height)};
   } else {
     // Ferry's own kernels may leave an image out.
@@ -47,8 +55,11 @@ struct IndexedPack;
 
 template <auto Function, std::size_t... Indices, typename... Types>
 struct IndexedPack<Function, std::index_sequence<Indices...>, Types...> : PackedArgument<Indices, Types>... {
-  static IndexedPack from([[maybe_unused]] std::span<const Argument> arguments) {
-    return {PackedArgument<Indices, Types>{unpackArgument<Types>(arguments[Indices])}...};
+  static IndexedPack from(std::span<const Argument> arguments) {
+    // A braced list is evaluated in order.
+    [[maybe_unused]] const Argument* next = arguments.data();
+    return {PackedArgument<Indices, Types>{
+        unpackArgument<Types>(std::exchange(next, next + ParameterTraits<Types>::kParameter.slots()))}...};
   }
 
   FERRY_DEVICE FERRY_INLINE void call(kernels::Item item) const {

@@ -17,7 +17,20 @@ struct KernelCode;
 // A launch with its types erased.
 namespace ferry::inline FERRY_ABI::detail {
 
-enum class ParameterKind : std::uint8_t { Value, Constant, Pointer, Plane, Surface, Cubemap, BufferList, GroupMemory };
+enum class ParameterKind : std::uint8_t {
+  Value,
+  Constant,
+  Pointer,
+  Plane,
+  Surface,
+  Cubemap,
+  BufferList,
+  GroupMemory,
+  /// A value, and then kFramePointers parameters that are pointers. The kernel gets them all as one struct.
+  Frame,
+};
+
+inline constexpr std::size_t kFramePointers = 4;
 
 /// The type of a value, or of what a pointer or plane holds.
 struct ValueType {
@@ -35,6 +48,9 @@ struct Parameter {
   ValueType type{};
   /// A compile-time constant's value, or the chunks of group memory.
   int constant = 0;
+
+  /// How many of a Kernel's parameters one of the function's becomes.
+  constexpr std::size_t slots() const { return kind == ParameterKind::Frame ? 1 + kFramePointers : 1; }
 };
 
 /// One kernel with one choice of compile-time constants. It has static storage.

@@ -153,6 +153,8 @@ static decltype(auto) bindArgument(Given& given) {
     return 0;
   } else if constexpr (ParameterTraits<Declared>::kParameter.kind == ParameterKind::Value) {
     return static_cast<Declared>(given);
+  } else if constexpr (ParameterTraits<Declared>::kParameter.kind == ParameterKind::Frame) {
+    return ParameterTraits<Declared>::bind(given);
   } else if constexpr (std::derived_from<std::remove_cv_t<Given>, ImageOwner>) {
     return Access::ref(given);
   } else {
@@ -160,10 +162,33 @@ static decltype(auto) bindArgument(Given& given) {
   }
 }
 
-inline Argument eraseArgument(const Area& area) { return {area}; }
-template <typename T>
-static Argument eraseArgument(const T& value) {
-  return {{}, &value};
+/// Writes a bound argument's slots, and gives the next one.
+template <typename Passed, typename Bound>
+static Argument* eraseArgument(Argument* slot, const Bound& bound) {
+  if constexpr (std::same_as<Bound, Area>) {
+    slot->area = bound;
+  } else if constexpr (requires { typename ParameterTraits<Passed>::BoundFrame; } && !std::same_as<Bound, int>) {
+    slot->value = &bound.shape;
+    for (const Area& plane : bound.planes) {
+      (++slot)->area = plane;
+    }
+  } else {
+    slot->value = &bound;
+  }
+  return slot + 1;
+}
+
+template <typename... Types>
+static consteval auto parametersOf() {
+  std::array<Parameter, (ParameterTraits<Types>::kParameter.slots() + ... + 0)> parameters{};
+  std::size_t next = 0;
+  for (const Parameter& declared : std::array<Parameter, sizeof...(Types)>{ParameterTraits<Types>::kParameter...}) {
+    parameters[next++] = declared;
+    for (std::size_t slot = 1; slot < declared.slots(); ++slot) {
+      parameters[next++] = {ParameterKind::Pointer, declared.written, kValueType<unsigned char>};
+    }
+  }
+  return parameters;
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

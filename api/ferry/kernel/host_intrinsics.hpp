@@ -51,6 +51,19 @@ FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {
   return static_cast<unsigned>((std::uint64_t{high} << 32U | low) >> bits);
 }
 
+/// For Ferry's own use. Sets the bits of `mask`, while other items may set the word's other bits.
+FERRY_INLINE void ferry_replaceBits(unsigned* word, unsigned mask,
+                                    unsigned bits) {  // NOLINT(readability-non-const-parameter)
+  __atomic_fetch_and(word, ~mask, __ATOMIC_RELAXED);
+  __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
+}
+
+// For Ferry's own use. Where a device runs items in step, an item can take a number from the one beside it in x: `step`
+// is -1 or 1. All of the `peers` must make the same calls. On a processor no item has a peer.
+FERRY_INLINE unsigned ferry_peers() { return 0; }
+FERRY_INLINE bool ferry_hasPeer(unsigned /*peers*/, int /*step*/) { return false; }
+FERRY_INLINE unsigned ferry_fromPeer(unsigned /*peers*/, int /*step*/, unsigned own) { return own; }
+
 FERRY_INLINE float halfToFloat(unsigned short half) {
   const unsigned magnitude = (half & 0x7FFFU) << 13U;
   // Multiplying moves the exponent from a bias of 15 to one of 127, and normalises subnormal halves on the way.

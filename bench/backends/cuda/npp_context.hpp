@@ -15,8 +15,11 @@ void addNppPeer(Workload& workload, const char* name, Call call) {
   NppStreamContext context{};
   context.hStream = workload.stream->get();
   context.nCudaDeviceId = take(Device{}.index());
-  cudaDeviceProp device{};
-  cudaGetDeviceProperties(&device, context.nCudaDeviceId);
+  static const cudaDeviceProp device = [&] {
+    cudaDeviceProp properties{};
+    cudaGetDeviceProperties(&properties, context.nCudaDeviceId);
+    return properties;
+  }();
   cudaStreamGetFlags(context.hStream, &context.nStreamFlags);
   context.nMultiProcessorCount = device.multiProcessorCount;
   context.nMaxThreadsPerMultiProcessor = device.maxThreadsPerMultiProcessor;
@@ -25,6 +28,10 @@ void addNppPeer(Workload& workload, const char* name, Call call) {
   context.nCudaDevAttrComputeCapabilityMajor = device.major;
   context.nCudaDevAttrComputeCapabilityMinor = device.minor;
 
+  // NPP refuses some pitches and alignments, and then the case has no peer.
+  if (workload.peer.calls.empty() && call(context) < NPP_SUCCESS) {
+    return;
+  }
   workload.peer.name = name;
   workload.peer.calls.emplace_back([=] {
     if (const NppStatus status = call(context); status < NPP_SUCCESS) {

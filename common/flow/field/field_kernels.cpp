@@ -1,6 +1,7 @@
 #include "base/layout/area.hpp"
 #include "flow/field/fields.hpp"
-#include "flow/field/fields.kernel.h"
+#include "flow/field/warp.kernel.h"
+#include "picture/samples/kernel_frames.hpp"
 #include "runtime/launch/enqueue.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
@@ -17,6 +18,12 @@ kernels::FieldReading readingOf(const PlacedField& src, std::size_t x, std::size
           {static_cast<int>(shape.columns()) - 1, static_cast<int>(shape.rows()) - 1},
           src.scale,
           static_cast<int>(src.field.kind)};
+}
+
+kernels::WarpedGrid gridOf(const FrameSpec& spec, Subsampling step, const FieldRef& motion, float amount) {
+  return {readingOf({motion}, 0, 0, step),
+          {amount / static_cast<float>(step.x), amount / static_cast<float>(step.y)},
+          {static_cast<int>((spec.width - 1) / step.x), static_cast<int>((spec.height - 1) / step.y)}};
 }
 
 }  // namespace
@@ -36,24 +43,17 @@ Status enqueueRegrid(Encoder& encoder, const PlacedField& dst, const PlacedField
 
 Status enqueueWarp(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount) {
   const PixelFormatInfo& info = describe(dst.spec.format);
-  for (std::size_t index = 0; index < info.planeCount(); ++index) {
-    const TexelFormat texel = info.texelOf(index);
-    const Subsampling step = info.subsamplingOf(index);
-    const Range range(dst.planes[index].layout.widthBytes / texel.bytes(), dst.planes[index].layout.height);
-    const kernels::WarpedPlane plane{{amount / static_cast<float>(step.x), amount / static_cast<float>(step.y)},
-                                     {static_cast<int>(range.x) - 1, static_cast<int>(range.y) - 1},
-                                     texel.channels,
-                                     static_cast<float>(1 << info.shift)};
-    const auto run = [&](auto quads) {
-      return enqueue<kernels::warpPlane>(encoder, range, quads, static_cast<int>(texel.channelBytes()),
-                                         dst.planes[index], src.planes[index], plane, motion.cells,
-                                         readingOf({motion}, 0, 0, step));
-    };
-    const bool quads = texel == TexelFormat::RGBA8 && motion.kind == CellKind::Vector &&
-                       rowsAreAligned(dst.planes[index], 4) && rowsAreAligned(src.planes[index], 4);
-    FERRY_TRY(quads ? run(constant<1>) : run(constant<0>));
+  const KernelFrame to = withoutColours(dst);
+  const KernelFrame from = withoutColours(src);
+  const Range range(to.shape.paddedWidth, to.shape.height);
+  const kernels::WarpedGrid pixels = gridOf(dst.spec, {}, motion, amount);
+  if (info.hasAlpha() && info.texelOf(0) == TexelFormat::RGBA8 && motion.kind == CellKind::Vector &&
+      rowsAreAligned(dst.planes[0], 4) && rowsAreAligned(src.planes[0], 4) && pitchesFitRuns(to) &&
+      pitchesFitRuns(from)) {
+    return enqueue<kernels::warpRgbaPixel>(encoder, range, to, from, motion.cells, pixels);
   }
-  return Status::OK();
+  return enqueue<kernels::warpPixel>(encoder, range, to, from, motion.cells, pixels,
+                                     gridOf(dst.spec, info.chroma, motion, amount));
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -8,19 +8,10 @@
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-bool takesWarpDirectly(const Encoder& encoder, const FrameRef& frame) {
-  const std::size_t sampleBytes = describe(frame.spec.format).texelOf(0).channelBytes();
-  return isInReach(encoder, frame, Reach::RowsOnly) &&
-         std::ranges::all_of(planesOf(frame), [&](const Area& plane) { return rowsAreAligned(plane, sampleBytes); });
-}
-
 Status warpAnywhere(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount) {
   ScratchFrames scratch(encoder);
-  FERRY_TRY_ASSIGN(const FrameRef to, takesWarpDirectly(encoder, dst) ? dst : scratch.make(dst.spec));
-  FERRY_TRY_ASSIGN(const FrameRef from, takesWarpDirectly(encoder, src) ? src : scratch.make(src.spec));
-  FERRY_TRY(from == src ? Status::OK() : enqueueFrameCopy(encoder, from, src));
-  FERRY_TRY(enqueueWarp(encoder, to, from, motion, amount));
-  return to == dst ? Status::OK() : enqueueFrameCopy(encoder, dst, to);
+  FERRY_TRY_ASSIGN(const FrameRef from, scratch.fetch(src));
+  return scratch.writeTo(dst, [&](const FrameRef& to) { return enqueueWarp(encoder, to, from, motion, amount); });
 }
 
 Status warpFrame(Submission& submission, const FrameRef& dst, const FrameRef& src, const FieldRef& motion,
@@ -32,7 +23,7 @@ Status warpFrame(Submission& submission, const FrameRef& dst, const FrameRef& sr
                    sizeAndFormat(src.spec));
   }
   const PixelFormatInfo& info = describe(spec.format);
-  if (info.model == ColourModel::Bayer || (info.model == ColourModel::YUV && info.planeCount() == 1)) {
+  if (info.model == ColourModel::Bayer) {
     return failure(ErrType::UnsupportedAction, "neighbouring samples of {} differ in kind; convert it first",
                    info.name);
   }

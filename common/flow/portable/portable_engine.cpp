@@ -110,7 +110,7 @@ Status PortableFlow::prepare(Encoder& encoder, std::size_t input) const {
   const Pyramid& pyramid = pyramids_[input];
   const FrameSpec floats{PixelFormat::GrayF32, window_.width, window_.height};
   FERRY_TRY(enqueueConversion(encoder, {floats, {withLayout(pyramid[0].brightness, floats.planeLayout(0))}},
-                              Access::ref(luma(input).crop(window_)), ChromaFilter::Nearest));
+                              Access::ref(luma(input).crop(window_)), kPlainConversion));
   return enqueuePyramid(encoder, pyramid, search_.effort);
 }
 

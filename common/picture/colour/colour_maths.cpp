@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
+#include "picture/format/components.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -42,21 +43,22 @@ Levels levelsOf(const FrameSpec& spec, char component) {
   const PixelFormatInfo& info = describe(spec.format);
   const bool limited = info.model == ColourModel::YUV && spec.colour.range == ColourRange::Limited;
   const double step = std::ldexp(1, info.bits - 8);
+  const double top = topLevelOf(info, component);
   if (component == 'U' || component == 'V') {
-    return {128 * step, limited ? 224 * step : topLevel(info)};
+    return {128 * step, limited ? 224 * step : top};
   }
-  return limited ? Levels{16 * step, 219 * step} : Levels{0, topLevel(info)};
+  return limited ? Levels{16 * step, 219 * step} : Levels{0, top};
 }
 
 /// To the signals Y, U and V, or R, G and B; gray counts as YUV.
 Affine signalsFromSamples(const FrameSpec& spec) {
   const PixelFormatInfo& info = describe(spec.format);
-  const std::string components = componentsOf(info);
+  const std::string components = colourOrderOf(info);
   Affine signals{};
   for (std::size_t input = 0; input < components.size(); ++input) {
     const auto [zero, span] = levelsOf(spec, components[input]);
     AffineRow& row = signals[std::string_view("YUVRGB").find(components[input]) % 3];
-    row[input] = std::ldexp(1 / span, -info.shift);
+    row[input] = std::ldexp(1 / span, -componentFor(info, components[input]).lowBit);
     row[3] = -zero / span;
   }
   return signals;
@@ -89,25 +91,14 @@ AffineRow signalFromRgb(ColourMatrix matrix, char component) {
 
 AffineRow shareFromRgb(const FrameSpec& spec, ColourMatrix matrix, char component) {
   const auto [zero, span] = levelsOf(spec, component);
-  const double top = topLevel(describe(spec.format));
+  const double top = topLevelOf(describe(spec.format), component);
   return after({span / top, 0, 0, zero / top}, {signalFromRgb(matrix, component)});
 }
 
 }  // namespace
 
-double topLevel(const PixelFormatInfo& info) {
-  return info.sampleType == ChannelType::F32 ? 1 : std::ldexp(1, info.bits) - 1;
-}
-
-std::string componentsOf(const PixelFormatInfo& info) {
-  if (info.model == ColourModel::Bayer) {
-    // The colour of the even rows comes first.
-    return info.planes[0].find('R') < 2 ? "RGB" : "BGR";
-  }
-  if (info.model == ColourModel::YUV && info.planeCount() == 1) {
-    return "YUV";
-  }
-  return fmt::format("{}{}{}", info.planes[0], info.planes[1], info.planes[2]).substr(0, 3);
+AlphaMode alphaModeOf(const FrameSpec& spec) {
+  return describe(spec.format).hasAlpha() ? spec.colour.alpha : AlphaMode::Independent;
 }
 
 AffineRow componentFrom(const FrameSpec& src, const FrameSpec& dst, char component) {
@@ -117,13 +108,18 @@ AffineRow componentFrom(const FrameSpec& src, const FrameSpec& dst, char compone
   return after(shareFromRgb(dst, (keepsLuma ? src : dst).colour.matrix, component), rgbFromSamples(src));
 }
 
+double valueOfBlack(const FrameSpec& spec, char component) {
+  return std::ldexp(levelsOf(spec, component).zero, componentFor(describe(spec.format), component).lowBit);
+}
+
 double shareOfColour(const FrameSpec& spec, char component, Rgba colour) {
-  if (component == 'A') {
-    return static_cast<double>(colour.alpha);
+  if (component == 'A' || component == 'X') {
+    return component == 'A' ? static_cast<double>(colour.alpha) : 1;
   }
-  const Affine constant{{{0, 0, 0, static_cast<double>(colour.red)},
-                         {0, 0, 0, static_cast<double>(colour.green)},
-                         {0, 0, 0, static_cast<double>(colour.blue)}}};
+  const double weight = alphaModeOf(spec) == AlphaMode::Premultiplied ? static_cast<double>(colour.alpha) : 1;
+  const Affine constant{{{0, 0, 0, weight * static_cast<double>(colour.red)},
+                         {0, 0, 0, weight * static_cast<double>(colour.green)},
+                         {0, 0, 0, weight * static_cast<double>(colour.blue)}}};
   return std::clamp(after(shareFromRgb(spec, spec.colour.matrix, component), constant)[3], 0.0, 1.0);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <string>
 
 #include <ferry/frame_spec.hpp>
 
@@ -12,16 +11,16 @@ namespace ferry::inline FERRY_ABI::detail {
 /// The weights of three inputs, and then an offset.
 using AffineRow = std::array<double, 4>;
 
-/// The stored value that a component has at most, before any shift. 1 for floats.
-double topLevel(const PixelFormatInfo& info);
+/// Independent for a format without alpha, whatever its tag.
+AlphaMode alphaModeOf(const FrameSpec& spec);
 
-/// The letters of a format's colour components, in the order in which kernels see them. Gray has one.
-std::string componentsOf(const PixelFormatInfo& info);
-
-/// From the source's stored samples to one of the destination's colour components, as a share of its `topLevel`.
+/// From the source's stored samples to one of the destination's colour components, as a share of its top level.
 AffineRow componentFrom(const FrameSpec& src, const FrameSpec& dst, char component);
 
-/// One of the frame's components, alpha included, for that colour, as a share of its `topLevel`.
+/// The stored sample of a colour component for black.
+double valueOfBlack(const FrameSpec& spec, char component);
+
+/// One of the frame's components, alpha and padding included, for that straight colour, as a share of its top level.
 double shareOfColour(const FrameSpec& spec, char component, Rgba colour);
 
 Status checkColour(Rgba colour);

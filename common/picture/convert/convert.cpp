@@ -1,62 +1,139 @@
+#include <algorithm>
+
+#include "picture/colour/colour_maths.hpp"
 #include "picture/convert/conversion.hpp"
+#include "picture/convert/launch_conversion.hpp"
+#include "picture/format/components.hpp"
 #include "picture/frame/scratch_frames.hpp"
+#include "runtime/seam/native_kernels.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-bool meanTheSame(const FrameSpec& a, const FrameSpec& b) {
-  const bool tagsAgree = a.colour.matrix == b.colour.matrix && a.colour.range == b.colour.range;
-  return a.format == b.format && (tagsAgree || describe(a.format).model != ColourModel::YUV);
+bool isCopy(const FrameSpec& dst, const FrameSpec& src, const ConvertOptions& options) {
+  if (dst.format != src.format) {
+    return false;
+  }
+  const PixelFormatInfo& info = describe(src.format);
+  if (info.model == ColourModel::Bayer) {
+    return options.bayer.blackLevel == 0 && options.bayer.whiteBalance == WhiteBalance{};
+  }
+  const bool coloursAgree = dst.colour.matrix == src.colour.matrix && dst.colour.range == src.colour.range;
+  const ConversionPlan& plan = planConversion(dst, src, options, RowSet::All);
+  return (coloursAgree || info.model != ColourModel::YUV) && plan.writing != kernels::WriteSited &&
+         plan.job.alpha.change == kernels::AlphaKept;
 }
 
-Status convertInReach(Encoder& encoder, const ConversionPlan& plan) {
-  FERRY_TRY_ASSIGN(const std::size_t done, backend::convertNatively(encoder, plan));
-  return convertByKernel(encoder, plan, done);
+/// Only 4:2:0 has samples that belong to more than one row.
+bool goesByFields(const FrameSpec& dst, const FrameSpec& src) {
+  return (dst.colour.scan == Scan::Interlaced || src.colour.scan == Scan::Interlaced) &&
+         (describe(dst.format).chroma.y == 2 || describe(src.format).chroma.y == 2);
 }
 
-Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef& src, ChromaFilter filter) {
+Status convertRows(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options,
+                   RowSet rows) {
+  ConversionLaunch launch(planConversion(dst.spec, src.spec, options, rows), dst, src, rows);
+  FERRY_TRY_ASSIGN(const bool done, backend::convertNatively(encoder, launch));
+  return done ? Status::OK() : convertByKernel(encoder, launch);
+}
+
+Status convertInPlace(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
+  if (!goesByFields(dst.spec, src.spec)) {
+    return convertRows(encoder, dst, src, options, RowSet::All);
+  }
+  FERRY_TRY(convertRows(encoder, dst, src, options, RowSet::TopField));
+  return convertRows(encoder, dst, src, options, RowSet::BottomField);
+}
+
+Status checkConvertOptions(const ConvertOptions& options, const FrameSpec& src) {
+  if (options.chroma > ChromaFilter::Bilinear) {
+    return invalid("{} is no ChromaFilter", static_cast<int>(options.chroma));
+  }
+  const auto& [demosaic, blackLevel, balance] = options.bayer;
+  if (demosaic > Demosaic::Malvar) {
+    return invalid("{} is no Demosaic", static_cast<int>(demosaic));
+  }
+  const PixelFormatInfo& info = describe(src.format);
+  if (info.model != ColourModel::Bayer) {
+    return blackLevel == 0 && balance == WhiteBalance{}
+               ? Status::OK()
+               : invalid("a black level and a white balance are for Bayer, and the source is {}", info.name);
+  }
+  const auto highest = static_cast<float>(topLevelOf(info, 'G') - 1);
+  if (const bool inRange = blackLevel >= 0 && blackLevel <= highest; !inRange) {
+    return invalid("the black level is {}, and for {} must be from 0 to {}", blackLevel, info.name, highest);
+  }
+  const auto isFactor = [](float factor) { return factor >= 0 && factor <= 256; };
+  if (!std::ranges::all_of(std::array{balance.red, balance.green, balance.blue}, isFactor)) {
+    return invalid("the white balance is ({}, {}, {}), and each must be from 0 to 256", balance.red, balance.green,
+                   balance.blue);
+  }
+  return Status::OK();
+}
+
+Status checkFields(const FrameSpec& dst, const FrameSpec& src) {
+  if (describe(src.format).model == ColourModel::Bayer) {
+    return invalid("{} has no fields, so it cannot become interlaced {}", describe(src.format).name,
+                   describe(dst.format).name);
+  }
+  if (dst.height % 4 != 0) {
+    return invalid(
+        "{} and {} are converted field by field, since one is interlaced; that needs a height that is a "
+        "multiple of 4",
+        sizeAndFormat(src), sizeAndFormat(dst));
+  }
+  return Status::OK();
+}
+
+Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
   FERRY_TRY(checkFrames(dst, src));
   if (dst.spec.width != src.spec.width || dst.spec.height != src.spec.height) {
     return invalid("the destination is {} and the source {}; use crop or resize", sizeAndFormat(dst.spec),
                    sizeAndFormat(src.spec));
   }
-  if (filter > ChromaFilter::Bilinear) {
-    return invalid("{} is no ChromaFilter", static_cast<int>(filter));
-  }
-  if (!meanTheSame(dst.spec, src.spec)) {
+  FERRY_TRY(checkConvertOptions(options, src.spec));
+  if (!isCopy(dst.spec, src.spec, options)) {
     FERRY_TRY(checkColourCanBeWritten(dst.spec));
     FERRY_TRY(checkCanBeRead(src.spec));
+  }
+  if (goesByFields(dst.spec, src.spec)) {
+    FERRY_TRY(checkFields(dst.spec, src.spec));
   }
   if (isEmpty(dst.spec)) {
     return Status::OK();
   }
   submission.writes(planesOf(dst));
   submission.reads(planesOf(src));
-  return submission.run([&](Encoder& encoder) { return enqueueConversion(encoder, dst, src, filter); });
+  return submission.run([&](Encoder& encoder) { return enqueueConversion(encoder, dst, src, options); });
 }
 
 }  // namespace
 
-Status checkCanBeRead(const FrameSpec& spec) {
-  if (describe(spec.format).model == ColourModel::Bayer && std::min(spec.width, spec.height) == 1) {
-    return invalid("{} lacks a colour: a Bayer frame is at least 2x2", sizeAndFormat(spec));
+Status convertAnywhere(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
+  if (isWritable(encoder, dst) && isReadable(encoder, src)) {
+    return convertInPlace(encoder, dst, src, options);
   }
-  return Status::OK();
+  const auto staysInSurface = [&](const FrameRef& frame, int surfaces) {
+    return isImage(frame.planes[0]) && isOnDeviceOf(encoder, frame) && !frame.bottomUp &&
+           !goesByFields(dst.spec, src.spec) &&
+           hasSurfaceBuild(planConversion(dst.spec, src.spec, options, RowSet::All), surfaces);
+  };
+  ScratchFrames scratch(encoder);
+  if (staysInSurface(dst, kernels::ToSurface)) {
+    FERRY_TRY_ASSIGN(const FrameRef from, scratch.fetch(src));
+    return convertInPlace(encoder, dst, from, options);
+  }
+  FERRY_TRY_ASSIGN(const FrameRef from, staysInSurface(src, kernels::FromSurface) ? src : scratch.fetch(src));
+  return scratch.writeTo(dst, [&](const FrameRef& to) { return convertInPlace(encoder, to, from, options); });
 }
 
-Status enqueueConversion(Encoder& encoder, const FrameRef& dst, const FrameRef& src, ChromaFilter filter) {
-  if (meanTheSame(dst.spec, src.spec)) {
-    return enqueueFrameCopy(encoder, dst, src);
-  }
-  const bool direct = isInReach(encoder, dst, Reach::RowsAndSurfaces);
-  if (direct && isInReach(encoder, src, Reach::RowsAndSurfaces)) {
-    return convertInReach(encoder, {dst, src, filter});
-  }
-  ScratchFrames scratch(encoder);
-  FERRY_TRY_ASSIGN(const FrameRef to, direct ? dst : scratch.make(dst.spec));
-  FERRY_TRY_ASSIGN(const FrameRef from, scratch.fetch(src, Reach::RowsAndSurfaces));
-  FERRY_TRY(convertInReach(encoder, {to, from, filter}));
-  return direct ? Status::OK() : enqueueFrameCopy(encoder, dst, to);
+Status enqueueConversion(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
+  return isCopy(dst.spec, src.spec, options) ? enqueueFrameCopy(encoder, dst, src)
+                                             : convertAnywhere(encoder, dst, src, options);
+}
+
+Status convertWith(const Frame& dst, const ConstFrame& src, Stream stream, const ConvertOptions& options) {
+  return Submission::async("convert", stream).perform(convertFrame, Access::ref(dst), Access::ref(src), options);
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail
@@ -64,9 +141,7 @@ Status enqueueConversion(Encoder& encoder, const FrameRef& dst, const FrameRef& 
 namespace ferry::inline FERRY_ABI {
 
 Status convert(const Frame& dst, const ConstFrame& src, Stream stream, ChromaFilter filter) {
-  using detail::Access;
-  return detail::Submission::async("convert", stream)
-      .perform(detail::convertFrame, Access::ref(dst), Access::ref(src), filter);
+  return detail::convertWith(dst, src, stream, {filter, detail::kPlainConversion.bayer});
 }
 
 }  // namespace ferry::inline FERRY_ABI

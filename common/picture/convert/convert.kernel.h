@@ -1,145 +1,188 @@
 #pragma once
 
-#include <ferry/kernel.hpp>
+#include "picture/convert/steps.kernel.h"
 
-#include "picture/convert/interpolation.kernel.h"
-#include "picture/convert/loads.kernel.h"
-#include "picture/convert/readers.kernel.h"
-#include "picture/convert/stores.kernel.h"
-#include "picture/convert/writers.kernel.h"
-
-// The one conversion kernel. An item loads two rows of a few pixels from every plane, so that all its loads are in
-// flight together; then it reads, writes and stores them. The layouts and the accesses may be constants, which leaves
-// one reader and one writer, or values, which every item branches on alike.
+// The conversion kernels: read a block, transform it, write it. One is built for a pair of layouts, and the other for
+// all at once. In both, the ints are constants, and a surface that is not used is left empty.
 FERRY_KERNELS_BEGIN
 
-enum { ReadNearest, ReadSmooth, ReadBayer };
-
-typedef struct {
-  Recolouring colours;
-  ChromaWeights chroma;
-  FrameShape dst, src;
-  /// The pixel at which the range starts.
-  int firstX;
-} Conversion;
-
-FERRY_FUNCTION PlaneShape shapeOf(PlaneShape shape, int access) {
-  const int own = shape.access == AnyRows ? AnyRows : SurfaceTexels;
-  shape.access = access == AccessPerPlane ? own : access;
-  return shape;
-}
-
-/// The plane's row for a row of the block. One past the bottom repeats the last.
-FERRY_FUNCTION int sourceRowOf(BlockPlace place, int layout, int plane, int row, int rows) {
-  const bool halved = plane > 0 && hasHalfHeight(layout);
-  if (halved && place.rowGap == 1) {
-    return place.y / 2;
-  }
-  return min((place.y + row * place.rowGap) >> (halved ? 1 : 0), rows - 1);
-}
-
-FERRY_FUNCTION void loadPlane(Spans* spans, int plane, int layout, BlockPlace place, ConstPlane rows, SurfaceIn surface,
-                              PlaneShape shape) {
-  FERRY_VECTORISE
-  for (int row = 0; row < 2; ++row) {
-    const int y = sourceRowOf(place, layout, plane, row, shape.rows);
-    if (hasPlane(layout, plane)) {
-      loadSpan(spans->at[plane] + row, rows, surface, shape, spanOf(place, layout, plane, y), 1);
-    }
+/// Tells the compiler what the host has made sure of, such as that fields go one at a time and each plane starts at its
+/// top row.
+FERRY_FUNCTION void assumeSteps(FrameShape* dst, FrameShape* src, Steps steps) {
+  src->interlaced = dst->interlaced = 0;
+  src->mosaic = readsMosaic(steps.reading) ? src->mosaic : (int)NoMosaic;
+  src->keepsFloats = steps.writing == WriteFloats;
+  FERRY_UNROLL
+  for (int component = 0; component < 4; ++component) {
+    src->components[component].topRow = dst->components[component].topRow = 0;
   }
 }
 
-/// Chroma of full height is its own rows, which its weights of 1 then pick.
-FERRY_FUNCTION void loadChromaStrips(Strip* strips, int plane, int layout, BlockPlace place, ConstPlane rows,
-                                     SurfaceIn surface, PlaneShape shape) {
-  FERRY_VECTORISE
-  for (int strip = 0; strip < 3; ++strip) {
-    const int y = hasHalfHeight(layout) ? place.y / 2 + strip - 1 : place.y + strip / 2;
-    loadStrip(strips + strip, rows, surface, shape, spanOf(place, layout, plane, folded(y, shape.rows, 1)), 1);
+FERRY_FUNCTION void convertBorder(Item item, Steps steps, const Conversion* job, const FrameOut* dst,
+                                  SurfaceOut dstSurface, const FrameIn* src, SurfaceIn srcSurface) {
+  const int2 quad = borderQuadOf(job->regions, item);
+  if (quad.y >= job->regions.quadRows) {
+    return;
   }
-}
-
-/// Lets a CPU fetch the lines that it will store to while it computes.
-FERRY_FUNCTION void prefetchPlane(int plane, int layout, BlockPlace place, Plane rows) {
-  const bool halved = plane > 0 && hasHalfHeight(layout);
-  for (int row = 0; hasPlane(layout, plane) && row < (halved ? 1 : 2); ++row) {
-    const SpanPlace span = spanOf(place, layout, plane, min(halved ? place.y / 2 : place.y + row, rows.height - 1));
-    prefetchRun(rows.data + span.y * rows.pitch, span.x * span.texelBytes, span.count * span.texelBytes, rows.width);
-  }
-}
-
-FERRY_FUNCTION void storePlane(const Spans* spans, int plane, int layout, BlockPlace place, Plane rows,
-                               SurfaceOut surface, PlaneShape shape) {
-  const bool halved = plane > 0 && hasHalfHeight(layout);
-  FERRY_VECTORISE
-  for (int row = 0; row < 2; ++row) {
-    const int y = halved ? place.y / 2 : place.y + row * place.rowGap;
-    if (hasPlane(layout, plane) && (row == 0 || !halved) && (row + place.rowGap == 1 || y < shape.rows)) {
-      storeSpan(rows, surface, shape, spanOf(place, layout, plane, y), spans->at[plane] + row);
-    }
-  }
-}
-
-/// Each plane is given as rows or as a surface, and the other is left empty. A `rowGap` of 2 makes two items take turns
-/// down four rows, as a surface wants; it needs ReadNearest and a destination of one plane.
-FERRY_KERNEL void convertPixels(Item item, int width, int rowGap, int reading, int from, int to, int srcAccess,
-                                int dstAccess, Conversion job, Plane dst0, Plane dst1, Plane dst2,
-                                SurfaceOut dstSurface0, SurfaceOut dstSurface1, SurfaceOut dstSurface2, ConstPlane src0,
-                                ConstPlane src1, ConstPlane src2, SurfaceIn srcSurface0, SurfaceIn srcSurface1,
-                                SurfaceIn srcSurface2) {
-  const BlockPlace place = {job.firstX + item.x * width, 2 * item.y - (rowGap - 1) * (item.y & 1), width, rowGap};
-  const PlaneShape first = shapeOf(job.src.planes[0], srcAccess);
-  const PlaneShape second = shapeOf(job.src.planes[1], srcAccess);
-  const PlaneShape third = shapeOf(job.src.planes[2], srcAccess);
-  const Decoding decoding = {width, 0xFFFFU >> job.src.sampleShift << job.src.sampleShift, job.src.lumaShift};
-  if (isWide(width)) {
-    prefetchPlane(0, to, place, dst0);
-    prefetchPlane(1, to, place, dst1);
-    prefetchPlane(2, to, place, dst2);
-  }
-  Spans in;
-  Strip strips[6];
-  Block block;
-  if (reading == ReadBayer) {
-    FERRY_VECTORISE
-    for (int strip = 0; strip < 4; ++strip) {
-      loadStrip(strips + strip, src0, srcSurface0, first,
-                spanOf(place, Bytes, 0, folded(place.y + strip - 1, first.rows, 2)), 2);
-    }
-    readBayer(&block, firstKind(from), strips, decoding);
-    if (((firstKind(to) | chromaKind(to)) & Halved) != 0) {
-      repeatEdges(&block, first, place);
-    }
+  const Block block = {2 * quad.x, 2 * quad.y, 2, 0, reachOf(steps.reading, steps.writing), false, false, false};
+  Window window;
+  Shares shares;
+  if (steps.surfaces == FromSurface) {
+    readSurfaceBlock(&window, srcSurface, job->surface, &src->shape, block);
   } else {
-    loadPlane(&in, 0, from, place, src0, srcSurface0, first);
-    if (reading == ReadNearest) {
-      loadPlane(&in, 1, from, place, src1, srcSurface1, second);
-      loadPlane(&in, 2, from, place, src2, srcSurface2, third);
-    } else if (!hasPlane(from, 1)) {
-      loadChromaStrips(strips, 0, from, place, src0, srcSurface0, first);
-    } else {
-      loadChromaStrips(strips, 1, from, place, src1, srcSurface1, second);
-      if (hasPlane(from, 2)) {
-        loadChromaStrips(strips + 3, 2, from, place, src2, srcSurface2, third);
-      }
-    }
-    readFirstPlane(&block, in.at[0], firstKind(from), decoding);
-    if (reading == ReadNearest) {
-      readChromaPlanes(&block, &in, from, decoding);
-    } else {
-      readSmoothChroma(&block, chromaKind(from), strips, strips + 3, job.chroma, decoding);
+    readBySamples(&window, src, readsMosaic(steps.reading) ? 1 : 4, block);
+  }
+  transform(&shares, &window, steps, job, &dst->shape, &src->shape, block);
+  if (steps.surfaces == ToSurface) {
+    writeSurfaceBlock(dstSurface, job->surface, &dst->shape, &shares, block);
+  } else {
+    writeBySamples(dst, &shares, block);
+  }
+}
+
+FERRY_FUNCTION bool hasInnerBlock(Item item, Regions regions, int width) { return (item.x + 1) * width > regions.left; }
+
+/// A wide block is cut to the interior, and a narrow one always fits it.
+FERRY_FUNCTION Block innerBlockOf(Item item, Regions regions, Steps steps) {
+  const bool wide = steps.width > MaxNarrowWidth;
+  const int x = wide ? max(item.x * steps.width, regions.left) : item.x * steps.width;
+  const int y = regions.top + 2 * (item.y - regions.borderItemRows);
+  const Block block = {x,
+                       y,
+                       wide ? min((item.x + 1) * steps.width, regions.right) - x : steps.width,
+                       !wide && y + regions.lookAhead < regions.bottom ? regions.lookAhead : 0,
+                       reachOf(steps.reading, steps.writing),
+                       true,
+                       wide,
+                       steps.aligned};
+  return block;
+}
+
+/// Luma has no weight in chroma. Saying so lets the compiler drop its loads.
+FERRY_FUNCTION void forgetLumaAround(Window* window, Block block) {
+  FERRY_VECTORISE
+  for (int index = 0; index < 4 * (block.width + 2); ++index) {
+    const int x = index / 4 - 1;
+    const int row = index % 4 - 1;
+    if (x < 0 || x == block.width || row < 0 || row == 2) {
+      rowOf(window, 0, row)[x] = 0.0f;
     }
   }
+}
 
-  const Encoding encoding = {job.colours, job.dst.sampleShift, job.dst.lumaShift,
-                             from == ByteQuads || from == WordQuads,
-                             from == ByteQuads || from == ByteTriples || reading == ReadBayer};
-  Spans out;
-  writeFirstPlane(out.at[0], &block, firstKind(to), encoding, width);
-  storePlane(&out, 0, to, place, dst0, dstSurface0, shapeOf(job.dst.planes[0], dstAccess));
-  writeChromaPlanes(&out, &block, to, encoding, width);
-  storePlane(&out, 1, to, place, dst1, dstSurface1, shapeOf(job.dst.planes[1], dstAccess));
-  storePlane(&out, 2, to, place, dst2, dstSurface2, shapeOf(job.dst.planes[2], dstAccess));
+FERRY_KERNEL void convertPair(Item item, int width, int aligned, int reading, int writing, int surfaces, int from,
+                              int to, Conversion job, FrameOut dst, SurfaceOut dstSurface, FrameIn src,
+                              SurfaceIn srcSurface) {
+  const Steps steps = {width, aligned != 0, reading, writing, surfaces};
+  assumeSteps(&dst.shape, &src.shape, steps);
+  assumeLayout(&src.shape, from);
+  assumeLayout(&dst.shape, to);
+  if (item.y < job.regions.borderItemRows) {
+    convertBorder(item, steps, &job, &dst, dstSurface, &src, srcSurface);
+  } else if (hasInnerBlock(item, job.regions, width)) {
+    const Block block = innerBlockOf(item, job.regions, steps);
+    Window window;
+    Shares shares;
+    if (surfaces == FromSurface) {
+      readSurfaceBlock(&window, srcSurface, job.surface, &src.shape, block);
+    } else {
+      readInRuns(&window, &src, from, block);
+    }
+    if (writing == WriteSited && layoutAt(from).shiftX == 1) {
+      forgetLumaAround(&window, block);
+    }
+    transform(&shares, &window, steps, &job, &dst.shape, &src.shape, block);
+    if (surfaces == ToSurface) {
+      writeSurfaceBlock(dstSurface, job.surface, &dst.shape, &shares, block);
+    } else {
+      writeInRuns(&dst, &shares, layoutAt(to), block);
+    }
+  }
+}
+
+// A build for any layouts holds the reader and the writer of each that these two allow, and all its items jump to the
+// same ones. So its size is the sum of the layouts, not the product.
+
+/// Blocks of eight would take too many registers for large texels.
+FERRY_FUNCTION bool canRead(Layout layout, Steps steps) {
+  if (readsMosaic(steps.reading)) {
+    return layout.componentCount == 1 && !holdsFloats(layout.cellType);
+  }
+  const TexelShape texel = texelOf(layout, 0);
+  const bool small = texel.bytes <= 4 * texel.pixels && !holdsFloats(layout.cellType);
+  return (steps.width != 8 || small) && (steps.reading != ReadInterpolated || layout.shiftX == 1) &&
+         (steps.writing != WriteFloats || holdsFloats(layout.cellType));
+}
+
+/// A GPU's stores are fastest while each item's are about 16 bytes of a row, and a texel of v210 is six pixels.
+FERRY_FUNCTION bool canWrite(Layout layout, Steps steps) {
+  const int width = steps.width;
+  const TexelShape texel = texelOf(layout, 0);
+  const bool suitsWidth = width > MaxNarrowWidth ||
+                          (width == 8 && texel.bytes <= 2 * texel.pixels && layout.componentCount < 4) ||
+                          (width == 6 && texel.pixels == 6) || (width == 4 && texel.pixels != 6) ||
+                          (width == 2 && texel.bytes > 8 * texel.pixels);
+  return suitsWidth && (steps.writing != WriteSited || layout.shiftX == 1) &&
+         (steps.writing != WriteFloats || holdsFloats(layout.cellType));
+}
+
+FERRY_FUNCTION void readAnyLayout(Window* window, const FrameIn* src, int layout, Steps steps, Block block) {
+#define FERRY_READ_LAYOUT(name, ...)                                                            \
+  case Layout##name:                                                                            \
+    if (canRead(layoutAt(Layout##name), steps) && (Layout##name != LayoutV210 || block.wide)) { \
+      readPlanes(window, src, layoutAt(Layout##name), block);                                   \
+    }                                                                                           \
+    break;
+  if (layout == LayoutV210 && !block.wide && canRead(layoutAt(LayoutV210), steps)) {
+    readNarrowV210(window, src, block);
+    return;
+  }
+  switch (layout) {
+    default:
+      FERRY_FOR_EACH_LAYOUT(FERRY_READ_LAYOUT)
+  }
+}
+
+FERRY_FUNCTION void writeAnyLayout(const FrameOut* dst, const Shares* shares, int layout, Steps steps, Block block) {
+#define FERRY_WRITE_LAYOUT(name, ...)                          \
+  case Layout##name:                                           \
+    if (canWrite(layoutAt(Layout##name), steps)) {             \
+      writeInRuns(dst, shares, layoutAt(Layout##name), block); \
+    }                                                          \
+    break;
+  switch (layout) {
+    default:
+      FERRY_FOR_EACH_LAYOUT(FERRY_WRITE_LAYOUT)
+  }
+}
+
+/// On the CPU, `reading` and `writing` are values.
+FERRY_KERNEL void convertAny(Item item, int width, int aligned, int reading, int writing, int surfaces, Conversion job,
+                             FrameOut dst, SurfaceOut dstSurface, FrameIn src, SurfaceIn srcSurface) {
+  const Steps steps = {width, aligned != 0, reading, writing, surfaces};
+  assumeSteps(&dst.shape, &src.shape, steps);
+  if (item.y < job.regions.borderItemRows) {
+    convertBorder(item, steps, &job, &dst, dstSurface, &src, srcSurface);
+  } else if (hasInnerBlock(item, job.regions, width)) {
+    if (width == 6 || width == 8) {
+      // What `canWrite` allows there has no alpha.
+      dst.shape.componentCount = min(dst.shape.componentCount, 3);
+    }
+    const Block block = innerBlockOf(item, job.regions, steps);
+    Window window;
+    Shares shares;
+    if (surfaces == FromSurface) {
+      readSurfaceBlock(&window, srcSurface, job.surface, &src.shape, block);
+    } else {
+      readAnyLayout(&window, &src, job.from, steps, block);
+    }
+    transform(&shares, &window, steps, &job, &dst.shape, &src.shape, block);
+    if (surfaces == ToSurface) {
+      writeSurfaceBlock(dstSurface, job.surface, &dst.shape, &shares, block);
+    } else {
+      writeAnyLayout(&dst, &shares, job.to, steps, block);
+    }
+  }
 }
 
 FERRY_KERNELS_END

@@ -1,69 +1,130 @@
 #pragma once
 
-#include <ferry/kernel.hpp>
+#include <ferry/kernel/frame_samples.kernel.h>
 
-#include "picture/convert/span.kernel.h"
-#include "transfer/copy/units.kernel.h"
+#include "picture/samples/block.kernel.h"
 
-// Bayer to 8-bit RGB or RGBA between aligned rows. It gives the conversion kernel's bits in half the instructions, by
-// holding two samples in each uint and sharing rows among more pixels. An item is four by four pixels.
+// From a Bayer mosaic in the window's first component to three of colour. The first is the colour of the even rows.
 FERRY_KERNELS_BEGIN
 
-enum { DemosaicSide = 4 };
-
-/// For the even pixels and then the odd ones: their two samples, and the sums of their left and right neighbours.
+/// A sample becomes `(value - black) * gain`, and no more than white.
 typedef struct {
-  uint own[2], beside[2];
-} PairedRow;
+  /// For the samples of a quad, row by row.
+  float gains[4];
+  float black, white;
+  int applies;
+} SensorCorrection;
 
-FERRY_FUNCTION PairedRow loadPairedRow(FERRY_GLOBAL const uchar* at, int before, int after) {
-  const uint four = loadUnit(at, 0, 4).x;
-  PairedRow row;
-  row.own[0] = pickBytes(four, 0U, 0x4240U);
-  row.own[1] = pickBytes(four, 0U, 0x4341U);
-  row.beside[0] = pickBytes(four, at[before], 0x5154U) + row.own[1];
-  row.beside[1] = pickBytes(four, at[after], 0x5452U) + row.own[0];
-  return row;
-}
+/// The mosaic moves there, since a frame without alpha does not need that component.
+enum { MosaicComponent = 3 };
 
-FERRY_FUNCTION uint halvesOf(uint sums) { return (sums + 0x00010001U) >> 1; }
-FERRY_FUNCTION uint quartersOf(uint sums) { return (sums + 0x00020002U) >> 2; }
-
-/// The two opaque pixels of one parity in the middle row. `order` picks the first one's bytes.
-FERRY_FUNCTION uint2 demosaicPair(const PairedRow* rows, int parity, bool green, bool oddRow, uint order) {
-  const uint down = rows[0].own[parity] + rows[2].own[parity];
-  const uint rowColour = green ? halvesOf(rows[1].beside[parity]) : rows[1].own[parity];
-  const uint otherColour = green ? halvesOf(down) : quartersOf(rows[0].beside[parity] + rows[2].beside[parity]);
-  const uint greens = green ? rows[1].own[parity] : quartersOf(rows[1].beside[parity] + down);
-  const uint firstTwo = pickBytes(oddRow ? otherColour : rowColour, greens, 0x6240U);
-  const uint lastTwo = (oddRow ? rowColour : otherColour) | 0xFF00FF00U;
-  return make_uint2(pickBytes(firstTwo, lastTwo, order), pickBytes(firstTwo, lastTwo, order + 0x2222U));
-}
-
-/// With `swapped`, the colour of the even rows is the destination's third.
-FERRY_KERNEL void demosaic(Item item, int greenFirst, int channels, int swapped, Plane dst, ConstPlane src) {
-  const int x = item.x * DemosaicSide;
-  const int y = item.y * DemosaicSide;
-  const int before = x > 0 ? -1 : 1;
-  const int after = folded(x + DemosaicSide, src.width, 2) - x;
-  PairedRow rows[DemosaicSide + 2];
-  FERRY_UNROLL
-  for (int row = 0; row < DemosaicSide + 2; ++row) {
-    rows[row] = loadPairedRow(src.data + folded(y + row - 1, src.height, 2) * src.pitch + x, before, after);
-  }
-  FERRY_UNROLL
-  for (int row = 0; row < DemosaicSide; ++row) {
-    const bool odd = row % 2 == 1;
-    const uint2 evens = demosaicPair(rows + row, 0, (greenFirst != 0) != odd, odd, swapped ? 0x5014U : 0x5410U);
-    const uint2 odds = demosaicPair(rows + row, 1, (greenFirst != 0) == odd, odd, swapped ? 0x5014U : 0x5410U);
-    FERRY_GLOBAL uchar* to = dst.data + (y + row) * dst.pitch + x * channels;
-    if (y + row < src.height && channels == 4) {
-      storeUnit(to, 0, 16, make_uint4(evens.x, odds.x, evens.y, odds.y));
-    } else if (y + row < src.height) {
-      ((FERRY_GLOBAL uint*)to)[0] = pickBytes(evens.x, odds.x, 0x4210U);
-      ((FERRY_GLOBAL uint*)to)[1] = pickBytes(odds.x, evens.y, 0x5421U);
-      ((FERRY_GLOBAL uint*)to)[2] = pickBytes(evens.y, odds.y, 0x6542U);
+FERRY_FUNCTION void correctMosaic(Window* window, const SensorCorrection* correction, Block block) {
+  FERRY_VECTORISE
+  for (int row = -block.reach; row < 2 + block.reach; ++row) {
+    const float* from = rowOf(window, 0, row);
+    float* to = rowOf(window, MosaicComponent, row);
+    FERRY_VECTORISE
+    for (int x = -block.reach; x < block.width + block.reach; ++x) {
+      to[x] = from[x];
     }
+  }
+  if (!correction->applies) {
+    return;
+  }
+  FERRY_VECTORISE
+  for (int row = -block.reach; row < 2 + block.reach; ++row) {
+    float* samples = rowOf(window, MosaicComponent, row);
+    const float even = correction->gains[2 * (row & 1)];
+    const float odd = correction->gains[2 * (row & 1) + 1];
+    FERRY_VECTORISE
+    for (int x = -block.reach; x < block.width + block.reach; ++x) {
+      samples[x] = clamp((samples[x] - correction->black) * (x & 1 ? odd : even), 0.0f, correction->white);
+    }
+  }
+}
+
+/// Malvar, He and Cutler (2004) add to each bilinear estimate a share of the curvature of the pixel's own colour.
+/// `far` holds the sums of the two samples that lie two pixels away, across and down.
+FERRY_FUNCTION MosaicPixel sharpened(MosaicPixel pixel, MosaicSums sums, float2 far, bool green, float white) {
+  if (green) {
+    const float shared = fma(sums.own, 5.0f, -sums.corners);
+    pixel.rowColour = clamp(fma(fma(far.y, 0.5f, shared - far.x), 0.125f, pixel.rowColour), 0.0f, white);
+    pixel.otherColour = clamp(fma(fma(far.x, 0.5f, shared - far.y), 0.125f, pixel.otherColour), 0.0f, white);
+  } else {
+    const float curvature = fma(sums.own, 4.0f, -(far.x + far.y));
+    pixel.green = clamp(fma(curvature, 0.125f, pixel.green), 0.0f, white);
+    pixel.otherColour = clamp(fma(curvature, 0.1875f, pixel.otherColour), 0.0f, white);
+  }
+  return pixel;
+}
+
+FERRY_FUNCTION void demosaicRow(Window* window, int row, bool greenFirst, bool malvar, float white, int reach,
+                                Block block) {
+  const float* above = rowOf(window, MosaicComponent, row - 1);
+  const float* level = rowOf(window, MosaicComponent, row);
+  const float* below = rowOf(window, MosaicComponent, row + 1);
+  FERRY_VECTORISE
+  for (int x = -reach; x < block.width + reach; ++x) {
+    const bool green = ((x & 1) == 0) == greenFirst;
+    const MosaicSums sums = {level[x], level[x - 1] + level[x + 1], above[x] + below[x],
+                             (above[x - 1] + below[x - 1]) + (above[x + 1] + below[x + 1])};
+    MosaicPixel pixel = demosaicBilinearly(sums, green);
+    if (malvar) {
+      const float farDown = rowOf(window, MosaicComponent, row - 2)[x] + rowOf(window, MosaicComponent, row + 2)[x];
+      pixel = sharpened(pixel, sums, make_float2(level[x - 2] + level[x + 2], farDown), green, white);
+    }
+    rowOf(window, 2 * (row & 1), row)[x] = pixel.rowColour;
+    rowOf(window, 1, row)[x] = pixel.green;
+    rowOf(window, 2 - 2 * (row & 1), row)[x] = pixel.otherColour;
+  }
+}
+
+/// Pixels past an edge must repeat it, as they do in every other format, before chroma is merged from them.
+FERRY_FUNCTION void repeatEdges(Window* window, const FrameShape* shape, int reach, Block block) {
+  FERRY_VECTORISE
+  for (int component = 0; component < 3; ++component) {
+    FERRY_VECTORISE
+    for (int row = -reach; row < 2 + reach; ++row) {
+      float* values = rowOf(window, component, row);
+      values[-reach] = block.x == 0 ? values[0] : values[-reach];
+      FERRY_VECTORISE
+      for (int x = 1; x < 2 + reach; ++x) {
+        values[x] = block.x + x < shape->width ? values[x] : values[x - 1];
+      }
+    }
+    FERRY_VECTORISE
+    for (int x = -reach; x < 2 + reach; ++x) {
+      rowOf(window, component, -reach)[x] =
+          block.y == 0 ? rowOf(window, component, 0)[x] : rowOf(window, component, -reach)[x];
+      FERRY_VECTORISE
+      for (int row = 1; row < 2 + reach; ++row) {
+        float* own = rowOf(window, component, row) + x;
+        *own = block.y + row < shape->height ? *own : rowOf(window, component, row - 1)[x];
+      }
+    }
+  }
+}
+
+FERRY_FUNCTION void demosaicRows(Window* window, bool greenFirst, bool malvar, float white, int reach, Block block) {
+  FERRY_VECTORISE
+  for (int row = -reach; row < 2 + reach; ++row) {
+    demosaicRow(window, row, greenFirst == ((row & 1) == 0), malvar, white, reach, block);
+  }
+}
+
+/// The result reaches one pixel less far than the block, or with `malvar` two.
+FERRY_FUNCTION void demosaic(Window* window, const FrameShape* shape, const SensorCorrection* correction, bool malvar,
+                             Block block) {
+  const int reach = block.reach - (malvar ? 2 : 1);
+  correctMosaic(window, correction, block);
+  // With one call for each pattern, every narrow pixel's colour is a constant.
+  if (shape->mosaic == MosaicGreenFirst) {
+    demosaicRows(window, true, malvar, correction->white, reach, block);
+  } else {
+    demosaicRows(window, false, malvar, correction->white, reach, block);
+  }
+  if (!block.inRuns) {
+    repeatEdges(window, shape, reach, block);
   }
 }
 

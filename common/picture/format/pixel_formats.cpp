@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/errors.hpp"
+#include "picture/format/components.hpp"
 
 namespace ferry::inline FERRY_ABI {
 namespace {
@@ -56,6 +57,40 @@ constexpr std::array kFormats = std::to_array<PixelFormatInfo>({
     {I422P12, "yuv422p12le", Model::YUV, {"Y", "U", "V"}, k422, kWords, 12},
     {I444P12, "yuv444p12le", Model::YUV, {"Y", "U", "V"}, k444, kWords, 12},
     {I422P16, "yuv422p16le", Model::YUV, {"Y", "U", "V"}, k422, kWords, 16},
+    {NV24, "nv24", Model::YUV, {"Y", "UV"}},
+    {Y210, "y210le", Model::YUV, {"YUYV"}, k422, kWords, 10, 6},
+    {I420A, "yuva420p", Model::YUV, {"Y", "U", "V", "A"}, k420},
+    {I444AP16, "yuva444p16le", Model::YUV, {"Y", "U", "V", "A"}, k444, kWords, 16},
+    {V210, "v210", Model::YUV, {"UYVY"}, k422, ChannelType::U8, 10, 0, Packing::V210},
+    {ARGB, "argb", Model::RGB, {"ARGB"}},
+    {ABGR, "abgr", Model::RGB, {"ABGR"}},
+    {RGB0, "rgb0", Model::RGB, {"RGBX"}},
+    {BGR0, "bgr0", Model::RGB, {"BGRX"}},
+    {RGB565, "rgb565le", Model::RGB, {"BGR"}, k444, kWords, 6, 0, Packing::BitFields, {5, 6, 5}},
+    {X2RGB10, "x2rgb10le", Model::RGB, {"BGRX"}, k444, ChannelType::U8, 10, 0, Packing::BitFields, {10, 10, 10, 2}},
+    {X2BGR10, "x2bgr10le", Model::RGB, {"RGBX"}, k444, ChannelType::U8, 10, 0, Packing::BitFields, {10, 10, 10, 2}},
+    {RGB48, "rgb48le", Model::RGB, {"RGB"}, k444, kWords, 16},
+    {GBRPF32, "gbrpf32le", Model::RGB, {"G", "B", "R"}, k444, ChannelType::F32, 32},
+    {RGBF16, "rgbf16le", Model::RGB, {"RGB"}, k444, ChannelType::F16, 16},
+    {RGBAF16, "rgbaf16le", Model::RGB, {"RGBA"}, k444, ChannelType::F16, 16},
+    {RGBF32, "rgbf32le", Model::RGB, {"RGB"}, k444, ChannelType::F32, 32},
+    {RGBAF32, "rgbaf32le", Model::RGB, {"RGBA"}, k444, ChannelType::F32, 32},
+    {BayerRGGB10, "bayer_rggb10le", Model::Bayer, {"RGGB"}, k444, kWords, 10},
+    {BayerBGGR10, "bayer_bggr10le", Model::Bayer, {"BGGR"}, k444, kWords, 10},
+    {BayerGRBG10, "bayer_grbg10le", Model::Bayer, {"GRBG"}, k444, kWords, 10},
+    {BayerGBRG10, "bayer_gbrg10le", Model::Bayer, {"GBRG"}, k444, kWords, 10},
+    {BayerRGGB12, "bayer_rggb12le", Model::Bayer, {"RGGB"}, k444, kWords, 12},
+    {BayerBGGR12, "bayer_bggr12le", Model::Bayer, {"BGGR"}, k444, kWords, 12},
+    {BayerGRBG12, "bayer_grbg12le", Model::Bayer, {"GRBG"}, k444, kWords, 12},
+    {BayerGBRG12, "bayer_gbrg12le", Model::Bayer, {"GBRG"}, k444, kWords, 12},
+    {BayerRGGB14, "bayer_rggb14le", Model::Bayer, {"RGGB"}, k444, kWords, 14},
+    {BayerBGGR14, "bayer_bggr14le", Model::Bayer, {"BGGR"}, k444, kWords, 14},
+    {BayerGRBG14, "bayer_grbg14le", Model::Bayer, {"GRBG"}, k444, kWords, 14},
+    {BayerGBRG14, "bayer_gbrg14le", Model::Bayer, {"GBRG"}, k444, kWords, 14},
+    {BayerRGGB16, "bayer_rggb16le", Model::Bayer, {"RGGB"}, k444, kWords, 16},
+    {BayerBGGR16, "bayer_bggr16le", Model::Bayer, {"BGGR"}, k444, kWords, 16},
+    {BayerGRBG16, "bayer_grbg16le", Model::Bayer, {"GRBG"}, k444, kWords, 16},
+    {BayerGBRG16, "bayer_gbrg16le", Model::Bayer, {"GBRG"}, k444, kWords, 16},
 });
 
 static_assert(std::ranges::all_of(kFormats,
@@ -84,11 +119,18 @@ TexelFormat PixelFormatInfo::texelOf(std::size_t plane) const {
   if (plane >= planeCount()) {
     return {sampleType, 0};
   }
+  if (packing != Packing::WholeSamples) {
+    return sampleType == kWords ? TexelFormat::R16 : TexelFormat::RGBA8;
+  }
   return {sampleType, model == Model::Bayer ? 1 : static_cast<int>(planes[plane].size())};
 }
 
 Subsampling PixelFormatInfo::subsamplingOf(std::size_t plane) const {
   return plane < planeCount() && planes[plane].find_first_of("UV") != std::string_view::npos ? chroma : k444;
+}
+
+bool PixelFormatInfo::hasAlpha() const {
+  return std::ranges::any_of(planes, [](std::string_view plane) { return plane.find('A') != std::string_view::npos; });
 }
 
 std::span<const PixelFormatInfo> pixelFormats() { return kFormats; }
@@ -128,9 +170,8 @@ Layout2D FrameSpec::planeLayout(std::size_t plane) const {
   if (plane >= info.planeCount()) {
     return {};
   }
-  const Subsampling step = info.subsamplingOf(plane);
-  return {detail::divideRoundingUp(width, step.x) * info.texelOf(plane).bytes(),
-          detail::divideRoundingUp(height, step.y)};
+  const detail::PlaneUnit unit = detail::unitOf(info, plane);
+  return {detail::divideRoundingUp(width, unit.pixels.x) * unit.bytes, detail::divideRoundingUp(height, unit.pixels.y)};
 }
 
 std::size_t FrameSpec::packedBytes() const {

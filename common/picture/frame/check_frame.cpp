@@ -13,10 +13,16 @@ Status checkSpec(const FrameSpec& spec) {
   if (describe(spec.format).planeCount() == 0) {
     return invalid("{} is no pixel format", static_cast<int>(spec.format));
   }
-  if (const auto [matrix, range, siting] = spec.colour;
-      matrix > ColourMatrix::BT2020 || range > ColourRange::Full || siting > ChromaSiting::TopLeft) {
-    return invalid("the colour tags {}, {} and {} are not a matrix, a range and a siting", static_cast<int>(matrix),
-                   static_cast<int>(range), static_cast<int>(siting));
+  const auto [matrix, range, siting, alpha, scan] = spec.colour;
+  if (matrix > ColourMatrix::BT2020 || range > ColourRange::Full || siting > ChromaSiting::TopLeft ||
+      alpha > AlphaMode::Premultiplied || scan > Scan::Interlaced) {
+    return invalid(
+        "the colour tags {}, {}, {}, {} and {} are not a matrix, a range, a siting, an alpha mode and a scan",
+        static_cast<int>(matrix), static_cast<int>(range), static_cast<int>(siting), static_cast<int>(alpha),
+        static_cast<int>(scan));
+  }
+  if (hasInterlacedChroma(spec) && spec.height % 4 != 0) {
+    return invalid("{} is interlaced, so its height must be a multiple of 4", sizeAndFormat(spec));
   }
   if (spec.width > kMaxFrameSide || spec.height > kMaxFrameSide) {
     return invalid("{} exceeds the limit of {} pixels a side", sizeAndFormat(spec), kMaxFrameSide);
@@ -51,6 +57,13 @@ Status checkFrames(const FrameRef& dst, const FrameRef& src) {
                        nameOf(written[plane].memory), other, meetsSource ? "source" : "destination");
       }
     }
+  }
+  return Status::OK();
+}
+
+Status checkCanBeRead(const FrameSpec& spec) {
+  if (describe(spec.format).model == ColourModel::Bayer && std::min(spec.width, spec.height) == 1) {
+    return invalid("{} lacks a colour: a Bayer frame is at least 2x2", sizeAndFormat(spec));
   }
   return Status::OK();
 }

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/layout/area.hpp"
+#include "picture/format/components.hpp"
 #include "picture/frame/frames.hpp"
 #include "runtime/allocation/allocations.hpp"
 #include "runtime/allocation/operands.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 Status checkFitsASurface(const FrameSpec& spec, std::size_t plane) {
   if (describe(spec.format).texelOf(plane).channels == 3) {
-    return invalid("{} has three channels, and a Surface holds 1, 2 or 4; use rgba, bgra or gbrp",
+    return invalid("{} has three channels, and a Surface holds 1, 2 or 4; use a format of four, or a planar one",
                    describe(spec.format).name);
   }
   return Status::OK();
@@ -78,14 +79,39 @@ PotentialValue<FrameRef> frameOverPlanes(const FrameSpec& spec, std::span<const 
   return frame;
 }
 
+bool isNegative(std::size_t pitchBytes) { return static_cast<std::ptrdiff_t>(pitchBytes) < 0; }
+
 /// The pattern that starts one pixel right, down, or both.
 PixelFormat shiftedBayer(const PixelFormatInfo& info, std::size_t x, std::size_t y) {
   std::string pattern(4, ' ');
   for (std::size_t cell = 0; cell < pattern.size(); ++cell) {
     pattern[cell] = info.planes[0][cell ^ (x % 2 + y % 2 * 2)];
   }
-  return std::ranges::find(pixelFormats(), pattern, [](const PixelFormatInfo& other) { return other.planes[0]; })
-      ->format;
+  const auto matches = [&](const PixelFormatInfo& other) {
+    return other.planes[0] == pattern && other.bits == info.bits;
+  };
+  return std::ranges::find_if(pixelFormats(), matches)->format;
+}
+
+/// A plane whose top row lies at `place`, as rows in the order of memory.
+Area rowsAt(const Operand& memory, PlanePlace place, Layout2D layout) {
+  MemoryRef whole = memory.area.memory;
+  layout.pitchBytes = place.pitchBytes;
+  if (isNegative(place.pitchBytes)) {
+    layout.pitchBytes = 0 - place.pitchBytes;
+    // A bare pointer has no known start, and is usually that of the top row.
+    const std::size_t before = memory.sizing == Sizing::Unknown ? whole.address.offset - 1 : 0;
+    const std::optional<std::size_t> rise =
+        checkedProduct(std::max<std::size_t>(layout.height, 1) - 1, layout.pitchBytes);
+    if (!rise || (*rise > place.offsetBytes && *rise - place.offsetBytes > before)) {
+      return {
+          invalidView(whole.kind, fmt::format("{} rows at a pitch of -{}, with the top one at byte {}, start before {}",
+                                              layout.height, layout.pitchBytes, place.offsetBytes, nameOf(whole)))};
+    }
+    whole.address.offset -= *rise - std::min(*rise, place.offsetBytes);
+    place.offsetBytes -= std::min(*rise, place.offsetBytes);
+  }
+  return rowsOf(subRange(whole, place.offsetBytes, {}), layout);
 }
 
 Status checkCrop(const FrameRef& frame, const Rect& rect) {
@@ -94,18 +120,23 @@ Status checkCrop(const FrameRef& frame, const Rect& rect) {
   const auto splits = [](std::size_t first, std::size_t count, std::size_t side, std::size_t step) {
     return count > 0 && (first % step != 0 || (count % step != 0 && first + count != side));
   };
-  const Subsampling chroma = describe(spec.format).chroma;
+  const Subsampling chroma = cropStepOf(spec);
   const bool inside = fits(rect.x, rect.width, spec.width) && fits(rect.y, rect.height, spec.height);
   if (inside && !splits(rect.x, rect.width, spec.width, chroma.x) &&
       !splits(rect.y, rect.height, spec.height, chroma.y)) {
     return Status::OK();
   }
+  const char* const splitting = chroma.x > 2 ? "splits 48-pixel blocks of" : "splits chroma samples of";
   return invalid("{}x{} at ({}, {}) {} the {} frame {}", rect.width, rect.height, rect.x, rect.y,
-                 inside ? "splits chroma samples of" : "does not fit in", sizeAndFormat(spec),
-                 nameOf(frame.planes[0].memory));
+                 inside ? splitting : "does not fit in", sizeAndFormat(spec), nameOf(frame.planes[0].memory));
 }
 
 }  // namespace
+
+Subsampling cropStepOf(const FrameSpec& spec) {
+  const PixelFormatInfo& info = describe(spec.format);
+  return {std::max(info.chroma.x, unitOf(info, 0).pixels.x), hasInterlacedChroma(spec) ? 4 : info.chroma.y};
+}
 
 PlacedPlanes placePlanes(const FrameSpec& spec, std::size_t pitchAlignment) {
   PlacedPlanes planes;
@@ -161,16 +192,20 @@ PotentialValue<FrameRef> frameOverMemory(const FrameSpec& spec, const Operand& m
              !isEmpty(spec)) {
     return invalid("the memory is a null pointer");
   }
+  const bool bottomUp = !places.empty() && isNegative(places[0].pitchBytes);
   std::array<Operand, kMaxPlanes> planes;
   for (std::size_t plane = 0, packed = 0; plane < count; ++plane) {
     const Layout2D layout = spec.planeLayout(plane);
     const PlanePlace place = places.empty() ? PlanePlace{packed, layout.widthBytes} : places[plane];
-    planes[plane] = {rowsOf(subRange(memory.area.memory, place.offsetBytes, {}),
-                            {layout.widthBytes, layout.height, place.pitchBytes}),
-                     Sizing::Rows};
+    if (isNegative(place.pitchBytes) != bottomUp) {
+      return invalid("the pitches of a frame's planes must all be negative, or none");
+    }
+    planes[plane] = {rowsAt(memory, place, layout), Sizing::Rows};
     packed += payloadBytes(layout);
   }
-  return frameOverPlanes(spec, std::span(planes).first(count));
+  FERRY_TRY_ASSIGN(FrameRef frame, frameOverPlanes(spec, std::span(planes).first(count)));
+  frame.bottomUp = bottomUp;
+  return frame;
 }
 
 PotentialValue<FrameRef> allocateFrame(const FrameSpec& spec, std::string_view name, FrameStorage storage,
@@ -208,7 +243,7 @@ PotentialValue<FrameRef> wrapPlanes(const FrameSpec& spec, std::span<const Opera
 
 FrameRef cropFrame(const FrameRef& frame, Rect rect) {
   const PixelFormatInfo& info = describe(frame.spec.format);
-  FrameRef view{{info.format, rect.width, rect.height, frame.spec.colour}};
+  FrameRef view{{info.format, rect.width, rect.height, frame.spec.colour}, {}, frame.bottomUp};
   if (const Status checked = checkCrop(frame, rect); !checked.ok()) {
     view.planes.fill({invalidView(frame.planes[0].memory.kind, checked.toString())});
     return view;
@@ -217,10 +252,12 @@ FrameRef cropFrame(const FrameRef& frame, Rect rect) {
     view.spec.format = shiftedBayer(info, rect.x, rect.y);
   }
   for (std::size_t plane = 0; plane < info.planeCount(); ++plane) {
-    const Subsampling step = info.subsamplingOf(plane);
+    const PlaneUnit unit = unitOf(info, plane);
     const Layout2D layout = view.spec.planeLayout(plane);
-    const std::size_t xBytes = rect.x / step.x * info.texelOf(plane).bytes();
-    view.planes[plane] = subRect(frame.planes[plane], {xBytes, rect.y / step.y, layout.widthBytes, layout.height}, 1);
+    const std::size_t above = rect.y / unit.pixels.y;
+    const std::size_t firstRow = frame.bottomUp ? frame.planes[plane].layout.height - above - layout.height : above;
+    view.planes[plane] = subRect(frame.planes[plane],
+                                 {rect.x / unit.pixels.x * unit.bytes, firstRow, layout.widthBytes, layout.height}, 1);
   }
   return view;
 }
@@ -230,8 +267,10 @@ PotentialValue<std::span<std::byte>> packedHostBytesOf(const FrameRef& frame) {
   const Address start = frame.planes[0].memory.address;
   std::size_t bytes = 0;
   for (const Area& plane : planesOf(frame)) {
-    if (isOnDevice(plane) || !isContiguous(plane) || plane.memory.address.offset != start.offset + bytes) {
-      return invalid("Frame::hostBytes: {} does not lie packed in host memory", nameOf(plane.memory));
+    if (frame.bottomUp || isOnDevice(plane) || !isContiguous(plane) ||
+        plane.memory.address.offset != start.offset + bytes) {
+      return invalid("Frame::hostBytes: {} does not lie packed in host memory, from its top row down",
+                     nameOf(plane.memory));
     }
     bytes += payloadBytes(plane.layout);
   }

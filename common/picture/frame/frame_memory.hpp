@@ -15,6 +15,9 @@ struct PlacedPlanes {
   std::size_t bytes = 0;
 };
 
+/// A crop starts and ends at multiples of these, or at the frame's edge.
+Subsampling cropStepOf(const FrameSpec& spec);
+
 /// One after the other. The spec is checked.
 PlacedPlanes placePlanes(const FrameSpec& spec, std::size_t pitchAlignment);
 

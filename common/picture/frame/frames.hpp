@@ -15,6 +15,10 @@ inline std::span<const Area> planesOf(const FrameRef& frame) {
 
 inline bool isEmpty(const FrameSpec& spec) { return spec.width == 0 || spec.height == 0; }
 
+inline bool hasInterlacedChroma(const FrameSpec& spec) {
+  return spec.colour.scan == Scan::Interlaced && describe(spec.format).chroma.y == 2;
+}
+
 /// For messages, such as "1920x1080 nv12".
 std::string sizeAndFormat(const FrameSpec& spec);
 
@@ -26,6 +30,9 @@ Status checkFrame(const FrameRef& frame, std::string_view role);
 
 /// Also refuses a destination whose planes overlap each other or the source's.
 Status checkFrames(const FrameRef& dst, const FrameRef& src);
+
+/// Refuses a Bayer frame that is too small to have every colour.
+Status checkCanBeRead(const FrameSpec& spec);
 
 /// Refuses the formats that are input only.
 Status checkColourCanBeWritten(const FrameSpec& spec);

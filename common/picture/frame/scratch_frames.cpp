@@ -9,14 +9,32 @@
 
 namespace ferry::inline FERRY_ABI::detail {
 
-bool isInReach(const Encoder& encoder, const FrameRef& frame, Reach reach) {
-  return std::ranges::all_of(planesOf(frame), [&](const Area& plane) {
-    if (backend::kRunsOnHost && plane.memory.kind == MemoryKind::Pinned) {
-      return true;
+FrameRef asRowsWherePossible(FrameRef frame) {
+  for (Area& plane : frame.planes) {
+    if (isImage(plane)) {
+      plane = backend::asRowsIfLinear(plane);
     }
-    return isOnDevice(plane) && plane.memory.device == encoder.device() &&
-           (reach == Reach::RowsAndSurfaces || !isImage(plane));
+  }
+  return frame;
+}
+
+bool isOnDeviceOf(const Encoder& encoder, const FrameRef& frame) {
+  return std::ranges::all_of(planesOf(frame), [&](const Area& plane) {
+    return (backend::kRunsOnHost && plane.memory.kind == MemoryKind::Pinned) ||
+           (isOnDevice(plane) && plane.memory.device == encoder.device());
   });
+}
+
+bool isReadable(const Encoder& encoder, const FrameRef& frame) {
+  return isOnDeviceOf(encoder, frame) && std::ranges::none_of(planesOf(frame), isImage);
+}
+
+bool isWritable(const Encoder& encoder, const FrameRef& frame) {
+  return isReadable(encoder, frame) && isAlignedForWriting(frame);
+}
+
+bool isAlignedForWriting(const FrameRef& frame) {
+  return describe(frame.spec.format).packing != Packing::V210 || rowsAreAligned(frame.planes[0], 4);
 }
 
 PotentialValue<FrameRef> ScratchFrames::make(const FrameSpec& spec) {
@@ -25,12 +43,19 @@ PotentialValue<FrameRef> ScratchFrames::make(const FrameSpec& spec) {
   return frameIn(memory_.emplace_back(std::move(scratch)).memory(), spec, planes);
 }
 
-PotentialValue<FrameRef> ScratchFrames::fetch(const FrameRef& frame, Reach reach) {
-  if (isInReach(encoder_, frame, reach)) {
-    return frame;
+PotentialValue<FrameRef> ScratchFrames::makeLike(const FrameRef& frame) {
+  FERRY_TRY_ASSIGN(FrameRef made, make(frame.spec));
+  made.bottomUp = frame.bottomUp;
+  return made;
+}
+
+PotentialValue<FrameRef> ScratchFrames::fetch(const FrameRef& frame) {
+  const FrameRef rows = asRowsWherePossible(frame);
+  if (isReadable(encoder_, rows)) {
+    return rows;
   }
-  FERRY_TRY_ASSIGN(const FrameRef copy, make(frame.spec));
-  FERRY_TRY(enqueueFrameCopy(encoder_, copy, frame));
+  FERRY_TRY_ASSIGN(const FrameRef copy, makeLike(frame));
+  FERRY_TRY(enqueuePlaneCopies(encoder_, copy, frame));
   return copy;
 }
 

@@ -2,7 +2,9 @@
 
 #include "picture/colour/colour_maths.hpp"
 #include "picture/convert/conversion.hpp"
+#include "picture/format/components.hpp"
 #include "picture/frame/scratch_frames.hpp"
+#include "picture/samples/kernel_frames.hpp"
 #include "runtime/launch/buffer_list.hpp"
 #include "transfer/copy/table.hpp"
 
@@ -14,80 +16,76 @@ kernels::Axis axisOf(std::size_t start, std::size_t fitted, std::size_t first, s
           static_cast<long>((size << 32U) / fitted)};
 }
 
-/// A component that the frame lacks gives its first.
-kernels::Samples samplesOf(const FrameRef& frame, char component, BufferListBuilder& buffers) {
-  const PixelFormatInfo& info = describe(frame.spec.format);
-  const auto* const holder = std::ranges::find_if(
-      info.planes, [&](std::string_view letters) { return letters.find(component) != std::string_view::npos; });
-  if (holder == info.planes.end()) {
-    return samplesOf(frame, info.planes[0][0], buffers);
-  }
-  const auto plane = static_cast<std::size_t>(holder - info.planes.begin());
-  const TexelFormat texel = info.texelOf(plane);
-  const Subsampling step = component == 'U' || component == 'V' ? info.chroma : Subsampling{};
-  const auto [buffer, offset] = buffers.add(frame.planes[plane].memory.address);
-  return {offset + static_cast<long>(holder->find(component) * texel.channelBytes()),
-          static_cast<long>(frame.planes[plane].layout.pitchBytes),
-          buffer,
-          static_cast<int>(texel.bytes()) / static_cast<int>(std::ranges::count(*holder, component)),
-          static_cast<int>(step.x / 2),
-          static_cast<int>(step.y / 2)};
+kernels::FrameShape shapeForResampling(const FrameSpec& src, const FrameSpec& wanted, const ResampledOutput& output) {
+  kernels::FrameShape shape = shapeForReading(src, wanted);
+  shape.keepsFloats = int{holdsFloats(describe(src.format)) && kernels::holdsFloats(output.frame.shape.cellType)};
+  // Alpha may weigh the colour of an output that has none.
+  shape.colours.weights[3] = colourMapOf(src, {PixelFormat::RGBA}, MapResults::Unclamped).weights[3];
+  return shape;
+}
+
+kernels::float4 sharesOfColour(const FrameSpec& spec, Rgba colour) {
+  const std::span components = componentsOf(describe(spec.format));
+  const auto share = [&](std::size_t index) {
+    return index < components.size() ? static_cast<float>(shareOfColour(spec, components[index].letter, colour)) : 0.0F;
+  };
+  return {share(0), share(1), share(2), share(3)};
 }
 
 kernels::Picture pictureOf(const Cutout& cutout, const ResampledOutput& output, Fit fit, BufferListBuilder& buffers) {
   const auto& [frame, rect] = cutout;
-  const PixelFormatInfo& info = describe(frame.spec.format);
-  kernels::Picture picture{};
-  std::string components = componentsOf(info);
-  components.resize(3, components[0]);
-  components += 'A';
-  for (std::size_t index = 0; index < components.size(); ++index) {
-    picture.components[index] = samplesOf(frame, components[index], buffers);
-  }
-
   FrameSpec wanted = output.spec;
   wanted.colour.matrix = (output.ownMatrix ? frame.spec : wanted).colour.matrix;
-  const std::string channels = componentsOf(describe(wanted.format));
-  for (std::size_t index = 0; index < channels.size(); ++index) {
-    picture.weights[index] = kernelWeights(frame.spec, wanted, channels[index]);
+  const KernelFrame source = placed(shapeForResampling(frame.spec, wanted, output), frame);
+  kernels::Picture picture{};
+  picture.shape = source.shape;
+  for (std::size_t component = 0; component < kFramePointers; ++component) {
+    const auto [buffer, offset] = buffers.add(source.planes[component].memory.address);
+    picture.buffers[component] = buffer;
+    picture.shape.components[component].topRow += offset;
   }
-  picture.weights[3] =
-      info.hasAlpha() ? kernels::float4{static_cast<float>(1 / topLevel(info)), 0, 0, 0} : kernels::float4{0, 0, 0, 1};
 
-  const Rect placed = placePicture(rect.width, rect.height, wanted.width, wanted.height, fit);
-  picture.across = axisOf(placed.x, placed.width, rect.x, rect.width);
-  picture.down = axisOf(placed.y, placed.height, rect.y, rect.height);
-  picture.sampleBytes = static_cast<int>(info.texelOf(0).channelBytes());
-  picture.sampleMask = 0xFFFFU >> info.shift << info.shift;
-  picture.keepsFloats = int{info.sampleType == ChannelType::F32 && (output.target.element == kernels::ElementF16 ||
-                                                                    output.target.element == kernels::ElementF32)};
+  const Rect place = placePicture(rect.width, rect.height, wanted.width, wanted.height, fit);
+  picture.across = axisOf(place.x, place.width, rect.x, rect.width);
+  picture.down = axisOf(place.y, place.height, rect.y, rect.height);
+
+  const AlphaMode from = alphaModeOf(frame.spec);
+  const AlphaMode to = alphaModeOf(wanted);
+  picture.multipliesAlpha = int{from == AlphaMode::Straight};
+  picture.dividesAlpha =
+      int{from == AlphaMode::Straight ? to != AlphaMode::Premultiplied
+                                      : from == AlphaMode::Premultiplied && to == AlphaMode::Straight};
+  if (from != AlphaMode::Independent) {
+    picture.black = sharesOfColour(wanted, {});
+  }
   return picture;
 }
 
 kernels::Target targetOf(const ResampledOutput& output, Rgba padding) {
-  const PixelFormatInfo& info = describe(output.spec.format);
-  const std::string channels = componentsOf(info) + (info.hasAlpha() ? "A" : "");
-  const auto share = [&](std::size_t index) {
-    return index < channels.size() ? static_cast<float>(shareOfColour(output.spec, channels[index], padding)) : 0.0F;
-  };
   kernels::Target target = output.target;
-  target.padding = {share(0), share(1), share(2), share(3)};
-  target.height = static_cast<int>(output.spec.height);
-  target.channels = static_cast<int>(channels.size());
+  target.padding = sharesOfColour(output.spec, padding);
+  if (!describe(output.spec.format).hasAlpha()) {
+    // A fourth component is padding, with all its bits set.
+    target.bias.w = std::exchange(target.gain.w, 0.0F);
+  }
   return target;
 }
 
-/// The frame as rows on the stream's device, in a layout that `Samples` can describe.
-PotentialValue<FrameRef> sampleable(Encoder& encoder, FrameRef frame, ScratchFrames& scratch) {
-  if (describe(frame.spec.format).model == ColourModel::Bayer) {
-    FrameSpec spec = frame.spec;
-    spec.format = PixelFormat::RGB;
-    FERRY_TRY_ASSIGN(const FrameRef demosaiced, scratch.make(spec));
-    FERRY_TRY(enqueueConversion(encoder, demosaiced, frame, ChromaFilter::Nearest));
-    return demosaiced;
+bool isPlain(const kernels::Picture& picture) {
+  return picture.shape.cellType == kernels::CellByte && picture.shape.interlaced == 0 && picture.multipliesAlpha == 0;
+}
+
+/// The frame as rows on the stream's device, and demosaiced if it is Bayer.
+PotentialValue<FrameRef> sampleable(Encoder& encoder, const FrameRef& frame, ScratchFrames& scratch) {
+  const PixelFormatInfo& info = describe(frame.spec.format);
+  if (info.model != ColourModel::Bayer) {
+    return scratch.fetch(frame);
   }
-  std::ranges::transform(frame.planes, frame.planes.begin(), backend::asRowsIfLinear);
-  return scratch.fetch(frame, Reach::RowsOnly);
+  FrameSpec spec = frame.spec;
+  spec.format = info.bits == 8 ? PixelFormat::RGB : PixelFormat::RGB48;
+  FERRY_TRY_ASSIGN(const FrameRef demosaiced, scratch.make(spec));
+  FERRY_TRY(enqueueConversion(encoder, demosaiced, frame, kPlainConversion));
+  return demosaiced;
 }
 
 /// Whether one Picture describes them all, given where each one's first plane starts.
@@ -99,7 +97,7 @@ bool areAlike(std::span<const Cutout> cutouts) {
     std::ranges::transform(planesOf(frame), planes.begin(), [&](const Area& plane) {
       return std::pair(plane.memory.address.offset - start.offset, plane.layout.pitchBytes);
     });
-    return std::tuple(frame.spec, planes, rect.x, rect.y, rect.width, rect.height);
+    return std::tuple(frame.spec, frame.bottomUp, planes, rect.x, rect.y, rect.width, rect.height);
   };
   return cutouts.size() <= kMaxListedBuffers && std::ranges::all_of(cutouts, [&](const Cutout& cutout) {
            const auto inFirstObject = [&](const Area& plane) {
@@ -117,16 +115,17 @@ PotentialValue<std::size_t> launchSome(Encoder& encoder, const ResampledOutput& 
   BufferListBuilder buffers;
   buffers.add(cutouts.front().frame.planes[0].memory.address);
   std::vector<kernels::Picture> pictures;
-  while (pictures.size() < (alike ? 1 : cutouts.size()) && buffers.hasRoomFor(kMaxPlanes - 1)) {
+  while (pictures.size() < (alike ? 1 : cutouts.size()) &&
+         buffers.hasRoomFor(planesOf(cutouts[pictures.size()].frame).size())) {
     pictures.push_back(pictureOf(cutouts[pictures.size()], output, options.fit, buffers));
   }
   const std::size_t count = alike ? cutouts.size() : pictures.size();
-  const kernels::Target target = targetOf(output, options.padding);
-  const bool allBytes =
-      std::ranges::all_of(pictures, [](const kernels::Picture& picture) { return picture.sampleBytes == 1; });
+  const kernels::FrameShape& dst = output.frame.shape;
+  const bool plain = std::ranges::all_of(pictures, isPlain) && dst.componentCount < 4 &&
+                     dst.cellType <= kernels::CellFloat && dst.aligned != 0;
   const Range range(output.spec.width, divideRoundingUp<std::size_t>(output.spec.height, kernels::RowsPerItem), count);
-  ResamplingLaunch launch{range.grouped({32, 4}), options.filter, allBytes && target.channels < 4,
-                          asRow(output.memory),   target,         buffers.list()};
+  ResamplingLaunch launch{
+      range.grouped({32, 4}), options.filter, plain, output.frame, targetOf(output, options.padding), buffers.list()};
   if (alike) {
     std::ranges::transform(cutouts, launch.buffers.begin(),
                            [](const Cutout& cutout) { return cutout.frame.planes[0].memory.address; });
@@ -164,7 +163,9 @@ Status enqueueResampling(Encoder& encoder, ResampledOutput output, std::span<con
   for (std::span<const Cutout> left = inReach; !left.empty();) {
     FERRY_TRY_ASSIGN(const std::size_t count, launchSome(encoder, output, left, options));
     left = left.subspan(count);
-    output.memory = subRange(output.memory, count * static_cast<std::size_t>(output.target.pictureStride), {});
+    for (kernels::ComponentShape& component : output.frame.shape.components) {
+      component.topRow += static_cast<long>(count) * output.target.pictureStrideBytes;
+    }
   }
   return Status::OK();
 }

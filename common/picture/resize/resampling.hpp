@@ -20,11 +20,11 @@ struct Cutout {
 
 /// Where resampled pictures go.
 struct ResampledOutput {
-  /// On the stream's device, and aligned to the elements.
-  MemoryRef memory;
-  /// The size of a picture, and the format whose components its channels are.
+  /// The first picture, on the stream's device. It has a sample of each component for each pixel.
+  KernelFrame frame;
+  /// The size of a picture, and the format and tags that say what its components mean.
   FrameSpec spec;
-  /// The strides, the element, the gain and the bias; the rest is filled in.
+  /// The padding is filled in.
   kernels::Target target{};
   /// Whether gray is made from RGB with each picture's own matrix, and not the spec's.
   bool ownMatrix = false;
@@ -39,9 +39,9 @@ Status enqueueResampling(Encoder& encoder, ResampledOutput output, std::span<con
 struct ResamplingLaunch {
   Range range;
   ResizeFilter filter;
-  /// All samples are bytes, and the output has no alpha.
+  /// As `Sampled` in the kernel says.
   bool plain;
-  Area dst;
+  KernelFrame dst;
   kernels::Target target;
   BufferList buffers;
 };

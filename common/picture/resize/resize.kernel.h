@@ -1,23 +1,13 @@
 #pragma once
 
-#include <ferry/kernel.hpp>
+#include <ferry/frame_kernel.hpp>
 
-#include "picture/convert/levels.kernel.h"
-
-// Resamples a batch of pictures into strided output. Each source pixel is converted before it is weighed.
+// Resamples a batch of pictures into frames that are not subsampled, or a tensor that is described as one. Each source
+// pixel is converted before it is weighed.
 FERRY_KERNELS_BEGIN
 
 enum { RowsPerItem = 4 };
 enum { FilterBilinear, FilterArea };
-enum { ElementU8, ElementU16, ElementF16, ElementF32 };
-
-/// Where one component's samples lie, which describes every layout but Bayer.
-typedef struct {
-  long offset, pitch;
-  int buffer, stepBytes;
-  /// 1 where a sample stands for two pixels.
-  int shiftX, shiftY;
-} Samples;
 
 /// One axis of a picture: `size` pixels from `first` on become `fitted` pixels from `start` on.
 typedef struct {
@@ -27,63 +17,49 @@ typedef struct {
 } Axis;
 
 typedef struct {
-  /// Three of colour, and alpha. One that the source lacks repeats the first.
-  Samples components[4];
-  /// For each output channel, as `shareOf` takes them. Alpha is its sample times `x`, plus `w`.
-  float4 weights[4];
+  /// Its colours are the output's channels.
+  FrameShape shape;
+  /// The output's shares for black, which is what alpha scales towards.
+  float4 black;
   Axis across, down;
-  int sampleBytes;
-  uint sampleMask;
-  /// Gray floats to floats: each sample is its pixel's colour, whatever its value.
-  int keepsFloats;
+  /// For each component, its place in the list.
+  int buffers[4];
+  /// Whether colour is multiplied by alpha before it is weighed, and divided by it afterwards.
+  int multipliesAlpha, dividesAlpha;
+  int unused[2];
 } Picture;
 
 typedef struct {
-  /// An element is its share times the gain, plus the bias.
+  /// A level is its share times the gain, plus the bias.
   float4 gain, bias;
   float4 padding;
-  /// In bytes.
-  long pictureStride, rowStride, pixelStride, channelStride;
-  int height, channels, element;
+  long pictureStrideBytes;
+  long unused;
 } Target;
 
 typedef struct {
   const Picture* picture;
-  FERRY_GLOBAL const uchar* starts[4];
-  /// A constant: all samples are bytes, and alpha is not wanted.
+  FrameIn frame;
+  /// A constant: all samples are bytes, none is interlaced, alpha plays no part, and the output's cells are aligned and
+  /// hold one sample each.
   int plain;
 } Sampled;
 
-FERRY_FUNCTION bool keepsFloats(Sampled from) { return !from.plain && from.picture->keepsFloats; }
+FERRY_FUNCTION bool keepsFloats(const Sampled* from) { return !from->plain && from->frame.shape.keepsFloats; }
 
-FERRY_FUNCTION float sampleAt(Sampled from, int component, int x, int y) {
-  const Samples samples = from.picture->components[component];
-  FERRY_GLOBAL const uchar* at = from.starts[component] + (y >> samples.shiftY) * samples.pitch +
-                                 (uint)((x >> samples.shiftX) * samples.stepBytes);
-  if (from.plain || from.picture->sampleBytes == 1) {
-    return (float)at[0];
-  }
-  const uint word = (uint)(at[0] | at[1] << 8);
-  if (from.picture->sampleBytes == 2) {
-    return (float)(word & from.picture->sampleMask);
-  }
-  const float value = as_float(word | (uint)at[2] << 16 | (uint)at[3] << 24);
-  return keepsFloats(from) ? value : clamp(value, 0.0f, 1.0f);
+FERRY_FUNCTION float4 scaledFromBlack(const Sampled* from, float4 colour, float factor) {
+  const float4 black = from->picture->black;
+  return make_float4(fma(colour.x - black.x, factor, black.x), fma(colour.y - black.y, factor, black.y),
+                     fma(colour.z - black.z, factor, black.z), colour.w);
 }
 
-FERRY_FUNCTION float4 colourAt(Sampled from, int x, int y) {
-  const float4* weights = from.picture->weights;
-  x += from.picture->across.first;
-  y += from.picture->down.first;
-  const float first = sampleAt(from, 0, x, y);
-  if (keepsFloats(from)) {
-    return make_float4(first, first, first, 1.0f);
+FERRY_FUNCTION float4 colourAt(const Sampled* from, int x, int y) {
+  const float4 values = readValues(&from->frame, x + from->picture->across.first, y + from->picture->down.first);
+  float4 colour = mapPixel(&from->frame.shape, values);
+  if (!keepsFloats(from)) {
+    colour = make_float4(saturate(colour.x), saturate(colour.y), saturate(colour.z), colour.w);
   }
-  const float second = sampleAt(from, 1, x, y);
-  const float third = sampleAt(from, 2, x, y);
-  return make_float4(shareOf(weights[0], first, second, third), shareOf(weights[1], first, second, third),
-                     shareOf(weights[2], first, second, third),
-                     from.plain ? 1.0f : fma(sampleAt(from, 3, x, y), weights[3].x, weights[3].w));
+  return !from->plain && from->picture->multipliesAlpha ? scaledFromBlack(from, colour, colour.w) : colour;
 }
 
 FERRY_FUNCTION float4 addWeighted(float4 sum, float4 colour, float weight) {
@@ -104,16 +80,21 @@ FERRY_FUNCTION Taps tapsOf(Axis axis, int index) {
 }
 
 /// An infinite or NaN float that has no weight must not reach the result.
-FERRY_FUNCTION float4 blended(Sampled from, float4 low, float4 high, float weight) {
-  if (keepsFloats(from) && (weight == 0.0f || low.x == high.x)) {
-    return low;
+FERRY_FUNCTION float blendedFloat(float low, float high, float weight) {
+  return weight == 0.0f || low == high ? low : fma(high - low, weight, low);
+}
+
+FERRY_FUNCTION float4 blended(const Sampled* from, float4 low, float4 high, float weight) {
+  if (keepsFloats(from)) {
+    return make_float4(blendedFloat(low.x, high.x, weight), blendedFloat(low.y, high.y, weight),
+                       blendedFloat(low.z, high.z, weight), blendedFloat(low.w, high.w, weight));
   }
   return addWeighted(low, high - low, weight);
 }
 
-FERRY_FUNCTION float4 bilinearAt(Sampled from, int x, int y) {
-  const Taps across = tapsOf(from.picture->across, x);
-  const Taps down = tapsOf(from.picture->down, y);
+FERRY_FUNCTION float4 bilinearAt(const Sampled* from, int x, int y) {
+  const Taps across = tapsOf(from->picture->across, x);
+  const Taps down = tapsOf(from->picture->down, y);
   const float4 topLeft = colourAt(from, across.low, down.low);
   const float4 bottomLeft = colourAt(from, across.low, down.high);
   const float4 top = blended(from, topLeft, colourAt(from, across.high, down.low), across.weight);
@@ -126,9 +107,9 @@ FERRY_FUNCTION float coverage(long start, long step, int pixel) {
   return (float)(min(start + step, (long)(pixel + 1) << 32) - max(start, (long)pixel << 32)) * 0x1p-32f;
 }
 
-FERRY_FUNCTION float4 areaAt(Sampled from, int x, int y) {
-  const long width = from.picture->across.step;
-  const long height = from.picture->down.step;
+FERRY_FUNCTION float4 areaAt(const Sampled* from, int x, int y) {
+  const long width = from->picture->across.step;
+  const long height = from->picture->down.step;
   const long left = x * width;
   const long top = y * height;
   const float4 none = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
@@ -143,77 +124,104 @@ FERRY_FUNCTION float4 areaAt(Sampled from, int x, int y) {
   return sum * (0x1p64f / ((float)width * (float)height));
 }
 
-FERRY_FUNCTION void storeElement(FERRY_GLOBAL uchar* to, int element, float value) {
-  if (element == ElementF16) {
-    *(FERRY_GLOBAL ushort*)to = floatToHalf(value);
-  } else if (element == ElementF32) {
-    *(FERRY_GLOBAL float*)to = value;
-  } else if (element == ElementU8) {
-    *to = (uchar)levelOf(clamp(value, 0.0f, 255.0f), 1.0f);
-  } else {
-    *(FERRY_GLOBAL ushort*)to = (ushort)levelOf(clamp(value, 0.0f, 65535.0f), 1.0f);
+FERRY_FUNCTION float4 resampledAt(const Sampled* from, int filter, int x, int y) {
+  const float4 colour = filter == FilterArea ? areaAt(from, x, y) : bilinearAt(from, x, y);
+  if (from->plain || !from->picture->dividesAlpha) {
+    return colour;
+  }
+  return scaledFromBlack(from, colour, colour.w > 0x1p-100f ? 1.0f / colour.w : 0.0f);
+}
+
+/// Tells the compiler what the host has made sure of.
+FERRY_FUNCTION void assumeSimple(Sampled* from, FrameShape* dst) {
+  FrameShape* src = &from->frame.shape;
+  dst->interlaced = 0;
+  FERRY_UNROLL
+  for (int component = 0; component < 4; ++component) {
+    dst->components[component].shiftX = 0;
+    dst->components[component].shiftY = 0;
+  }
+  if (from->plain) {
+    src->cellType = CellByte;
+    src->interlaced = 0;
+    src->keepsFloats = 0;
+    src->colours.weights[3] = make_float4(0.0f, 0.0f, 0.0f, 1.0f);
+    dst->aligned = 1;
+    dst->componentCount = min(dst->componentCount, 3);
   }
 }
 
-FERRY_FUNCTION void storePixel(FERRY_GLOBAL uchar* to, Target target, float4 shares) {
-  storeElement(to, target.element, fma(shares.x, target.gain.x, target.bias.x));
-  if (target.channels >= 3) {
-    storeElement(to + target.channelStride, target.element, fma(shares.y, target.gain.y, target.bias.y));
-    storeElement(to + 2 * target.channelStride, target.element, fma(shares.z, target.gain.z, target.bias.z));
+FERRY_FUNCTION void writeColumn(Item item, FrameOut dst, int cellType, Target target, const float4* shares) {
+  dst.shape.cellType = cellType;
+  // From here on the frame starts at the item's first pixel, so each row's address takes one addition.
+  FERRY_UNROLL
+  for (int component = 0; component < 4; ++component) {
+    dst.starts[component] +=
+        item.z * target.pictureStrideBytes + placeOfCell(&dst.shape, component, item.x, item.y * RowsPerItem).offset;
+    dst.shape.components[component].topRow = 0;
+    dst.shape.components[component].first = 0;
   }
-  if (target.channels == 4) {
-    storeElement(to + 3 * target.channelStride, target.element, fma(shares.w, target.gain.w, target.bias.w));
+  dst.shape.paddedWidth = 1;
+  dst.shape.height -= item.y * RowsPerItem;
+  FERRY_VECTORISE
+  for (int row = 0; row < RowsPerItem; ++row) {
+    const float4 share = shares[row];
+    const float levels[4] = {fma(share.x, target.gain.x, target.bias.x), fma(share.y, target.gain.y, target.bias.y),
+                             fma(share.z, target.gain.z, target.bias.z), fma(share.w, target.gain.w, target.bias.w)};
+    writeLevels(&dst, 0, row, levels);
   }
 }
 
 /// An item is a short column of picture `z`.
-FERRY_FUNCTION void resizeColumn(Item item, int filter, FERRY_GLOBAL uchar* dst, Target target, Sampled from) {
-  const Picture* picture = from.picture;
+FERRY_FUNCTION void resizeColumn(Item item, int filter, FrameOut* dst, Target target, Sampled* from) {
+  assumeSimple(from, &dst->shape);
+  const Picture* picture = from->picture;
   const int x = item.x - picture->across.start;
   const int top = item.y * RowsPerItem - picture->down.start;
   const int height = picture->down.fitted;
   float4 shares[RowsPerItem] = {target.padding, target.padding, target.padding, target.padding};
   if (x >= 0 && x < picture->across.fitted && top + RowsPerItem > 0 && top < height) {
-    FERRY_UNROLL
+    FERRY_VECTORISE
     for (int row = 0; row < RowsPerItem; ++row) {
       const int y = clamp(top + row, 0, height - 1);
-      const float4 colour = filter == FilterArea ? areaAt(from, x, y) : bilinearAt(from, x, y);
+      const float4 colour = resampledAt(from, filter, x, y);
       if (y == top + row) {
         shares[row] = colour;
       }
     }
   }
-  dst += item.z * target.pictureStride + item.y * RowsPerItem * target.rowStride + item.x * target.pixelStride;
-  FERRY_UNROLL
-  for (int row = 0; row < RowsPerItem; ++row) {
-    if (item.y * RowsPerItem + row < target.height) {
-      storePixel(dst + row * target.rowStride, target, shares[row]);
-    }
+  // With a call for each type of cell, no store asks for it again.
+  const int type = dst->shape.cellType;
+  if (!from->plain) {
+    writeColumn(item, *dst, type, target, shares);
+  } else if (type == CellHalf) {
+    writeColumn(item, *dst, CellHalf, target, shares);
+  } else if (type == CellFloat) {
+    writeColumn(item, *dst, CellFloat, target, shares);
+  } else if (type == CellByte) {
+    writeColumn(item, *dst, CellByte, target, shares);
+  } else {
+    writeColumn(item, *dst, CellWord, target, shares);
   }
 }
 
 /// For pictures that differ only in where their one buffer lies.
-FERRY_KERNEL void resizeAlike(Item item, int filter, int plain, FERRY_GLOBAL uchar* dst, Target target, Picture picture,
+FERRY_KERNEL void resizeAlike(Item item, int filter, int plain, FrameOut dst, Target target, Picture picture,
                               FERRY_BUFFERS(buffers)) {
   FERRY_GLOBAL const uchar* start = bufferAt(buffers, item.z);
-  Sampled from = {&picture, {start, start, start, start}, plain};
-  FERRY_UNROLL
-  for (int component = 0; component < 4; ++component) {
-    from.starts[component] += picture.components[component].offset;
-  }
-  resizeColumn(item, filter, dst, target, from);
+  Sampled from = {&picture, {picture.shape, {start, start, start, start}}, plain};
+  resizeColumn(item, filter, &dst, target, &from);
 }
 
-FERRY_KERNEL void resizeEach(Item item, int filter, int plain, FERRY_GLOBAL uchar* dst, Target target,
+FERRY_KERNEL void resizeEach(Item item, int filter, int plain, FrameOut dst, Target target,
                              FERRY_GLOBAL const Picture* pictures, FERRY_BUFFERS(buffers)) {
   const Picture picture = pictures[item.z];
-  Sampled from = {&picture, {dst, dst, dst, dst}, plain};
-  FERRY_UNROLL
-  for (int component = 0; component < 4; ++component) {
-    from.starts[component] =
-        bufferAt(buffers, picture.components[component].buffer) + picture.components[component].offset;
-  }
-  resizeColumn(item, filter, dst, target, from);
+  Sampled from = {&picture,
+                  {picture.shape,
+                   {bufferAt(buffers, picture.buffers[0]), bufferAt(buffers, picture.buffers[1]),
+                    bufferAt(buffers, picture.buffers[2]), bufferAt(buffers, picture.buffers[3])}},
+                  plain};
+  resizeColumn(item, filter, &dst, target, &from);
 }
 
 FERRY_KERNELS_END

@@ -2,8 +2,9 @@
 
 #include <ferry/to_tensor.hpp>
 
-#include "picture/convert/conversion.hpp"
+#include "picture/frame/frame_memory.hpp"
 #include "picture/resize/resampling.hpp"
+#include "picture/samples/kernel_frames.hpp"
 #include "runtime/allocation/allocations.hpp"
 #include "runtime/allocation/operands.hpp"
 #include "runtime/submit/submission.hpp"
@@ -48,17 +49,32 @@ PotentialValue<Cutout> checkInput(const TensorInput& input, const Area& tensor) 
 /// The crop, widened so that it splits no chroma sample.
 FrameRef samplesOf(const Cutout& cutout) {
   const auto& [frame, rect] = cutout;
-  const Subsampling step = describe(frame.spec.format).chroma;
+  const Subsampling step = cropStepOf(frame.spec);
   const std::size_t left = rect.x - rect.x % step.x;
   const std::size_t top = rect.y - rect.y % step.y;
   return cropFrame(frame, {left, top, std::min(roundUp(rect.x + rect.width, step.x), frame.spec.width) - left,
                            std::min(roundUp(rect.y + rect.height, step.y), frame.spec.height) - top});
 }
 
-ResampledOutput outputFor(const MemoryRef& tensor, std::size_t elementBytes, const TensorSpec& spec) {
+/// The tensor's first picture, as a frame whose channels are those of `picture`.
+KernelFrame asFrame(const Area& tensor, std::size_t elementBytes, const FrameSpec& picture, TensorLayout layout) {
+  KernelFrame frame{shapeOf(picture), {tensor, tensor, tensor, tensor}};
+  kernels::FrameShape& shape = frame.shape;
+  constexpr std::array kCellsByHalfSize{kernels::CellByte, kernels::CellHalf, kernels::CellFloat};
+  shape.cellType = kCellsByHalfSize[elementBytes / 2];
+  shape.aligned = 1;
+  for (kernels::ComponentShape& component : shape.components) {
+    component.step = layout == TensorLayout::NCHW ? 1 : shape.componentCount;
+    component.pitch = static_cast<long>(elementBytes * picture.width) * component.step;
+    component.topRow =
+        layout == TensorLayout::NCHW ? std::exchange(component.first, 0) * component.pitch * shape.height : 0;
+  }
+  return frame;
+}
+
+ResampledOutput outputFor(const Area& tensor, std::size_t elementBytes, const TensorSpec& spec) {
   constexpr std::array kFormats{PixelFormat::RGB, PixelFormat::BGR, PixelFormat::RGBA, PixelFormat::BGRA,
                                 PixelFormat::Gray8};
-  constexpr std::array kElements{kernels::ElementU8, kernels::ElementF16, kernels::ElementF32};
   const auto byChannel = [&](const auto& numerator) {
     const auto of = [&](std::size_t channel) {
       return channel < spec.channelCount()
@@ -70,13 +86,9 @@ ResampledOutput outputFor(const MemoryRef& tensor, std::size_t elementBytes, con
   kernels::Target target{};
   target.gain = byChannel([&](std::size_t /*channel*/) { return 255 * static_cast<double>(spec.scale); });
   target.bias = byChannel([&](std::size_t channel) { return -static_cast<double>(spec.mean[channel]); });
-  const bool planar = spec.layout == TensorLayout::NCHW;
-  target.pixelStride = static_cast<long>(elementBytes * (planar ? 1 : spec.channelCount()));
-  target.rowStride = target.pixelStride * static_cast<long>(spec.width);
-  target.channelStride = static_cast<long>(elementBytes * (planar ? spec.width * spec.height : 1));
-  target.pictureStride = static_cast<long>(elementBytes * spec.elementsPerPicture());
-  target.element = kElements[elementBytes / 2];
-  return {tensor, {kFormats[static_cast<std::size_t>(spec.channels)], spec.width, spec.height}, target, true};
+  target.pictureStrideBytes = static_cast<long>(elementBytes * spec.elementsPerPicture());
+  const FrameSpec picture{kFormats[static_cast<std::size_t>(spec.channels)], spec.width, spec.height};
+  return {asFrame(tensor, elementBytes, picture, spec.layout), picture, target, true};
 }
 
 Status fillTensor(Submission& submission, const Side& dst, std::span<const TensorInput> inputs,
@@ -114,7 +126,7 @@ Status fillTensor(Submission& submission, const Side& dst, std::span<const Tenso
   }
   return submission.run([&](Encoder& encoder) {
     return onDeviceOf(tensor, encoder, [&](Encoder& local) {
-      return enqueueResampling(local, outputFor(tensor.memory, elementBytes, spec), cutouts, spec.resize);
+      return enqueueResampling(local, outputFor(tensor, elementBytes, spec), cutouts, spec.resize);
     });
   });
 }

@@ -55,7 +55,8 @@ Status checkPlane(const Area& area, ElementType element) {
 Status checkArgument(const KernelCall& call, std::size_t index, int device) {
   const Parameter& parameter = call.kernel.parameters[index];
   const Area& area = call.arguments[index].area;
-  if (parameter.kind == ParameterKind::Value || parameter.kind == ParameterKind::Constant) {
+  if (parameter.kind == ParameterKind::Value || parameter.kind == ParameterKind::Constant ||
+      parameter.kind == ParameterKind::Frame) {
     return Status::OK();
   }
   FERRY_TRY(checkLive(area.memory, "the memory"));
@@ -82,6 +83,15 @@ Status checkArgument(const KernelCall& call, std::size_t index, int device) {
 
 bool hasNoItems(const Range& range) { return range.x == 0 || range.y == 0 || range.z == 0; }
 
+/// As the caller counts them, from 1.
+std::size_t argumentNumberOf(const Kernel& kernel, std::size_t slot) {
+  std::size_t number = 0;
+  for (std::size_t first = 0; first <= slot; first += kernel.parameters[first].slots()) {
+    ++number;
+  }
+  return number;
+}
+
 Status checkLaunch(const KernelCall& call, const Range& range, int device) {
   FERRY_TRY(checkRange(range));
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
@@ -91,7 +101,7 @@ Status checkLaunch(const KernelCall& call, const Range& range, int device) {
       status = invalid("the surface {} has no texels", nameOf(area.memory));
     }
     if (!status.ok()) {
-      return named(fmt::format("argument {}", index + 1), status);
+      return named(fmt::format("argument {}", argumentNumberOf(call.kernel, index)), status);
     }
   }
   return Status::OK();
@@ -134,8 +144,13 @@ Status tuneKernel(Submission& submission, const KernelCall& call, const Range& r
 }  // namespace
 
 Status enqueueChecked(Encoder& encoder, const KernelCall& call, const Range& range) {
+  const MemoryRef* previous = nullptr;
   for (const Argument& argument : call.arguments) {
-    FERRY_TRY(encoder.noteUse(argument.area.memory));
+    // The planes of a frame are usually parts of one allocation.
+    if (previous == nullptr || argument.area.memory.id != previous->id) {
+      FERRY_TRY(encoder.noteUse(argument.area.memory));
+    }
+    previous = &argument.area.memory;
   }
   if (call.kernel.sharesGroupMemory()) {
     return encoder.launch(call, range);

@@ -15,7 +15,8 @@ std::size_t valueBytesOf(const Parameter& parameter) {
   if (parameter.kind == ParameterKind::BufferList) {
     return sizeof(BufferList);
   }
-  return parameter.kind == ParameterKind::Value ? parameter.type.element.bytes : 0;
+  const bool isValue = parameter.kind == ParameterKind::Value || parameter.kind == ParameterKind::Frame;
+  return isValue ? parameter.type.element.bytes : 0;
 }
 
 }  // namespace

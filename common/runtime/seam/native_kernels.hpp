@@ -11,7 +11,7 @@
 namespace ferry::inline FERRY_ABI::detail {
 
 class Encoder;
-struct ConversionPlan;
+struct ConversionLaunch;
 struct Schedule;
 struct RasterMemory;
 enum class Binding : bool;
@@ -22,8 +22,8 @@ namespace ferry::inline FERRY_ABI::backend {
 
 // Conversion
 
-/// Gives the even number of columns that it covers: usually none.
-PotentialValue<std::size_t> convertNatively(detail::Encoder& encoder, const detail::ConversionPlan& plan);
+/// Whether it has done the conversion: usually not.
+PotentialValue<bool> convertNatively(detail::Encoder& encoder, const detail::ConversionLaunch& launch);
 
 // Raster: what runs the steps of a Schedule, apart from plain copies. A backend without its own links
 // transfer/raster/gpu.

@@ -69,7 +69,7 @@ std::optional<GroupShape> findTunedGroup(int device, const Kernel& kernel, const
     std::tuple<std::uint64_t, int, const Kernel*, std::size_t, std::array<int, 3>> question;
     std::optional<GroupShape> group;
   };
-  thread_local std::array<Answer, 32> recent{};
+  static thread_local std::array<Answer, 32> recent{};
   const std::tuple question(edition, device, &kernel, std::hash<std::string_view>()(kernel.decoratedName),
                             sizeClassOf(range));
   Answer& answer = recent[std::hash<const Kernel*>()(&kernel) / sizeof(Kernel) % recent.size()];

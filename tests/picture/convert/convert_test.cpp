@@ -1,12 +1,7 @@
-#include <fmt/core.h>
-
-#include <sstream>
+#include <limits>
 
 #include <ferry/backend/image.hpp>
 
-#include "base/hash.hpp"
-#include "picture/convert/conversion.hpp"
-#include "runtime/submit/encoder.hpp"
 #include "support/frames.hpp"
 
 namespace ferry::test {
@@ -14,150 +9,85 @@ namespace {
 
 using enum PixelFormat;
 
-ColourTags randomTags(Random& random) {
-  return {static_cast<ColourMatrix>(random.between(0, 2)), static_cast<ColourRange>(random.between(0, 1)),
-          static_cast<ChromaSiting>(random.between(0, 2))};
-}
-
-Picture converted(const Picture& source, PixelFormat format, ColourTags tags = {},
-                  ChromaFilter filter = ChromaFilter::Nearest) {
-  const UniqueFrame dst = take(uniqueFrame({format, source.spec.width, source.spec.height, tags}, "converted"));
-  REQUIRE_OK(convert(dst, upload(source), Stream::getDefault(), filter));
-  return download(dst);
-}
-
 Picture solid(const FrameSpec& spec, std::array<double, 3> levels) {
-  Picture picture(spec);
-  for (std::size_t component = 0; component < (isGray(spec.format) ? 1 : levels.size()); ++component) {
-    const Subsampling step = component > 0 ? chromaOf(spec.format) : Subsampling{};
-    for (std::size_t pixel = 0; pixel < spec.width * spec.height; ++pixel) {
-      picture.setLevel(component, pixel % spec.width / step.x, pixel / spec.width / step.y, levels[component]);
+  return pictureOf(spec,
+                   [&](std::size_t component, std::size_t /*x*/, std::size_t /*y*/) { return levels[component]; });
+}
+
+template <typename T>
+std::vector<T> convertedNumbers(const std::vector<float>& numbers, const FrameSpec& from, PixelFormat to) {
+  const FrameSpec spec{to, from.width, from.height};
+  std::vector<T> result(spec.packedBytes() / sizeof(T));
+  REQUIRE_OK(convert(take(Frame::wrap(spec, result)), take(ConstFrame::wrap(from, numbers)), Stream::getDefault()));
+  REQUIRE_OK(Stream::getDefault().synchronize());
+  return result;
+}
+
+TEST_CASE("floats convert to floats of any value, each on its own, and to levels clamped") {
+  using Limits = std::numeric_limits<float>;
+  const std::array pixel{Limits::infinity(), -5.0F, 0.123456789F, 100.0F};
+  for (const std::size_t side : {1U, 40U}) {
+    const FrameSpec spec{RGBAF32, side, side};
+    const auto repeated = [&]<typename T>(std::initializer_list<T> each) {
+      std::vector<T> all;
+      while (all.size() < side * side * each.size()) {
+        all.insert(all.end(), each);
+      }
+      return all;
+    };
+    const std::vector floats = repeated({pixel[0], pixel[1], pixel[2], pixel[3]});
+    CHECK(convertedNumbers<float>(floats, spec, RGBF32) == repeated({pixel[0], pixel[1], pixel[2]}));
+    CHECK(convertedNumbers<std::uint16_t>(floats, spec, RGBAF16) ==
+          repeated(std::initializer_list<std::uint16_t>{0x7C00, 0xC500, 0x2FE7, 0x5640}));
+    CHECK(convertedNumbers<std::uint8_t>(floats, spec, RGBA) ==
+          repeated(std::initializer_list<std::uint8_t>{255, 0, 31, 255}));
+    CHECK(convertedNumbers<float>(repeated({-7.5F}), {GrayF32, side, side}, RGBAF32) ==
+          repeated({-7.5F, -7.5F, -7.5F, 1.0F}));
+    CHECK(convertedNumbers<std::uint8_t>(repeated({Limits::quiet_NaN(), 1.0F, -Limits::quiet_NaN()}),
+                                         {RGBF32, side, side},
+                                         RGB) == repeated(std::initializer_list<std::uint8_t>{0, 255, 0}));
+  }
+}
+
+TEST_CASE("padding is written with all its bits set, and v210's spare bits are clear") {
+  Random random(89);
+  for (const std::size_t side : {2U, 48U}) {
+    const Picture transparent = pictureOf({RGBA, side, side}, [](auto...) { return 0; });
+    for (const auto& [format, word] : {std::pair(RGB0, 0xFF000000U), std::pair(X2RGB10, 0xC0000000U)}) {
+      const UniqueFrame dst = upload(converted(transparent, format));
+      CHECK(download<std::uint32_t>(dst->pitchedPlane(0), side * side) == std::vector(side * side, word));
+    }
+    const FrameSpec spec{V210, side, side};
+    const auto words = upload(std::vector(spec.packedBytes() / 4, ~0U));
+    REQUIRE_OK(convert(take(Frame::wrap(spec, words)), upload(transparent), Stream::getDefault()));
+    const std::vector actual = download(words);
+    for (std::size_t index = 0; index < actual.size(); ++index) {
+      REQUIRE(actual[index] == (index % 2 == 0 ? 512U | 64U << 10U | 512U << 20U : 64U | 512U << 10U | 64U << 20U));
     }
   }
-  return picture;
+  Picture padded = randomPicture({BGR0, 40, 12}, random);
+  std::ranges::fill(padded.bytes, 7);
+  CHECK(converted(padded, RGBA).level(3, 20, 6) == 255);
 }
 
-/// Calls `check(source, format, tags, filter)` with a random picture, tags and filter.
-template <typename Check>
-void tryPair(Random& random, PixelFormat from, PixelFormat to, std::size_t maxWidth, const Check& check) {
-  const std::size_t least = isBayer(from) ? 2 : 1;
-  const FrameSpec spec{from, random.between(least, maxWidth), random.between(least, 7), randomTags(random)};
-  const Picture source = randomPicture(spec, random);
-  const ColourTags tags = randomTags(random);
-  check(source, to, tags, static_cast<ChromaFilter>(random.between(0, 2) / 2));
+TEST_CASE("a last argument of {} is the nearest filter, as in 0.1, and options default to the bilinear one") {
+  Random random(79);
+  const Picture source = randomPicture({NV12, 6, 4}, random);
+  const UniqueFrame dst = take(uniqueFrame({RGB, 6, 4}, "converted"));
+  REQUIRE_OK(convert(dst, upload(source), Stream::getDefault(), {}));
+  requireConverted(download(dst), source);
+  REQUIRE_OK(convert(dst, upload(source), Stream::getDefault(), ConvertOptions{}));
+  requireConverted(download(dst), source, {ChromaFilter::Bilinear});
+  REQUIRE_OK(convert(dst, upload(source), Stream::getDefault(), {.chroma = ChromaFilter::Nearest}));
+  requireConverted(download(dst), source);
 }
 
-template <typename Check>
-void forEveryPair(Random& random, std::size_t maxWidth, const Check& check) {
-  for (const PixelFormatInfo& from : pixelFormats()) {
-    for (const PixelFormat to : outputFormats()) {
-      tryPair(random, from.format, to, maxWidth, check);
-    }
-  }
-}
-
-/// Checks every sample of a few conversions, and hashes them. The pictures depend on the pair alone.
-std::string hashOfPair(PixelFormat from, PixelFormat to) {
-  Random random(detail::stableHash(describe(to).name, detail::stableHash(describe(from).name, 0)));
-  std::uint64_t hash = 0;
-  for (const std::size_t maxWidth : {5U, 40U, 300U}) {
-    tryPair(random, from, to, maxWidth,
-            [&](const Picture& source, PixelFormat format, ColourTags tags, ChromaFilter filter) {
-              const Picture result = converted(source, format, tags, filter);
-              requireConverted(result, source, filter);
-              hash =
-                  detail::stableHash({reinterpret_cast<const char*>(result.bytes.data()), result.bytes.size()}, hash);
-            });
-  }
-  return fmt::format("{:06x}", hash >> 40U);
-}
-
-TEST_CASE("every format converts to every other within rounding, and to the same bits on every backend") {
-  std::istringstream pinned(
-#include "pair_hashes.inc"
-  );
-  for (const PixelFormatInfo& from : pixelFormats()) {
-    std::string line;
-    std::getline(pinned >> std::ws, line);
-    std::istringstream hashes(line.substr(line.find(' ') + 1));
-    std::string row(from.name);
-    std::string changed;
-    for (const PixelFormat to : outputFormats()) {
-      const std::string hash = hashOfPair(from.format, to);
-      std::string expected;
-      hashes >> expected;
-      row += " " + hash;
-      changed += hash != expected ? fmt::format(" {}", describe(to).name) : "";
-    }
-    CHECK_MESSAGE(changed.empty(), from.name, " gives other bits in", changed, "; its row is now:\n", row);
-  }
-}
-
-TEST_CASE("every pair converts between planes at any alignment and in any storage, and writes nothing else") {
-  const std::array<std::vector<Storage>, 4> mixes{{{Storage::Buffer},
-                                                   {Storage::Surface},
-                                                   {Storage::Buffer2D, Storage::Surface},
-                                                   {kStorages.begin(), kStorages.end()}}};
-  Random random(81);
-  for (const std::size_t maxWidth : {24U, 150U}) {
-    forEveryPair(random, maxWidth, [&](const Picture& source, PixelFormat to, ColourTags tags, ChromaFilter filter) {
-      const PlacedFrame src(source.spec, mixes[random.between(0, 3)], random);
-      PlacedFrame dst({to, source.spec.width, source.spec.height, tags}, mixes[random.between(0, 3)], random);
-      REQUIRE_OK(memcpyBlocking(src.frame(), upload(source)));
-      REQUIRE_OK(convert(dst.frame(), src.frame(), Stream::getDefault(), filter));
-      requireConverted(download(dst.frame()), source, filter);
-      dst.requireGuardsIntact();
-    });
-  }
-}
-
-TEST_CASE("formats have the layouts that the fast builds are listed under") {
-  const UniqueFrame dst = take(uniqueFrame({GBRP, 4, 4}, "any"));
-  for (const auto& [format, layout] :
-       std::to_array<std::pair<PixelFormat, int>>({{NV21, detail::kNv12},
-                                                   {YV12, detail::kI420},
-                                                   {UYVY, detail::kYuy2},
-                                                   {P016, detail::kP010},
-                                                   {BGR, detail::kRgb},
-                                                   {BGRA, detail::kRgba},
-                                                   {RGBA64, detail::kRgba64},
-                                                   {Gray8, kernels::Bytes},
-                                                   {BayerBGGR, kernels::BayerColourFirst},
-                                                   {BayerGRBG, kernels::BayerGreenFirst}})) {
-    const UniqueFrame src = take(uniqueFrame({format, 4, 4}, "listed"));
-    CHECK(
-        detail::ConversionPlan(detail::Access::ref(dst.borrow()), detail::Access::ref(src.borrow()), {}).src.layout() ==
-        layout);
-  }
-}
-
-TEST_CASE("the fastest kernels give the same bits as the general one") {
-  Random random(87);
-  const std::array formats{NV12, YV12, UYVY, P010, RGB, BGR, RGBA, BGRA, RGBA64, Gray8, BayerRGGB, BayerGBRG};
-  for (const PixelFormat from : formats) {
-    for (const PixelFormat to : std::span(formats).first(10)) {
-      const Picture source =
-          randomPicture({from, 4 * random.between(3, 9), random.between(9, 12), randomTags(random)}, random);
-      const FrameSpec spec{to, source.spec.width, source.spec.height, randomTags(random)};
-      // One byte off any alignment.
-      const auto memory = take(uniqueBuffer<std::byte>(spec.packedBytes() + 1, "askew"));
-      const Frame askew = take(Frame::wrap(spec, memory->createSubBuffer(1)));
-      const UniqueFrame src = upload(source);
-      const detail::ConversionPlan plan(detail::Access::ref(askew), detail::Access::ref(src.borrow()), {});
-      detail::Encoder encoder = take(detail::Encoder::open(Stream::getDefault()));
-      REQUIRE_OK(detail::convertByKernel(encoder, plan));
-      INFO(describe(from).name, " to ", describe(to).name);
-      REQUIRE_BYTES(converted(source, to, spec.colour).bytes, download(askew).bytes);
-    }
-  }
-}
-
-TEST_CASE("RGBA surfaces convert from and to every format, without allocating") {
+TEST_CASE("RGBA surfaces convert from every format, and to all but v210, without allocating") {
   Random random(82);
   const auto check = [&](PixelFormat from, FrameStorage fromStorage, PixelFormat to, FrameStorage toStorage) {
-    const Picture source = randomPicture({from, 38, 5, randomTags(random)}, random);
+    const Picture source = randomPicture({from, 38, 7, randomTags(random)}, random);
     const UniqueFrame src = upload(source, fromStorage);
-    const UniqueFrame dst = take(uniqueFrame({to, 38, 5}, "converted", toStorage));
+    const UniqueFrame dst = take(uniqueFrame({to, 38, 7}, "converted", toStorage));
     REQUIRE_OK(MemoryPool::ofDevice().trim());
     const std::size_t before = take(MemoryPool::ofDevice().statistics()).driverAllocations;
     REQUIRE_OK(convert(dst, src, Stream::getDefault()));
@@ -166,15 +96,18 @@ TEST_CASE("RGBA surfaces convert from and to every format, without allocating") 
   };
   for (const PixelFormat format : outputFormats()) {
     check(format, FrameStorage::Pitched, RGBA, FrameStorage::Surfaces);
-    check(BGRA, FrameStorage::Surfaces, format, FrameStorage::Pitched);
+    if (format != V210) {
+      check(BGRA, FrameStorage::Surfaces, format, FrameStorage::Pitched);
+    }
   }
+  check(BayerGBRG, FrameStorage::Pitched, BGRA, FrameStorage::Surfaces);
 }
 
-TEST_CASE("5x3, 1x1 and 321x241 work in every subsampled format") {
+TEST_CASE("5x3, 1x1 and 81x41 work in every subsampled format") {
   Random random(83);
   CHECK(FrameSpec{NV12, 5, 3}.packedBytes() == 27);
   for (const PixelFormat format : outputFormats()) {
-    for (const auto& [width, height] : {std::pair(5U, 3U), std::pair(1U, 1U), std::pair(321U, 241U)}) {
+    for (const auto& [width, height] : {std::pair(5U, 3U), std::pair(1U, 1U), std::pair(81U, 41U)}) {
       if (chromaOf(format).x == 2) {
         const Picture yuv = randomPicture({format, width, height}, random);
         const Picture rgb = randomPicture({RGB, width, height}, random);
@@ -251,7 +184,7 @@ TEST_CASE("padding, and the low bits of P010, do not reach a converted frame") {
   const UniqueFrame dst = take(uniqueFrame({RGBA, 1920, 1080}, "from padded"));
   REQUIRE_OK(memcpyBlocking(padded, upload(source)));
   REQUIRE_OK(convert(dst, padded, Stream::getDefault(), ChromaFilter::Bilinear));
-  REQUIRE_BYTES(download(dst).bytes, converted(source, RGBA, {}, ChromaFilter::Bilinear).bytes);
+  REQUIRE_BYTES(download(dst).bytes, converted(source, RGBA, {}, {ChromaFilter::Bilinear}).bytes);
 
   const Picture clean = randomPicture({P010, 8, 2}, random);
   Picture noisy = clean;

@@ -87,8 +87,8 @@ TEST_CASE("a crop is a view of the same pixels") {
   Random random(93);
   for (const PixelFormatInfo& info : pixelFormats()) {
     INFO(info.name);
-    const Picture whole = randomPicture({info.format, 13, 11}, random);
-    const Rect rect = isYuv(info.format) ? Rect{4, 2, 9, 9} : Rect{random.between(2, 3), random.between(2, 3), 7, 7};
+    const Picture whole = randomPicture({info.format, 57, 11}, random);
+    const Rect rect = isYuv(info.format) ? Rect{48, 2, 9, 9} : Rect{random.between(2, 3), random.between(2, 3), 7, 7};
     const Picture part = download(upload(whole)->crop(rect));
     for (std::size_t y = 1; y < 6; ++y) {
       for (std::size_t x = 1; x < 6; ++x) {
@@ -127,6 +127,7 @@ TEST_CASE("a bad frame is refused with its cause") {
   CHECK_REFUSED(Frame::wrap({RGBA, 9, 4}, surface), "plane 0", "does not fit");
   CHECK_REFUSED(fillBlocking(frame->crop({1, 0, 2, 2}), {}), "splits chroma", "'camera'");
   CHECK_REFUSED(fillBlocking(frame->crop({0, 0, 3, 2}), {}), "splits chroma");
+  CHECK_REFUSED(fillBlocking(take(uniqueFrame({V210, 96, 2}, "card"))->crop({6, 0, 48, 2}), {}), "48-pixel blocks");
   CHECK_REFUSED(fillBlocking(frame->crop({2, 0, 8, 2}), {}), "does not fit");
   CHECK_REFUSED(fillBlocking(frame, {255, 0, 0}), "from 0 to 1");
   CHECK_REFUSED(memcpyBlocking(take(Frame::wrap({RGBA, 8, 4}, surface)), frame), "8x4 rgba", "8x4 nv12");

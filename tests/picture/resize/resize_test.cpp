@@ -131,7 +131,7 @@ void checkBatch(Random& random, std::span<const PixelFormat> formats, std::span<
 TEST_CASE("frames of any size, format and storage become one batch, in every layout and type") {
   Random random(100);
   std::vector<PixelFormat> all = outputFormats();
-  all.insert(all.end(), {BayerRGGB, BayerGBRG});
+  all.insert(all.end(), {BayerRGGB, BayerGBRG, BayerGRBG12});
   const std::array bytesOnly{NV12, YUY2, BGR, GBRP, Gray8};
   for (int round = 0; round < 20; ++round) {
     const auto channels = static_cast<TensorChannels>(round % 5);
@@ -239,6 +239,21 @@ TEST_CASE("a frame is resized into any format and storage") {
       dst.requireGuardsIntact();
     }
   }
+}
+
+TEST_CASE("straight alpha weighs the colour, and independent alpha does not") {
+  const Bytes whiteAndNothing{255, 255, 255, 255, 0, 0, 0, 0};
+  const auto merged = [&](AlphaMode from, AlphaMode to) {
+    const UniqueFrame dst = take(uniqueFrame({RGBA, 1, 1, {.alpha = to}}, "merged"));
+    REQUIRE_OK(
+        resize(dst, take(ConstFrame::wrap({RGBA, 2, 1, {.alpha = from}}, whiteAndNothing)), Stream::getDefault()));
+    return download(dst).bytes;
+  };
+  using enum AlphaMode;
+  REQUIRE_BYTES(merged(Independent, Independent), Bytes{128, 128, 128, 128});
+  REQUIRE_BYTES(merged(Straight, Straight), Bytes{255, 255, 255, 128});
+  REQUIRE_BYTES(merged(Straight, Premultiplied), Bytes{128, 128, 128, 128});
+  REQUIRE_BYTES(merged(Premultiplied, Straight), Bytes{255, 255, 255, 128});
 }
 
 TEST_CASE("a bad batch is refused with its cause") {

@@ -26,3 +26,6 @@ inline constexpr bool kMovesTexelRuns = true;
 inline constexpr bool kRunsOnHost = false;
 
 }  // namespace ferry::inline FERRY_ABI::backend
+
+/// The most pixels in a row that one item of Ferry's own kernels takes. Kernels size their arrays by it.
+#define FERRY_DETAIL_WIDEST_BLOCK 8

@@ -31,10 +31,34 @@ FERRY_DEVICE FERRY_INLINE unsigned pickBytes(unsigned low, unsigned high, unsign
 
 FERRY_DEVICE FERRY_INLINE unsigned popcount(unsigned bits) { return static_cast<unsigned>(__popc(bits)); }
 
-FERRY_DEVICE FERRY_INLINE void prefetch(const unsigned char* /*address*/, int /*bytes*/) {}
+FERRY_DEVICE FERRY_INLINE void prefetch(const unsigned char* address, int /*bytes*/) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
 
 FERRY_DEVICE FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {
   return __funnelshift_r(low, high, static_cast<unsigned>(bits));
+}
+
+FERRY_DEVICE FERRY_INLINE void ferry_replaceBits(unsigned* word, unsigned mask, unsigned bits) {
+  atomicAnd(word, ~mask);
+  atomicOr(word, bits);
+}
+
+FERRY_DEVICE FERRY_INLINE unsigned ferry_peers() { return __activemask(); }
+
+FERRY_DEVICE FERRY_INLINE unsigned ferry_laneAt(int step) {
+  unsigned lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane + static_cast<unsigned>(step);
+}
+
+FERRY_DEVICE FERRY_INLINE bool ferry_hasPeer(unsigned peers, int step) {
+  const unsigned lane = ferry_laneAt(step);
+  return threadIdx.x + static_cast<unsigned>(step) < blockDim.x && lane < 32 && (peers >> lane & 1) != 0;
+}
+
+FERRY_DEVICE FERRY_INLINE unsigned ferry_fromPeer(unsigned peers, int step, unsigned own) {
+  return __shfl_sync(peers, own, static_cast<int>(ferry_laneAt(step)));
 }
 
 FERRY_DEVICE FERRY_INLINE void groupBarrier() { __syncthreads(); }

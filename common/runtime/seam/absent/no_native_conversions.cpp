@@ -4,8 +4,8 @@
 
 namespace ferry::inline FERRY_ABI::backend {
 
-PotentialValue<std::size_t> convertNatively(detail::Encoder& /*encoder*/, const detail::ConversionPlan& /*plan*/) {
-  return std::size_t{0};
+PotentialValue<bool> convertNatively(detail::Encoder& /*encoder*/, const detail::ConversionLaunch& /*launch*/) {
+  return false;
 }
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -1,12 +1,18 @@
-#include "picture/frame/frame_copy.hpp"
-
-#include "transfer/copy/transfer.hpp"
+#include "picture/convert/conversion.hpp"
+#include "picture/frame/plane_copies.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 
 Status enqueueFrameCopy(Encoder& encoder, const FrameRef& dst, const FrameRef& src) {
+  if (dst.bottomUp == src.bottomUp) {
+    return enqueuePlaneCopies(encoder, dst, src);
+  }
+  // The conversion kernel turns rows over, and as gray it keeps every byte.
   for (std::size_t plane = 0; plane < planesOf(dst).size(); ++plane) {
-    FERRY_TRY(enqueueTransfer(encoder, {dst.planes[plane], src.planes[plane]}));
+    const Layout2D& layout = dst.planes[plane].layout;
+    const FrameSpec bytes{PixelFormat::Gray8, layout.widthBytes, layout.height};
+    FERRY_TRY(convertAnywhere(encoder, {bytes, {dst.planes[plane]}, dst.bottomUp},
+                              {bytes, {src.planes[plane]}, src.bottomUp}, kPlainConversion));
   }
   return Status::OK();
 }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <ferry/frame_kernel.hpp>
+
+#include "picture/samples/layout.kernel.h"
+
+// The host's side of the reader and the writer: a frame as the data that they take.
+namespace ferry::inline FERRY_ABI::detail {
+
+/// All but the colours and where the rows lie. The spec is checked.
+kernels::FrameShape shapeOf(const FrameSpec& spec);
+
+/// Gives a shape of the frame's format the frame's size and rows.
+KernelFrame placed(const kernels::FrameShape& shape, const FrameRef& frame);
+
+/// A frame whose levels are read or written as they are.
+KernelFrame withoutColours(const FrameRef& frame);
+
+/// Whether a kernel clamps what a map gives to 0 to 1, where the destination does not keep the source's floats.
+enum class MapResults : bool { Unclamped, Saturated };
+
+/// From the source's values to the destination's shares.
+kernels::ColourMap colourMapOf(const FrameSpec& src, const FrameSpec& dst, MapResults results);
+
+/// The shape of the source, with that map saturated.
+kernels::FrameShape shapeForReading(const FrameSpec& src, const FrameSpec& dst);
+
+/// See `offsetOfRun`.
+bool pitchesFitRuns(const KernelFrame& frame);
+
+/// The format's class in layouts.inst, or AnyLayout if it has none.
+int layoutOf(PixelFormat format);
+
+}  // namespace ferry::inline FERRY_ABI::detail
