@@ -16,6 +16,7 @@
 #define FERRY_SHARED __local
 #define FERRY_KEEP_LOOP _Pragma("unroll 1")
 #define FERRY_VECTORISE FERRY_UNROLL
+#define FERRY_DETAIL_INDEPENDENT FERRY_UNROLL
 #define FERRY_OVERLOAD FERRY_FUNCTION __attribute__((overloadable))
 
 typedef struct {

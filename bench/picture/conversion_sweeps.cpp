@@ -55,7 +55,8 @@ class SweepMemory {
     if (addPeer == nullptr) {
       addLimit(workload, from.packedBytes() + results.front().spec().packedBytes());
     }
-    workload.timed = Timed::DeviceOnly;
+    // A processor's peer works during its call.
+    workload.timed = take(Device{}.info()).capabilities.gpu ? Timed::DeviceOnly : Timed::UntilDone;
     return fmt::format("{}_to_{}_{}x{}", describe(from.format).name, describe(to).name, from.width, from.height);
   }
 
@@ -159,7 +160,7 @@ void addConversionSweeps() {
     addPairSweep("every_pair_4k", all, k4K, nullptr);
     addPairSweep("common_pairs_with_options_4k", common, k4K, nullptr, {});
   } else {
-    addPairSweep("every_pair_against_swscale", all, {1920, 1080}, addSwscaleConversion);
+    addPairSweep("every_pair_against_swscale", all, {1280, 720}, addSwscaleConversion);
   }
   addWidthSweep("packed_rows", Against::Limit,
                 {k4K, {3841, 2161}, {4030, 3022}, {4100, 3000}, {5471, 3647}, {7679, 4319}});

@@ -11,6 +11,12 @@
 #define FERRY_ANYWHERE
 #define FERRY_INLINE inline __attribute__((always_inline))
 #define FERRY_VECTORISE
+// For Ferry's own kernels: FERRY_VECTORISE, for a loop whose steps do not depend on each other.
+#ifdef __clang__
+#define FERRY_DETAIL_INDEPENDENT
+#else
+#define FERRY_DETAIL_INDEPENDENT _Pragma("GCC ivdep")
+#endif
 #define FERRY_KEEP_LOOP
 #define FERRY_GROUP_STORAGE static
 #define FERRY_UNROLL _Pragma("GCC unroll 64")

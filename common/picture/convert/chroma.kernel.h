@@ -27,12 +27,12 @@ FERRY_FUNCTION void interpolateChroma(Window* window, InterpolationWeights weigh
     const float* other = rowOf(window, 1 + index / 2, row == 0 ? -1 : 2);
     // One for each sample, from the one before the block on.
     float inRow[MaxBlockWidth / 2 + 2];
-    FERRY_VECTORISE
+    FERRY_DETAIL_INDEPENDENT
     for (int sample = 0; sample < block.width / 2 + 2; ++sample) {
       const int x = block.wide || sample > 0 ? 2 * sample - 2 : -1;
       inRow[sample] = towards(own[x], other[x], row == 0 ? weights.down.x : weights.down.y);
     }
-    FERRY_VECTORISE
+    FERRY_DETAIL_INDEPENDENT
     for (int sample = 0; sample < block.width / 2; ++sample) {
       own[2 * sample] = towards(inRow[sample + 1], inRow[sample], weights.across.x);
       own[2 * sample + 1] = towards(inRow[sample + 1], inRow[sample + 2], weights.across.y);
@@ -54,13 +54,13 @@ FERRY_FUNCTION void mergeRows(Window* window, bool sited, float4 weights, Block 
     float* upper = rowOf(window, component, 0);
     const float* lower = rowOf(window, component, 1);
     if (sited) {
-      FERRY_VECTORISE
+      FERRY_DETAIL_INDEPENDENT
       for (int x = -1; x < block.width + 1; ++x) {
         upper[x] =
             weighFour(weights, rowOf(window, component, -1)[x], upper[x], lower[x], rowOf(window, component, 2)[x]);
       }
     } else {
-      FERRY_VECTORISE
+      FERRY_DETAIL_INDEPENDENT
       for (int x = 0; x < block.width; ++x) {
         upper[x] += lower[x];
       }

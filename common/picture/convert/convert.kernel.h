@@ -126,11 +126,24 @@ FERRY_FUNCTION bool canWrite(Layout layout, Steps steps) {
          (steps.writing != WriteFloats || holdsFloats(layout.cellType));
 }
 
+// Compiled apart, a reader or a writer must be told again that a processor's blocks are wide, and needs a copy of the
+// frame to know that no store changes it.
+
+FERRY_FUNCTION void readOwnCopy(Window* window, FrameIn src, Layout layout, Block block) {
+  block.wide = (int)MaxBlockWidth > (int)MaxNarrowWidth;
+  readPlanes(window, &src, layout, block);
+}
+
+FERRY_FUNCTION void writeOwnCopy(FrameOut dst, const Shares* shares, Layout layout, Block block) {
+  block.wide = (int)MaxBlockWidth > (int)MaxNarrowWidth;
+  writeInRuns(&dst, shares, layout, block);
+}
+
 FERRY_FUNCTION void readAnyLayout(Window* window, const FrameIn* src, int layout, Steps steps, Block block) {
 #define FERRY_READ_LAYOUT(name, ...)                                                            \
   case Layout##name:                                                                            \
     if (canRead(layoutAt(Layout##name), steps) && (Layout##name != LayoutV210 || block.wide)) { \
-      readPlanes(window, src, layoutAt(Layout##name), block);                                   \
+      FERRY_DETAIL_APART(readOwnCopy(window, *src, layoutAt(Layout##name), block));             \
     }                                                                                           \
     break;
   if (layout == LayoutV210 && !block.wide && canRead(layoutAt(LayoutV210), steps)) {
@@ -144,11 +157,11 @@ FERRY_FUNCTION void readAnyLayout(Window* window, const FrameIn* src, int layout
 }
 
 FERRY_FUNCTION void writeAnyLayout(const FrameOut* dst, const Shares* shares, int layout, Steps steps, Block block) {
-#define FERRY_WRITE_LAYOUT(name, ...)                          \
-  case Layout##name:                                           \
-    if (canWrite(layoutAt(Layout##name), steps)) {             \
-      writeInRuns(dst, shares, layoutAt(Layout##name), block); \
-    }                                                          \
+#define FERRY_WRITE_LAYOUT(name, ...)                                                \
+  case Layout##name:                                                                 \
+    if (canWrite(layoutAt(Layout##name), steps)) {                                   \
+      FERRY_DETAIL_APART(writeOwnCopy(*dst, shares, layoutAt(Layout##name), block)); \
+    }                                                                                \
     break;
   switch (layout) {
     default:

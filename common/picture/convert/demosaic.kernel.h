@@ -23,7 +23,7 @@ FERRY_FUNCTION void correctMosaic(Window* window, const SensorCorrection* correc
   for (int row = -block.reach; row < 2 + block.reach; ++row) {
     const float* from = rowOf(window, 0, row);
     float* to = rowOf(window, MosaicComponent, row);
-    FERRY_VECTORISE
+    FERRY_DETAIL_INDEPENDENT
     for (int x = -block.reach; x < block.width + block.reach; ++x) {
       to[x] = from[x];
     }
@@ -36,7 +36,7 @@ FERRY_FUNCTION void correctMosaic(Window* window, const SensorCorrection* correc
     float* samples = rowOf(window, MosaicComponent, row);
     const float even = correction->gains[2 * (row & 1)];
     const float odd = correction->gains[2 * (row & 1) + 1];
-    FERRY_VECTORISE
+    FERRY_DETAIL_INDEPENDENT
     for (int x = -block.reach; x < block.width + block.reach; ++x) {
       samples[x] = clamp((samples[x] - correction->black) * (x & 1 ? odd : even), 0.0f, correction->white);
     }
@@ -58,24 +58,29 @@ FERRY_FUNCTION MosaicPixel sharpened(MosaicPixel pixel, MosaicSums sums, float2 
   return pixel;
 }
 
-FERRY_FUNCTION void demosaicRow(Window* window, int row, bool greenFirst, bool malvar, float white, int reach,
-                                Block block) {
-  const float* above = rowOf(window, MosaicComponent, row - 1);
-  const float* level = rowOf(window, MosaicComponent, row);
-  const float* below = rowOf(window, MosaicComponent, row + 1);
-  FERRY_VECTORISE
-  for (int x = -reach; x < block.width + reach; ++x) {
-    const bool green = ((x & 1) == 0) == greenFirst;
-    const MosaicSums sums = {level[x], level[x - 1] + level[x + 1], above[x] + below[x],
-                             (above[x - 1] + below[x - 1]) + (above[x + 1] + below[x + 1])};
-    MosaicPixel pixel = demosaicBilinearly(sums, green);
-    if (malvar) {
-      const float farDown = rowOf(window, MosaicComponent, row - 2)[x] + rowOf(window, MosaicComponent, row + 2)[x];
-      pixel = sharpened(pixel, sums, make_float2(level[x - 2] + level[x + 2], farDown), green, white);
-    }
-    rowOf(window, 2 * (row & 1), row)[x] = pixel.rowColour;
-    rowOf(window, 1, row)[x] = pixel.green;
-    rowOf(window, 2 - 2 * (row & 1), row)[x] = pixel.otherColour;
+FERRY_FUNCTION void demosaicPixel(Window* window, int row, int x, bool green, bool malvar, float white) {
+  const float* above = rowOf(window, MosaicComponent, row - 1) + x;
+  const float* level = rowOf(window, MosaicComponent, row) + x;
+  const float* below = rowOf(window, MosaicComponent, row + 1) + x;
+  const MosaicSums sums = {level[0], level[-1] + level[1], above[0] + below[0],
+                           (above[-1] + below[-1]) + (above[1] + below[1])};
+  MosaicPixel pixel = demosaicBilinearly(sums, green);
+  if (malvar) {
+    const float farDown = rowOf(window, MosaicComponent, row - 2)[x] + rowOf(window, MosaicComponent, row + 2)[x];
+    pixel = sharpened(pixel, sums, make_float2(level[-2] + level[2], farDown), green, white);
+  }
+  rowOf(window, 2 * (row & 1), row)[x] = pixel.rowColour;
+  rowOf(window, 1, row)[x] = pixel.green;
+  rowOf(window, 2 - 2 * (row & 1), row)[x] = pixel.otherColour;
+}
+
+/// `count` pixels from `first` on, two at a time so that each one's colour is a constant.
+FERRY_FUNCTION void demosaicRow(Window* window, int row, int first, int count, bool greenFirst, bool malvar,
+                                float white) {
+  FERRY_DETAIL_INDEPENDENT
+  for (int pair = 0; pair < count / 2; ++pair) {
+    demosaicPixel(window, row, first + 2 * pair, greenFirst, malvar, white);
+    demosaicPixel(window, row, first + 2 * pair + 1, !greenFirst, malvar, white);
   }
 }
 
@@ -105,10 +110,12 @@ FERRY_FUNCTION void repeatEdges(Window* window, const FrameShape* shape, int rea
   }
 }
 
+/// With constants for `greenFirst` and `malvar`, and so no branch inside a row.
 FERRY_FUNCTION void demosaicRows(Window* window, bool greenFirst, bool malvar, float white, int reach, Block block) {
   FERRY_VECTORISE
-  for (int row = -reach; row < 2 + reach; ++row) {
-    demosaicRow(window, row, greenFirst == ((row & 1) == 0), malvar, white, reach, block);
+  for (int row = -reach; row < 2 + reach; row += 2) {
+    demosaicRow(window, row, -reach, block.width + 2 * reach, greenFirst, malvar, white);
+    demosaicRow(window, row + 1, -reach, block.width + 2 * reach, !greenFirst, malvar, white);
   }
 }
 
@@ -117,11 +124,15 @@ FERRY_FUNCTION void demosaic(Window* window, const FrameShape* shape, const Sens
                              Block block) {
   const int reach = block.reach - (malvar ? 2 : 1);
   correctMosaic(window, correction, block);
-  // With one call for each pattern, every narrow pixel's colour is a constant.
-  if (shape->mosaic == MosaicGreenFirst) {
-    demosaicRows(window, true, malvar, correction->white, reach, block);
+  const bool greenFirst = shape->mosaic == MosaicGreenFirst;
+  if (malvar && greenFirst) {
+    demosaicRows(window, true, true, correction->white, reach, block);
+  } else if (malvar) {
+    demosaicRows(window, false, true, correction->white, reach, block);
+  } else if (greenFirst) {
+    demosaicRows(window, true, false, correction->white, reach, block);
   } else {
-    demosaicRows(window, false, malvar, correction->white, reach, block);
+    demosaicRows(window, false, false, correction->white, reach, block);
   }
   if (!block.inRuns) {
     repeatEdges(window, shape, reach, block);

@@ -19,7 +19,7 @@ FERRY_FUNCTION void changeAlpha(Window* window, const FrameShape* src, const Alp
                                 Block block) {
   FERRY_VECTORISE
   for (int row = -reach; row < 2 + reach; ++row) {
-    FERRY_VECTORISE
+    FERRY_DETAIL_INDEPENDENT
     for (int x = -reach; x < block.width + reach; ++x) {
       const float share = mapAlpha(src->colours.weights[3], rowOf(window, 3, row)[x]);
       const float inverse = share > 0x1p-100f ? 1.0f / share : 0.0f;
@@ -38,7 +38,7 @@ FERRY_FUNCTION void recolourPixels(Shares* shares, Window* window, const FrameSh
                                    Block block) {
   FERRY_VECTORISE
   for (int row = 0; row < 2; ++row) {
-    FERRY_VECTORISE
+    FERRY_DETAIL_INDEPENDENT
     for (int x = 0; x < block.width; ++x) {
       const float first = rowOf(window, 0, row)[x];
       const float second = rowOf(window, 1, row)[x];
@@ -53,11 +53,31 @@ FERRY_FUNCTION void recolourPixels(Shares* shares, Window* window, const FrameSh
   }
 }
 
+/// The same for a first component that depends on the source's first alone, as luma does between frames of one matrix.
+FERRY_FUNCTION void rescaleLuma(Shares* shares, Window* window, float4 weights, Block block) {
+  FERRY_VECTORISE
+  for (int row = 0; row < 2; ++row) {
+    FERRY_DETAIL_INDEPENDENT
+    for (int x = 0; x < block.width; ++x) {
+      shares->at[0][row][x] = saturate(fma(rowOf(window, 0, row)[x], weights.x, weights.w));
+    }
+  }
+}
+
+FERRY_FUNCTION void recolourFirst(Shares* shares, Window* window, const FrameShape* src, Block block) {
+  const float4 weights = src->colours.weights[0];
+  if (block.wide && weights.y == 0.0f && weights.z == 0.0f) {
+    rescaleLuma(shares, window, weights, block);
+  } else {
+    recolourPixels(shares, window, src, 1, false, block);
+  }
+}
+
 /// The map is affine, so merging the source's values first gives the same as merging chroma, in fewer steps. Where
 /// they are summed, the host has put the division into the map.
 FERRY_FUNCTION void recolourChromaRow(Shares* shares, Window* window, const FrameShape* src, int row, bool sited,
                                       float4 across, Block block) {
-  FERRY_VECTORISE
+  FERRY_DETAIL_INDEPENDENT
   for (int x = 0; x < block.width / 2; ++x) {
     const float first = mergePixels(rowOf(window, 0, row) + 2 * x, sited, across);
     const float second = mergePixels(rowOf(window, 1, row) + 2 * x, sited, across);
@@ -71,11 +91,22 @@ FERRY_FUNCTION void recolourAlpha(Shares* shares, Window* window, const FrameSha
   const bool opaque = src->componentCount < 4 || !readsAlpha(src);
   FERRY_VECTORISE
   for (int row = 0; row < 2; ++row) {
-    FERRY_VECTORISE
+    FERRY_DETAIL_INDEPENDENT
     for (int x = 0; x < block.width; ++x) {
       const float alpha = opaque ? 1.0f : rowOf(window, 3, row)[x];
       shares->at[3][row][x] = src->keepsFloats ? alpha : mapAlpha(src->colours.weights[3], alpha);
     }
+  }
+}
+
+FERRY_FUNCTION void recolourChroma(Shares* shares, Window* window, const FrameShape* src, bool halfHeight, bool sited,
+                                   DecimationWeights weights, Block block) {
+  if (halfHeight) {
+    mergeRows(window, sited, weights.down, block);
+    recolourChromaRow(shares, window, src, 0, sited, weights.across, block);
+  } else {
+    recolourChromaRow(shares, window, src, 0, sited, weights.across, block);
+    recolourChromaRow(shares, window, src, 1, sited, weights.across, block);
   }
 }
 
@@ -84,18 +115,17 @@ FERRY_FUNCTION void recolour(Shares* shares, Window* window, const FrameShape* d
                              DecimationWeights weights, Block block) {
   const ComponentShape chroma = dst->components[1];
   if (sited || chroma.shiftX) {
-    recolourPixels(shares, window, src, 1, false, block);
-    if (chroma.shiftY) {
-      mergeRows(window, sited, weights.down, block);
-      recolourChromaRow(shares, window, src, 0, sited, weights.across, block);
+    recolourFirst(shares, window, src, block);
+    // With a constant for each, no branch is left inside a row.
+    if (sited) {
+      recolourChroma(shares, window, src, chroma.shiftY != 0, true, weights, block);
     } else {
-      recolourChromaRow(shares, window, src, 0, sited, weights.across, block);
-      recolourChromaRow(shares, window, src, 1, sited, weights.across, block);
+      recolourChroma(shares, window, src, chroma.shiftY != 0, false, weights, block);
     }
   } else if (src->keepsFloats) {
     recolourPixels(shares, window, src, 3, true, block);
   } else if (dst->componentCount == 1) {
-    recolourPixels(shares, window, src, 1, false, block);
+    recolourFirst(shares, window, src, block);
   } else {
     recolourPixels(shares, window, src, 3, false, block);
   }

@@ -12,7 +12,7 @@ FERRY_FUNCTION void unpackRun(Window* window, int row, Run* run, const FrameShap
                               Block block) {
   const TexelShape texel = texelOf(layout, plane);
   const int margin = marginOf(texel, block);
-  FERRY_VECTORISE
+  FERRY_DETAIL_INDEPENDENT
   for (int x = -margin; x < block.width / texel.pixels + margin; ++x) {
     FERRY_UNROLL
     for (int component = 0; component < layout.componentCount; ++component) {
@@ -21,7 +21,7 @@ FERRY_FUNCTION void unpackRun(Window* window, int row, Run* run, const FrameShap
       FERRY_UNROLL
       for (int pixel = 0; pixel < count; ++pixel) {
         const int sample = places.first + (pixel >> places.shiftX) * places.step;
-        rowOf(window, component, row)[x * texel.pixels + pixel] =
+        rowOf(window, component, row)[(long)x * texel.pixels + pixel] =
             valueInRun(run, shape, texel, component, x, sample, block);
       }
     }

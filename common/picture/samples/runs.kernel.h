@@ -170,7 +170,7 @@ FERRY_FUNCTION uint cellOfWideRun(const Run* run, TexelShape texel, int x, int c
   const int cellBytes = texel.bytes / texel.cells;
   const bool whole = movesAsOneNumber(texel);
   const int bytes = whole ? texel.bytes : cellBytes;
-  const int index = MaxTexelBytes / bytes + (whole ? x : x * texel.cells + cell);
+  const long index = MaxTexelBytes / bytes + (whole ? x : (long)x * texel.cells + cell);
   if (bytes == 1) {
     return run->bytes[index];
   }
@@ -207,7 +207,7 @@ FERRY_FUNCTION void setWideTexel(Run* run, TexelShape texel, int x, const uint* 
   for (int cell = 0; cell < texel.cells; ++cell) {
     number =
         whole ? number | (cells[cell] & 0xFFFFFFFFU >> (32 - 8 * cellBytes)) << (8 * cellBytes * cell) : cells[cell];
-    const int index = MaxTexelBytes / bytes + (whole ? x : x * texel.cells + cell);
+    const long index = MaxTexelBytes / bytes + (whole ? x : (long)x * texel.cells + cell);
     if (whole && cell + 1 < texel.cells) {
       continue;
     }

@@ -9,7 +9,7 @@ FERRY_FUNCTION void packRun(Run* run, const Shares* shares, int row, const Frame
                             Block block) {
   const TexelShape texel = texelOf(layout, plane);
   const bool v210 = layout.cellType == CellV210;
-  FERRY_VECTORISE
+  FERRY_DETAIL_INDEPENDENT
   for (int x = 0; x < block.width / texel.pixels; ++x) {
     uint cells[4] = {0U, 0U, 0U, 0U};
     FERRY_UNROLL
@@ -19,8 +19,8 @@ FERRY_FUNCTION void packRun(Run* run, const Shares* shares, int row, const Frame
       FERRY_UNROLL
       for (int index = 0; index < count; ++index) {
         const int sample = places.first + index * places.step;
-        const uint cell = cellOfShare(shape, layout.cellType, component, shares->at[component][row][x * count + index],
-                                      shape->topLevels[component]);
+        const uint cell = cellOfShare(shape, layout.cellType, component,
+                                      shares->at[component][row][(long)x * count + index], shape->topLevels[component]);
         cells[v210 ? sample / 3 : sample] |= cell << (v210 ? sample % 3 * 10 : 0);
       }
     }

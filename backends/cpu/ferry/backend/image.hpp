@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ferry/backend/instruction_sets.hpp>
 #include <ferry/texel_format.hpp>
 
 namespace ferry::inline FERRY_ABI::backend {
@@ -23,3 +24,6 @@ inline constexpr bool kRunsOnHost = true;
 
 /// The most pixels in a row that one item of Ferry's own kernels takes. Kernels size their arrays by it.
 #define FERRY_DETAIL_WIDEST_BLOCK 384
+
+/// For Ferry's own kernels: a call that is compiled as a function of its own. One huge function takes minutes.
+#define FERRY_DETAIL_APART(...) ::ferry::backend::runAtBest([&]() __attribute__((always_inline)) { __VA_ARGS__; })

@@ -29,3 +29,6 @@ inline constexpr bool kRunsOnHost = false;
 
 /// The most pixels in a row that one item of Ferry's own kernels takes. Kernels size their arrays by it.
 #define FERRY_DETAIL_WIDEST_BLOCK 8
+
+/// For Ferry's own kernels: a call that a processor compiles as a function of its own.
+#define FERRY_DETAIL_APART(...) __VA_ARGS__

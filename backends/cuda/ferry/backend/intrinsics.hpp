@@ -13,6 +13,7 @@
 #define FERRY_UNROLL _Pragma("unroll")
 #define FERRY_KEEP_LOOP _Pragma("unroll 1")
 #define FERRY_VECTORISE FERRY_UNROLL
+#define FERRY_DETAIL_INDEPENDENT FERRY_UNROLL
 #define FERRY_GROUP_STORAGE __shared__
 
 // See host_intrinsics.hpp for what these mean.
