@@ -87,6 +87,7 @@ enum class PixelFormat : std::uint8_t {
   BayerBGGR16,
   BayerGRBG16,
   BayerGBRG16,
+  I420P16,
 };
 
 enum class ColourModel : std::uint8_t { Gray, RGB, YUV, Bayer };

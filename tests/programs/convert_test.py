@@ -203,7 +203,7 @@ class Convert(harness.ProgramTest):
         self.refuse_input("in.y4m", y4m("W2 H2 C444", bytes(12)), "--to", "yuv420p", "--siting", "left", words=["--siting", "--chroma bilinear"])
 
     def test_deep_y4m_agrees_with_ffmpeg_both_ways(self):
-        for name in ["gray12le", "yuv420p12le", "yuv422p12le", "yuv444p12le", "yuv422p16le"]:
+        for name in ["gray12le", "yuv420p12le", "yuv422p12le", "yuv444p12le", "yuv422p16le", "yuv420p16le"]:
             with self.subTest(name):
                 source = ["-f", "lavfi", "-i", "testsrc2=size=34x18", "-frames", 2, "-pix_fmt", name]
                 samples = self.ffmpeg(*source, "-f", "rawvideo", "-")

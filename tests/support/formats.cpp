@@ -30,7 +30,7 @@ struct Definitions : std::array<Definition, 256> {
     add({Planes, "GBR"}, {{GBRP, 8}, {GBRP10, 10}, {GBRP16, 16}});
     add({Planes, "YUV"}, {{I444, 8}, {I444P10, 10}, {I444P12, 12}, {I444P16, 16}});
     add({Planes, "YUV", 0, k422}, {{I422, 8}, {I422P10, 10}, {I422P12, 12}, {I422P16, 16}});
-    add({Planes, "YUV", 0, k420}, {{I420, 8}, {I420P10, 10}, {I420P12, 12}});
+    add({Planes, "YUV", 0, k420}, {{I420, 8}, {I420P10, 10}, {I420P12, 12}, {I420P16, 16}});
     add({Planes, "YVU", 0, k420}, {{YV12, 8}});
     add({Planes, "YUVA", 0, k420}, {{I420A, 8}});
     add({Planes, "YUVA"}, {{I444AP16, 16}});

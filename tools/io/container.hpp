@@ -48,6 +48,7 @@ inline constexpr std::array kY4mFormats = std::to_array<Y4mFormat>({
     {"420p12", ferry::PixelFormat::I420P12},
     {"422p12", ferry::PixelFormat::I422P12},
     {"444p12", ferry::PixelFormat::I444P12},
+    {"420p16", ferry::PixelFormat::I420P16},
     {"422p16", ferry::PixelFormat::I422P16},
     {"444p16", ferry::PixelFormat::I444P16},
     {"mono", ferry::PixelFormat::Gray8},

@@ -64,8 +64,7 @@ ferry::PotentialValue<VideoReader> VideoReader::openY4m(const std::string& path,
   }
   const Y4mFormat* known = formatTagged(header.colourSpace);
   if (known == nullptr) {
-    return inputError(video.name(),
-                      "the format C{} is not 420, 422, 444 or mono at 8, 10 or 12 bits, or 422, 444 or mono at 16",
+    return inputError(video.name(), "the format C{} is not 420, 422, 444 or mono at 8, 10, 12 or 16 bits",
                       header.colourSpace);
   }
   // Gray is always full range, so limited luma is given neutral chroma instead.

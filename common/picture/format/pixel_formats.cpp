@@ -91,6 +91,7 @@ constexpr std::array kFormats = std::to_array<PixelFormatInfo>({
     {BayerBGGR16, "bayer_bggr16le", Model::Bayer, {"BGGR"}, k444, kWords, 16},
     {BayerGRBG16, "bayer_grbg16le", Model::Bayer, {"GRBG"}, k444, kWords, 16},
     {BayerGBRG16, "bayer_gbrg16le", Model::Bayer, {"GBRG"}, k444, kWords, 16},
+    {I420P16, "yuv420p16le", Model::YUV, {"Y", "U", "V"}, k420, kWords, 16},
 });
 
 static_assert(std::ranges::all_of(kFormats,
