@@ -17,7 +17,7 @@ enum class ColourRange : std::uint8_t { Limited, Full };
 enum class ChromaSiting : std::uint8_t { Left, Centre, TopLeft };
 
 /// What alpha has to do with the colour. Independent is a fourth channel that never touches it. Straight alpha weighs
-/// the colour wherever pixels are mixed, and premultiplied colour has been weighed already.
+/// the colour when it is resized, and premultiplied colour has been weighed already.
 enum class AlphaMode : std::uint8_t { Independent, Straight, Premultiplied };
 
 /// In an interlaced 4:2:0 frame the rows of chroma belong to the two fields in turn, so its height is a multiple of 4.

@@ -61,6 +61,7 @@ FERRY_API PotentialValue<FrameRef> wrapFrame(const FrameSpec& spec, const Operan
                                              std::span<const PlanePlace> places);
 FERRY_API PotentialValue<FrameRef> wrapPlanes(const FrameSpec& spec, std::span<const Operand> planes);
 FERRY_API FrameRef cropFrame(const FrameRef& frame, Rect rect);
+FERRY_API FrameRef flipFrame(const FrameRef& frame);
 /// Pageable stands for both kinds of host memory.
 FERRY_API Area planeOf(const FrameRef& frame, std::size_t plane, MemoryKind kind);
 FERRY_API PotentialValue<std::span<std::byte>> packedHostBytesOf(const FrameRef& frame);
@@ -137,12 +138,8 @@ class BasicFrame {
     view.ref_.spec.colour = colour;
     return view;
   }
-  /// The same samples upside down, each plane by itself, as a negative pitch gives them.
-  BasicFrame flipped() const {
-    BasicFrame view = crop({0, 0, width(), height()});
-    view.ref_.bottomUp = !ref_.bottomUp;
-    return view;
-  }
+  /// The picture upside down. A Bayer frame's pattern follows it, and 4:2:0 must have an even height.
+  BasicFrame flipped() const { return detail::Access::make<BasicFrame>(detail::flipFrame(ref_)); }
   /// These three have their rows in the order of memory; see `isBottomUp`.
   BasicBuffer2D<Byte> pitchedPlane(std::size_t plane) const {
     return planeAs<BasicBuffer2D<Byte>>(plane, detail::MemoryKind::Device);

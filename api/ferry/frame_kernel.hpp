@@ -33,6 +33,7 @@ struct FrameParameter {
 
   static KernelFrame bind(const Handle& frame) { return bindFrame(Access::ref(frame), kParameter.written); }
   /// For Ferry's own operations, which have checked it.
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the argument outlives the launch.
   static const KernelFrame& bind(const KernelFrame& frame) { return frame; }
 };
 

@@ -158,6 +158,16 @@ TEST_CASE("warp ignores the unused low bits of a word") {
   }
 }
 
+TEST_CASE("warp keeps floats of any value") {
+  std::vector<float> depths{-5, INFINITY, 100, 300};
+  std::vector<float> warped(depths.size());
+  const FrameSpec spec{PixelFormat::GrayF32, 4, 1};
+  REQUIRE_OK(warp(take(Frame::wrap(spec, warped)), take(Frame::wrap(spec, depths)),
+                  fieldOf({4, 1}, FlowVector{0.5F, 0}), Stream::getDefault()));
+  REQUIRE_OK(Stream::getDefault().synchronize());
+  CHECK(warped == std::vector<float>{INFINITY, INFINITY, 200, 300});
+}
+
 TEST_CASE("bad warps are refused") {
   const Stream stream = Stream::getDefault();
   const auto frame = [](PixelFormat format, std::size_t width = 8) {
@@ -166,6 +176,9 @@ TEST_CASE("bad warps are refused") {
   const UniqueField<FlowVector> flow = fieldOf({8, 8}, FlowVector{});
   const UniqueFrame gray = frame(PixelFormat::Gray8);
   CHECK_REFUSED(warp(gray, gray, flow, stream), "overlap");
+  CHECK_FAILS(
+      warp(frame(PixelFormat::NV12), frame(PixelFormat::NV12)->tagged({.scan = Scan::Interlaced}), flow, stream),
+      UnsupportedAction, "interlaced");
   CHECK_REFUSED(warp(gray, frame(PixelFormat::RGBA), flow, stream), "gray", "rgba");
   CHECK_REFUSED(warp(frame(PixelFormat::Gray8, 9), frame(PixelFormat::Gray8, 9), flow, stream), "8x8", "9x8");
   CHECK_REFUSED(warp(gray, frame(PixelFormat::Gray8), fieldOf({8, 8}, FlowCost{}), stream), "holds costs");

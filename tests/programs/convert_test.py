@@ -197,6 +197,15 @@ class Convert(harness.ProgramTest):
         self.assert_within_one(self.convert("in.raw", bytes(frame), *raw, "2x4"), red_and_blue)
         self.refuse_input("in.raw", bytes(frame), *raw, "4x2", words=["multiple of 4"], output="refused.raw")
 
+    def test_tags_that_y4m_cannot_record_are_warned_of(self):
+        video = y4m("W2 H4 C444", bytes(24))
+        for flags, word in [(["--chroma", "bilinear"], "left-sited"), (["--interlaced"], "order of the fields")]:
+            self.convert("in.y4m", video, "--to", "yuv420p10le", *flags, output="out.y4m")
+            self.assertIn(word, self.messages)
+        self.convert("in.y4m", video, "--to", "yuv420p10le", "--chroma", "bilinear", "--siting", "left", output="out.y4m")
+        self.assertNotIn("warning", self.messages)
+        self.refuse_input("in.y4m", video, "--to", "rgb24", "--demosaic", "malvar", words=["--demosaic", "yuv444p"])
+
     def test_a_siting_needs_the_filter_that_follows_it(self):
         video = self.convert("in.y4m", y4m("W2 H2 C444", bytes(12)), "--to", "yuv420p", "--chroma", "bilinear", "--siting", "left", output="out.y4m")
         self.assertIn(b" C420mpeg2 ", video)

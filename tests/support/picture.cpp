@@ -242,6 +242,10 @@ Pixel inAlphaMode(Pixel colour, const FrameSpec& from, const FrameSpec& to) {
   return colour;
 }
 
+bool hasChromaByFields(const FrameSpec& spec) {
+  return spec.colour.scan == Scan::Interlaced && chromaOf(spec.format).y == 2;
+}
+
 /// The eight bytes from the one that holds a bit, or as many as there are.
 std::uint64_t bitsAround(const std::vector<std::uint8_t>& bytes, std::size_t bit) {
   std::uint64_t bits = 0;
@@ -337,7 +341,7 @@ std::string firstMismatch(const Picture& actual, const ColourAt& colourAt, doubl
 
 std::string firstMismatch(const Picture& actual, const Picture& source, const ConvertOptions& options,
                           std::size_t rowStep) {
-  if (actual.spec.colour.scan == Scan::Interlaced || source.spec.colour.scan == Scan::Interlaced) {
+  if (hasChromaByFields(actual.spec) || hasChromaByFields(source.spec)) {
     return firstMismatch(actual.field(0), source.field(0), options, rowStep) +
            firstMismatch(actual.field(1), source.field(1), options, rowStep);
   }

@@ -1,5 +1,6 @@
 // ferry-convert: changes the pixel format of raw video, Y4M or PNG.
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <ferry/ferry.hpp>
 
 #include "command_line.hpp"
+#include "io/container.hpp"
 #include "io/errors.hpp"
 #include "io/progress.hpp"
 #include "io/video_reader.hpp"
@@ -77,10 +79,14 @@ ferry::ChromaSiting sitingOr(const std::string& flag, ferry::ChromaSiting otherw
   return flag.empty() ? otherwise : sitings.at(flag);
 }
 
+bool saysInterlaced(const VideoReader& input) {
+  const std::string& tags = input.tags().scanTags;
+  return tags.find(" It") != std::string::npos || tags.find(" Ib") != std::string::npos;
+}
+
 /// A header's word is followed where it can be; the flag's always, so that the library says why not.
 ferry::Scan scanFor(const ConvertOptions& options, const VideoReader& input, ferry::PixelFormat to) {
-  const std::string& tags = input.tags().scanTags;
-  const bool inHeader = tags.find(" It") != std::string::npos || tags.find(" Ib") != std::string::npos;
+  const bool inHeader = saysInterlaced(input);
   if (options.interlaced || (inHeader && input.spec().height % 4 == 0)) {
     return ferry::Scan::Interlaced;
   }
@@ -105,6 +111,25 @@ ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions&
                                 {red, green, blue}}};
 }
 
+/// Says what a reader of the file will not learn from its header.
+void warnOfLostTags(const ConvertOptions& options, const VideoReader& input, const FrameSpec& to) {
+  const ferry::PixelFormatInfo& info = ferry::describe(to.format);
+  const bool toY4m = containerOf(options.output) == Container::Y4m &&
+                     std::ranges::count(kY4mFormats, to.format, &Y4mFormat::format) > 0;
+  if (toY4m && options.chroma == "bilinear" && info.chroma.x == 2 && to.format != ferry::PixelFormat::I420 &&
+      to.colour.siting != ferry::ChromaSiting::Left) {
+    fmt::print(stderr,
+               "{}: warning: Y4M cannot record the siting of {}, and will be read as left-sited; see --siting\n",
+               kProgram, info.name);
+  }
+  if (toY4m && options.interlaced && info.chroma.y == 2 && !saysInterlaced(input)) {
+    fmt::print(
+        stderr,
+        "{}: warning: the order of the fields is not known, so the Y4M header does not say that it is interlaced\n",
+        kProgram);
+  }
+}
+
 /// One frame on its way.
 struct Slot {
   ferry::UniqueFrame in, uploaded, converted, out;
@@ -119,6 +144,9 @@ ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter&
     FERRY_TRY(slot.converted.alloc(to, "output"));
     FERRY_TRY(slot.out.alloc(to, "output", ferry::FrameStorage::Pinned));
   }
+  // Outside the ring, a refusal says only what is wrong.
+  FERRY_TRY(
+      ferry::convert(slots[0].converted->crop({}), slots[0].uploaded->crop({}), ferry::Stream::getDefault(), how));
   const auto upload = [&](std::size_t slot, ferry::Stream stream) {
     return ferry::memcpyAsync(slots[slot].uploaded, slots[slot].in, stream);
   };
@@ -156,6 +184,9 @@ ferry::Status convertVideo(const ConvertOptions& options) {
                    raw ? ferry::parseFormatName(options.from) : ferry::FormatName{from.format});
   from.colour.matrix = matrixFor(options, from, toName.format);
   FERRY_TRY_ASSIGN(const ferry::ColourRange range, openRangeFor(options, input, fromName, toName));
+  if (!options.demosaic.empty() && ferry::describe(from.format).model != ColourModel::Bayer) {
+    return inputError("--demosaic", "it is for Bayer, and the input is {}", ferry::describe(from.format).name);
+  }
   from.colour.siting = sitingOr(options.inputSiting, from.colour.siting);
   from.colour.scan = scanFor(options, input, toName.format);
   FrameSpec to{toName.format, from.width, from.height, from.colour};
@@ -165,6 +196,7 @@ ferry::Status convertVideo(const ConvertOptions& options) {
   const bool subsampled = ferry::describe(from.format).chroma.x == 2;
   to.colour.siting = sitingOr(options.siting, subsampled ? from.colour.siting : ferry::ChromaSiting::Centre);
   FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, to, input.tags(), {&options.input, 1}));
+  warnOfLostTags(options, input, to);
   return convertAll(input, from, output, to, how);
 }
 

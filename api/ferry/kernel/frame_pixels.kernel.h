@@ -64,13 +64,22 @@ FERRY_FUNCTION Quad readQuad(FrameIn frame, int x, int y) {
   return quad;
 }
 
-/// A NaN counts as 0 in a frame of whole numbers.
-FERRY_FUNCTION float shareFor(const FrameShape* shape, float value) {
-  return shape->keepsFloats ? value : clamp(value, 0.0f, 1.0f);
+/// Large enough to saturate any sample. A NaN counts as 0.
+FERRY_FUNCTION float madeFinite(float value) { return fabs(value) >= 0.0f ? clamp(value, -0x1p20f, 0x1p20f) : 0.0f; }
+
+/// An infinity or a NaN would spoil all of a pixel's whole numbers, and its neighbours' chroma.
+FERRY_FUNCTION float4 fitForFrame(const FrameShape* shape, float4 pixel) {
+  return shape->keepsFloats
+             ? pixel
+             : make_float4(madeFinite(pixel.x), madeFinite(pixel.y), madeFinite(pixel.z), madeFinite(pixel.w));
 }
 
-/// Chroma is the mean of the pixels that it covers. Whole numbers saturate, and floats keep any value. Pixels outside
-/// the frame are dropped.
+FERRY_FUNCTION float shareFor(const FrameShape* shape, float value) {
+  return shape->keepsFloats ? value : saturate(value);
+}
+
+/// Chroma is the mean of the pixels that it covers. Whole numbers saturate and take a NaN as 0, and floats keep any
+/// value. Pixels outside the frame are dropped.
 FERRY_FUNCTION void writeQuad(FrameOut frame, int x, int y, Quad quad) {
   const FrameShape* shape = &frame.shape;
   const bool oneColumn = 2 * x + 1 >= shape->width;
@@ -78,7 +87,7 @@ FERRY_FUNCTION void writeQuad(FrameOut frame, int x, int y, Quad quad) {
   float4 mapped[4];
   FERRY_VECTORISE
   for (int index = 0; index < 4; ++index) {
-    mapped[index] = mapPixel(shape, quad.pixels[index]);
+    mapped[index] = mapPixel(shape, fitForFrame(shape, quad.pixels[index]));
     mapped[index] = index % 2 == 1 && oneColumn ? mapped[index & 2] : mapped[index];
     mapped[index] = index / 2 == 1 && oneRow ? mapped[index & 1] : mapped[index];
   }

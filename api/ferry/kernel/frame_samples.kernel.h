@@ -94,6 +94,11 @@ FERRY_FUNCTION float mapFloats(float4 weights, float first, float second, float 
   return addUnlessWeightless(sum, first, weights.x);
 }
 
+/// `mix` for floats of any value: an infinity stays one, and what has no weight does not reach the result.
+FERRY_FUNCTION float mixFloats(float low, float high, float weight) {
+  return weight == 0.0f || low == high ? low : fma(high, weight, low * (1.0f - weight));
+}
+
 /// The value in the low bits of `cell`.
 FERRY_FUNCTION float valueOfCell(const FrameShape* shape, int type, int component, uint cell) {
   if (holdsFloats(type)) {

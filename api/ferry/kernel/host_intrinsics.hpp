@@ -58,8 +58,8 @@ FERRY_INLINE unsigned funnelShift(unsigned low, unsigned high, int bits) {
 }
 
 /// For Ferry's own use. Sets the bits of `mask`, while other items may set the word's other bits.
-FERRY_INLINE void ferry_replaceBits(unsigned* word, unsigned mask,
-                                    unsigned bits) {  // NOLINT(readability-non-const-parameter)
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtins write through it.
+FERRY_INLINE void ferry_replaceBits(unsigned* word, unsigned mask, unsigned bits) {
   __atomic_fetch_and(word, ~mask, __ATOMIC_RELAXED);
   __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
 }

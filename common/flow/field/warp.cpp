@@ -27,6 +27,10 @@ Status warpFrame(Submission& submission, const FrameRef& dst, const FrameRef& sr
     return failure(ErrType::UnsupportedAction, "neighbouring samples of {} differ in kind; convert it first",
                    info.name);
   }
+  if (hasInterlacedChroma(spec) || hasInterlacedChroma(src.spec)) {
+    return failure(ErrType::UnsupportedAction,
+                   "neighbouring chroma rows of interlaced {} belong to different fields; convert it first", info.name);
+  }
   FERRY_TRY(checkMotion(motion, "the motion", submission.device(), spec.width, spec.height));
   if (std::ranges::any_of(planesOf(dst), [&](const Area& plane) { return shareBytes(plane, motion.cells); })) {
     return invalid("the destination and the motion {} overlap", nameOf(motion.cells.memory));

@@ -45,6 +45,10 @@ FERRY_FUNCTION float warpedLevel(const FrameIn* src, int component, WarpTaps tap
     const int2 at = cornerOf(taps, corner);
     corners[corner] = readSample(src, component, at.x << own.shiftX, at.y << own.shiftY);
   }
+  if (holdsFloats(src->shape.cellType)) {
+    return mixFloats(mixFloats(corners[0], corners[1], taps.x.weight), mixFloats(corners[2], corners[3], taps.x.weight),
+                     taps.y.weight);
+  }
   // The float for 2 to the power of minus the lowest bit.
   return mixCorners(corners, taps) * as_float((uint)(127 - own.lowBit) << 23);
 }

@@ -24,10 +24,8 @@ bool isCopy(const FrameSpec& dst, const FrameSpec& src, const ConvertOptions& op
          plan.job.alpha.change == kernels::AlphaKept;
 }
 
-/// Only 4:2:0 has samples that belong to more than one row.
 bool goesByFields(const FrameSpec& dst, const FrameSpec& src) {
-  return (dst.colour.scan == Scan::Interlaced || src.colour.scan == Scan::Interlaced) &&
-         (describe(dst.format).chroma.y == 2 || describe(src.format).chroma.y == 2);
+  return hasInterlacedChroma(dst) || hasInterlacedChroma(src);
 }
 
 Status convertRows(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options,
@@ -76,11 +74,10 @@ Status checkFields(const FrameSpec& dst, const FrameSpec& src) {
     return invalid("{} has no fields, so it cannot become interlaced {}", describe(src.format).name,
                    describe(dst.format).name);
   }
-  if (dst.height % 4 != 0) {
+  if (describe(dst.format).chroma.y == describe(src.format).chroma.y && dst.colour.scan != src.colour.scan) {
     return invalid(
-        "{} and {} are converted field by field, since one is interlaced; that needs a height that is a "
-        "multiple of 4",
-        sizeAndFormat(src), sizeAndFormat(dst));
+        "{} and {} are both 4:2:0, and only the {} is tagged as interlaced; tag them alike, or go through 4:2:2",
+        describe(src.format).name, describe(dst.format).name, hasInterlacedChroma(src) ? "source" : "destination");
   }
   return Status::OK();
 }

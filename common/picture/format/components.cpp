@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 #include "base/immortal.hpp"
@@ -34,8 +35,9 @@ std::vector<Component> listComponents(const PixelFormatInfo& info) {
       }
     }
   }
-  std::ranges::stable_sort(components, {}, [](const Component& component) {
-    return int{component.letter != 'Y'} + int{component.letter == 'A' || component.letter == 'X'};
+  std::ranges::sort(components, {}, [](const Component& component) {
+    const int rank = int{component.letter != 'Y'} + int{component.letter == 'A' || component.letter == 'X'};
+    return std::tuple(rank, component.plane, component.first, component.lowBit);
   });
   return components;
 }

@@ -114,6 +114,13 @@ Area rowsAt(const Operand& memory, PlanePlace place, Layout2D layout) {
   return rowsOf(subRange(whole, place.offsetBytes, {}), layout);
 }
 
+const char* whatACropSplits(Subsampling step) {
+  if (step.x > 2) {
+    return "splits 48-pixel blocks of";
+  }
+  return step.y > 2 ? "splits chroma samples, which interlacing spreads over 4 rows, of" : "splits chroma samples of";
+}
+
 Status checkCrop(const FrameRef& frame, const Rect& rect) {
   FERRY_TRY(checkFrame(frame, "the cropped frame"));
   const FrameSpec& spec = frame.spec;
@@ -126,9 +133,9 @@ Status checkCrop(const FrameRef& frame, const Rect& rect) {
       !splits(rect.y, rect.height, spec.height, chroma.y)) {
     return Status::OK();
   }
-  const char* const splitting = chroma.x > 2 ? "splits 48-pixel blocks of" : "splits chroma samples of";
   return invalid("{}x{} at ({}, {}) {} the {} frame {}", rect.width, rect.height, rect.x, rect.y,
-                 inside ? splitting : "does not fit in", sizeAndFormat(spec), nameOf(frame.planes[0].memory));
+                 inside ? whatACropSplits(chroma) : "does not fit in", sizeAndFormat(spec),
+                 nameOf(frame.planes[0].memory));
 }
 
 }  // namespace
@@ -259,6 +266,21 @@ FrameRef cropFrame(const FrameRef& frame, Rect rect) {
     view.planes[plane] = subRect(frame.planes[plane],
                                  {rect.x / unit.pixels.x * unit.bytes, firstRow, layout.widthBytes, layout.height}, 1);
   }
+  return view;
+}
+
+FrameRef flipFrame(const FrameRef& frame) {
+  FrameRef view = cropFrame(frame, {0, 0, frame.spec.width, frame.spec.height});
+  const PixelFormatInfo& info = describe(frame.spec.format);
+  if (frame.spec.height % info.chroma.y != 0) {
+    view.planes.fill({invalidView(
+        frame.planes[0].memory.kind,
+        fmt::format("the height of the {} frame {} is odd, so flipping it would part rows from their chroma",
+                    sizeAndFormat(frame.spec), nameOf(frame.planes[0].memory)))});
+  } else if (info.model == ColourModel::Bayer && frame.spec.height % 2 == 0) {
+    view.spec.format = shiftedBayer(info, 0, 1);
+  }
+  view.bottomUp = !frame.bottomUp;
   return view;
 }
 

@@ -79,15 +79,10 @@ FERRY_FUNCTION Taps tapsOf(Axis axis, int index) {
   return taps;
 }
 
-/// An infinite or NaN float that has no weight must not reach the result.
-FERRY_FUNCTION float blendedFloat(float low, float high, float weight) {
-  return weight == 0.0f || low == high ? low : fma(high - low, weight, low);
-}
-
 FERRY_FUNCTION float4 blended(const Sampled* from, float4 low, float4 high, float weight) {
   if (keepsFloats(from)) {
-    return make_float4(blendedFloat(low.x, high.x, weight), blendedFloat(low.y, high.y, weight),
-                       blendedFloat(low.z, high.z, weight), blendedFloat(low.w, high.w, weight));
+    return make_float4(mixFloats(low.x, high.x, weight), mixFloats(low.y, high.y, weight),
+                       mixFloats(low.z, high.z, weight), mixFloats(low.w, high.w, weight));
   }
   return addWeighted(low, high - low, weight);
 }

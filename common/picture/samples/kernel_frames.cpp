@@ -59,7 +59,7 @@ Stretch stretchFor(const PixelFormatInfo& from, const PixelFormatInfo& to) {
   return from.model == ColourModel::Bayer && from.bits == 8 && toPackedBytes ? Stretch{1 + 0x1p-12} : Stretch{};
 }
 
-bool fits(const kernels::Layout& layout, const PixelFormatInfo& info) {
+bool isInClass(const kernels::Layout& layout, const PixelFormatInfo& info) {
   const std::span components = componentsOf(info);
   if (layout.cellType != cellTypeOf(info) || layout.componentCount != std::ssize(components)) {
     return false;
@@ -125,7 +125,6 @@ KernelFrame placed(const kernels::FrameShape& shape, const FrameRef& frame) {
 
 KernelFrame withoutColours(const FrameRef& frame) {
   kernels::FrameShape shape = shapeOf(frame.spec);
-  shape.interlaced = 0;
   shape.colours.weights[3].x = describe(frame.spec.format).hasAlpha() ? 1 : 0;
   return placed(shape, frame);
 }
@@ -163,7 +162,7 @@ bool pitchesFitRuns(const KernelFrame& frame) {
 
 int layoutOf(PixelFormat format) {
   for (int index = 0; index < kernels::LayoutCount; ++index) {
-    if (fits(kernels::layoutAt(index), describe(format))) {
+    if (isInClass(kernels::layoutAt(index), describe(format))) {
       return index;
     }
   }

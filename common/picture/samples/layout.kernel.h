@@ -17,7 +17,8 @@ typedef struct {
 } Layout;
 
 #define FERRY_LAYOUT_NAME(name, ...) Layout##name,
-enum { FERRY_FOR_EACH_LAYOUT(FERRY_LAYOUT_NAME) LayoutCount, AnyLayout = -1 };
+enum { FERRY_FOR_EACH_LAYOUT(FERRY_LAYOUT_NAME) LayoutCount };
+enum { AnyLayout = -1 };
 
 FERRY_FUNCTION Layout layoutAt(int index) {
 #define FERRY_LAYOUT_CASE(name, ...)     \

@@ -109,6 +109,9 @@ TEST_CASE("interlaced frames convert as their two fields do, with each field's c
       for (const ChromaFilter filter : {ChromaFilter::Nearest, ChromaFilter::Bilinear}) {
         std::array tags{randomTags(random), randomTags(random)};
         tags[random.between(0, 1)].scan = Scan::Interlaced;
+        if (chromaOf(from).y == chromaOf(to).y || filter == ChromaFilter::Bilinear) {
+          tags[0].scan = tags[1].scan = Scan::Interlaced;
+        }
         const Picture source = randomPicture({from, 41, 24, tags[0]}, random);
         requireConverted(converted(source, to, tags[1], {filter}), source, {filter});
       }
@@ -121,10 +124,11 @@ TEST_CASE("what has no whole fields is refused as interlaced") {
   const Stream stream = Stream::getDefault();
   const auto frame = [](const FrameSpec& spec) { return take(uniqueFrame(spec, "video")); };
   CHECK_REFUSED(uniqueFrame({NV12, 8, 6, interlaced}, "video"), "8x6 nv12", "multiple of 4");
-  CHECK_REFUSED(convert(frame({NV12, 8, 6}), frame({UYVY, 8, 6, interlaced}), stream), "field by field",
-                "multiple of 4");
+  CHECK_REFUSED(convert(frame({I420, 8, 4}), frame({NV12, 8, 4, interlaced}), stream), "only the source",
+                "tag them alike");
+  REQUIRE_OK(convert(frame({NV12, 8, 6}), frame({UYVY, 8, 6, interlaced}), stream));
   CHECK_REFUSED(convert(frame({NV12, 8, 4, interlaced}), frame({BayerRGGB, 8, 4}), stream), "has no fields");
-  CHECK_REFUSED(fillBlocking(frame({NV12, 8, 8, interlaced})->crop({0, 2, 8, 4}), {}), "splits chroma");
+  CHECK_REFUSED(fillBlocking(frame({NV12, 8, 8, interlaced})->crop({0, 2, 8, 4}), {}), "splits chroma", "4 rows");
   REQUIRE_OK(convert(frame({RGB, 8, 5}), frame({UYVY, 8, 5, interlaced}), stream));
 }
 

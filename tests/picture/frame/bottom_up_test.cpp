@@ -42,9 +42,9 @@ TEST_CASE("BGR at a negative pitch gives upright rows, with no extra pass") {
 TEST_CASE("a bottom-up frame is the picture that it shows in every operation and storage") {
   Random random(130);
   const Stream stream = Stream::getDefault();
-  for (const PixelFormat format : {Gray8, RGBA, NV12, I420A, V210, RGBF32, BayerGRBG10}) {
+  for (const PixelFormat format : {Gray8, RGBA, NV12, I420A, V210, RGBF32}) {
     INFO(describe(format).name);
-    const Picture picture = randomPicture({format, 50, 13}, random);
+    const Picture picture = randomPicture({format, 50, 14}, random);
     PlacedFrame placed(picture.spec, kStorages, random);
     const Frame bottomUp = placed.frame().flipped();
     REQUIRE_OK(memcpyBlocking(bottomUp, upload(picture)));
@@ -62,16 +62,30 @@ TEST_CASE("a bottom-up frame is the picture that it shows in every operation and
       actual.requireGuardsIntact();
     };
     for (const PixelFormat to : {BGRA, I420}) {
-      requireSame({to, 50, 13}, [&](const Frame& dst, const ConstFrame& src) { return convert(dst, src, stream); });
-      requireSame({to, 21, 9}, [&](const Frame& dst, const ConstFrame& src) { return resize(dst, src, stream); });
+      requireSame({to, 50, 14}, [&](const Frame& dst, const ConstFrame& src) { return convert(dst, src, stream); });
+      requireSame({to, 21, 10}, [&](const Frame& dst, const ConstFrame& src) { return resize(dst, src, stream); });
     }
-    if (!isBayer(format)) {
-      const UniqueField<FlowVector> motion = fieldOf({50, 13}, FlowVector{0.5F, 1.25F});
-      requireSame(picture.spec,
-                  [&](const Frame& dst, const ConstFrame& src) { return warp(dst, src, motion, stream); });
-    }
+    const UniqueField<FlowVector> motion = fieldOf({50, 14}, FlowVector{0.5F, 1.25F});
+    requireSame(picture.spec, [&](const Frame& dst, const ConstFrame& src) { return warp(dst, src, motion, stream); });
     placed.requireGuardsIntact();
   }
+}
+
+TEST_CASE("a flipped mosaic keeps its colours, and 4:2:0 of an odd height lies bottom-up only by its pitches") {
+  Random random(131);
+  for (const std::size_t height : {12U, 13U}) {
+    const Picture mosaic = randomPicture({BayerGRBG10, 40, height}, random);
+    const UniqueFrame rgb = take(uniqueFrame({RGB48, 40, height}, "flipped"));
+    REQUIRE_OK(convert(rgb, upload(mosaic)->flipped(), Stream::getDefault()));
+    REQUIRE_BYTES(download(rgb).bytes, upsideDown(converted(mosaic, RGB48)).bytes);
+  }
+  const Picture odd = randomPicture({NV12, 2, 5}, random);
+  const UniqueFrame upright = upload(odd);
+  CHECK_REFUSED(fillBlocking(upright->flipped(), {}), "2x5 nv12", "is odd");
+  const Picture stored = upsideDown(odd);
+  const ConstFrame bottomUp =
+      take(ConstFrame::wrap(odd.spec, stored.bytes, {{8, signedPitch(-2)}, {14, signedPitch(-2)}}));
+  REQUIRE_BYTES(download(bottomUp).bytes, odd.bytes);
 }
 
 TEST_CASE("a negative pitch that does not fit, and what cannot show one, are refused") {

@@ -195,6 +195,9 @@ TEST_CASE("floats to floats are never clamped, and floats to levels are") {
     CHECK(resized({100, 300, -5, -7}, 2, filter) == std::vector<float>{200, -6});
   }
 
+  const float far = Limits::infinity();
+  CHECK(resized({1, far, 3}, 6, ResizeFilter::Bilinear) == std::vector<float>{1, far, far, far, far, 3});
+
   const std::vector<float> beyond{2, -1};
   const ConstFrame src = take(ConstFrame::wrap({GrayF32, 2, 1}, beyond));
   const auto floats = take(uniqueBuffer<float>(6, "floats"));

@@ -74,6 +74,14 @@ TEST_CASE("a kernel's reads outside a frame are clamped, and its writes dropped"
   dst.requireGuardsIntact();
 }
 
+TEST_CASE("a NaN or an infinity that a kernel writes spoils no other channel") {
+  const auto src = upload(std::vector{INFINITY, 0.2F, 0.4F, NAN, NAN, 0.2F, -INFINITY, 1.0F});
+  const UniqueFrame dst = take(uniqueFrame({RGBA, 2, 1}, "levels"));
+  REQUIRE_OK(launch<kernels::tint>(quadsOf(dst), Stream::getDefault(), dst, kernels::float4{1, 1, 1, 1},
+                                   take(Frame::wrap({RGBAF32, 2, 1}, src))));
+  REQUIRE_BYTES(download(dst).bytes, Bytes{255, 51, 102, 0, 0, 51, 0, 255});
+}
+
 TEST_CASE("a launch on frames can be tuned and recorded") {
   Random random(143);
   const Picture source = randomPicture({NV12, 32, 8}, random);

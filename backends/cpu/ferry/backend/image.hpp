@@ -23,6 +23,7 @@ inline constexpr bool kRunsOnHost = true;
 }  // namespace ferry::inline FERRY_ABI::backend
 
 /// The most pixels in a row that one item of Ferry's own kernels takes. Kernels size their arrays by it.
+// NOLINTNEXTLINE(modernize-macro-to-enum): OpenCL's kernels see only macros from here.
 #define FERRY_DETAIL_WIDEST_BLOCK 384
 
 /// For Ferry's own kernels: a call that is compiled as a function of its own. One huge function takes minutes.

@@ -28,6 +28,7 @@ inline constexpr bool kRunsOnHost = false;
 }  // namespace ferry::inline FERRY_ABI::backend
 
 /// The most pixels in a row that one item of Ferry's own kernels takes. Kernels size their arrays by it.
+// NOLINTNEXTLINE(modernize-macro-to-enum): OpenCL's kernels see only macros from here.
 #define FERRY_DETAIL_WIDEST_BLOCK 8
 
 /// For Ferry's own kernels: a call that a processor compiles as a function of its own.
