@@ -91,7 +91,8 @@ suite = executable(
 
 channel_peer = executable('channel-peer', 'interop/channel_peer.cpp', dependencies: ferry_dep, override_options: quick)
 test('suite', suite, env: test_environment, depends: channel_peer, timeout: 900)
-test('suite under the hazard checker', suite, env: checked_environment, depends: channel_peer, timeout: 900)
+# Last, so that on OpenCL it finds the programs that the first has compiled.
+test('suite under the hazard checker', suite, env: checked_environment, depends: channel_peer, timeout: 900, priority: -1)
 
 hazard_tests = executable(
   'hazard-tests',

@@ -12,8 +12,9 @@ FERRY_FUNCTION void unpackRun(Window* window, int row, Run* run, const FrameShap
                               Block block) {
   const TexelShape texel = texelOf(layout, plane);
   const int margin = marginOf(texel, block);
+  const int end = block.width / texel.pixels + margin;
   FERRY_DETAIL_INDEPENDENT
-  for (int x = -margin; x < block.width / texel.pixels + margin; ++x) {
+  for (int x = -margin; x < end; ++x) {
     FERRY_UNROLL
     for (int component = 0; component < layout.componentCount; ++component) {
       const SamplePlaces places = placesOf(layout, component);

@@ -9,8 +9,9 @@ FERRY_FUNCTION void packRun(Run* run, const Shares* shares, int row, const Frame
                             Block block) {
   const TexelShape texel = texelOf(layout, plane);
   const bool v210 = layout.cellType == CellV210;
+  const int texels = block.width / texel.pixels;
   FERRY_DETAIL_INDEPENDENT
-  for (int x = 0; x < block.width / texel.pixels; ++x) {
+  for (int x = 0; x < texels; ++x) {
     uint cells[4] = {0U, 0U, 0U, 0U};
     FERRY_UNROLL
     for (int component = 0; component < layout.componentCount; ++component) {
