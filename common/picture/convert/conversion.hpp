@@ -12,6 +12,10 @@ class Encoder;
 /// What `convert` does when it is given no options.
 inline constexpr ConvertOptions kPlainConversion{ChromaFilter::Nearest, {Demosaic::Bilinear}};
 
+inline bool correctsSensor(const BayerOptions& options) {
+  return options.blackLevel != 0 || options.whiteBalance != WhiteBalance{};
+}
+
 /// Copies if that is all it takes.
 Status enqueueConversion(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options);
 

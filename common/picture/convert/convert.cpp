@@ -16,7 +16,7 @@ bool isCopy(const FrameSpec& dst, const FrameSpec& src, const ConvertOptions& op
   }
   const PixelFormatInfo& info = describe(src.format);
   if (info.model == ColourModel::Bayer) {
-    return options.bayer.blackLevel == 0 && options.bayer.whiteBalance == WhiteBalance{};
+    return !correctsSensor(options.bayer);
   }
   const bool coloursAgree = dst.colour.matrix == src.colour.matrix && dst.colour.range == src.colour.range;
   const ConversionPlan& plan = planConversion(dst, src, options, RowSet::All);
@@ -35,7 +35,7 @@ Status convertRows(Encoder& encoder, const FrameRef& dst, const FrameRef& src, c
   return done ? Status::OK() : convertByKernel(encoder, launch);
 }
 
-Status convertInPlace(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
+Status convertInReach(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
   if (!goesByFields(dst.spec, src.spec)) {
     return convertRows(encoder, dst, src, options, RowSet::All);
   }
@@ -53,7 +53,7 @@ Status checkConvertOptions(const ConvertOptions& options, const FrameSpec& src) 
   }
   const PixelFormatInfo& info = describe(src.format);
   if (info.model != ColourModel::Bayer) {
-    return blackLevel == 0 && balance == WhiteBalance{}
+    return !correctsSensor(options.bayer)
                ? Status::OK()
                : invalid("a black level and a white balance are for Bayer, and the source is {}", info.name);
   }
@@ -108,7 +108,7 @@ Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef&
 
 Status convertAnywhere(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
   if (isWritable(encoder, dst) && isReadable(encoder, src)) {
-    return convertInPlace(encoder, dst, src, options);
+    return convertInReach(encoder, dst, src, options);
   }
   const auto staysInSurface = [&](const FrameRef& frame, int surfaces) {
     return isImage(frame.planes[0]) && isOnDeviceOf(encoder, frame) && !frame.bottomUp &&
@@ -118,10 +118,10 @@ Status convertAnywhere(Encoder& encoder, const FrameRef& dst, const FrameRef& sr
   ScratchFrames scratch(encoder);
   if (staysInSurface(dst, kernels::ToSurface)) {
     FERRY_TRY_ASSIGN(const FrameRef from, scratch.fetch(src));
-    return convertInPlace(encoder, dst, from, options);
+    return convertInReach(encoder, dst, from, options);
   }
   FERRY_TRY_ASSIGN(const FrameRef from, staysInSurface(src, kernels::FromSurface) ? src : scratch.fetch(src));
-  return scratch.writeTo(dst, [&](const FrameRef& to) { return convertInPlace(encoder, to, from, options); });
+  return scratch.writeTo(dst, [&](const FrameRef& to) { return convertInReach(encoder, to, from, options); });
 }
 
 Status enqueueConversion(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {

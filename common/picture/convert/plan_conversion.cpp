@@ -1,6 +1,7 @@
 #include "picture/convert/plan_conversion.hpp"
 
 #include "picture/colour/colour_maths.hpp"
+#include "picture/convert/conversion.hpp"
 #include "picture/format/components.hpp"
 #include "picture/samples/kernel_frames.hpp"
 
@@ -35,7 +36,7 @@ kernels::SensorCorrection sensorCorrectionOf(const PixelFormatInfo& info, const 
   kernels::SensorCorrection sensor{};
   sensor.black = options.blackLevel;
   sensor.white = static_cast<float>(topLevelOf(info, 'G'));
-  sensor.applies = int{options.blackLevel != 0 || options.whiteBalance != WhiteBalance{}};
+  sensor.applies = int{correctsSensor(options)};
   const std::array balance{options.whiteBalance.red, options.whiteBalance.green, options.whiteBalance.blue};
   for (std::size_t index = 0; const char letter : info.planes[0]) {
     sensor.gains[index++] =

@@ -20,7 +20,7 @@ kernels::FrameShape shapeForResampling(const FrameSpec& src, const FrameSpec& wa
   kernels::FrameShape shape = shapeForReading(src, wanted);
   shape.keepsFloats = int{holdsFloats(describe(src.format)) && kernels::holdsFloats(output.frame.shape.cellType)};
   // Alpha may weigh the colour of an output that has none.
-  shape.colours.weights[3] = colourMapOf(src, {PixelFormat::RGBA}, MapResults::Unclamped).weights[3];
+  shape.colours.weights[3] = alphaWeightsOf(describe(src.format));
   return shape;
 }
 

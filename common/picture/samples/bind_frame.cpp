@@ -15,19 +15,21 @@ constexpr FrameSpec kFloatRgba{PixelFormat::RGBAF32};
 
 Status checkForKernel(const FrameRef& frame, bool written) {
   FERRY_TRY(checkFrame(frame, "the frame"));
-  const std::string name = fmt::format("the frame {}", nameOf(frame.planes[0].memory));
+  const auto name = [&] { return fmt::format("the frame {}", nameOf(frame.planes[0].memory)); };
   if (!std::ranges::all_of(planesOf(frame),
                            [](const Area& plane) { return plane.memory.kind == MemoryKind::Device; })) {
-    return invalid("{} is in host memory or a Surface, and a kernel takes one in device buffers; copy it first", name);
+    return invalid("{} is in host memory or a Surface, and a kernel takes one in device buffers; copy it first",
+                   name());
   }
   if (!written) {
-    return isEmpty(frame.spec) ? invalid("{} has no pixels to read", name) : checkCanBeRead(frame.spec);
+    return isEmpty(frame.spec) ? invalid("{} has no pixels to read", name()) : checkCanBeRead(frame.spec);
   }
   if (hasInterlacedChroma(frame.spec)) {
-    return invalid("{} is interlaced 4:2:0, so the rows of a Quad do not share chroma; write 4:2:2 and convert", name);
+    return invalid("{} is interlaced 4:2:0, so the rows of a Quad do not share chroma; write 4:2:2 and convert",
+                   name());
   }
   if (!isAlignedForWriting(frame)) {
-    return invalid("the start and the pitch of {} must be multiples of 4 for a kernel to write v210", name);
+    return invalid("the start and the pitch of {} must be multiples of 4 for a kernel to write v210", name());
   }
   return checkColourCanBeWritten(frame.spec);
 }

@@ -12,6 +12,8 @@
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
+constexpr kernels::float4 kOpaque{0, 0, 0, 1};
+
 int cellTypeOf(const PixelFormatInfo& info) {
   if (info.packing == Packing::V210) {
     return kernels::CellV210;
@@ -129,6 +131,11 @@ KernelFrame withoutColours(const FrameRef& frame) {
   return placed(shape, frame);
 }
 
+kernels::float4 alphaWeightsOf(const PixelFormatInfo& info, double gain) {
+  const double share = std::ldexp(1 / topLevelOf(info, 'A'), -componentFor(info, 'A').lowBit);
+  return info.hasAlpha() ? kernels::float4{static_cast<float>(share * gain), 0, 0, 0} : kOpaque;
+}
+
 kernels::ColourMap colourMapOf(const FrameSpec& src, const FrameSpec& dst, MapResults results) {
   const PixelFormatInfo& from = describe(src.format);
   const PixelFormatInfo& to = describe(dst.format);
@@ -141,9 +148,7 @@ kernels::ColourMap colourMapOf(const FrameSpec& src, const FrameSpec& dst, MapRe
     const AffineRow row = componentFrom(src, dst, letter);
     map.weights[index++] = {weight(row[0]), weight(row[1]), weight(row[2]), weight(row[3], stretch.offset)};
   }
-  const double ofAlpha = std::ldexp(1 / topLevelOf(from, 'A'), -componentFor(from, 'A').lowBit);
-  map.weights[3] =
-      from.hasAlpha() && to.hasAlpha() ? kernels::float4{weight(ofAlpha), 0, 0, 0} : kernels::float4{0, 0, 0, 1};
+  map.weights[3] = to.hasAlpha() ? alphaWeightsOf(from, stretch.gain) : kOpaque;
   return map;
 }
 

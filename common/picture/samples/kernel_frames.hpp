@@ -19,6 +19,9 @@ KernelFrame withoutColours(const FrameRef& frame);
 /// Whether a kernel clamps what a map gives to 0 to 1, where the destination does not keep the source's floats.
 enum class MapResults : bool { Unclamped, Saturated };
 
+/// A ColourMap's last row, from the format's alpha to its share. Without alpha it gives 1.
+kernels::float4 alphaWeightsOf(const PixelFormatInfo& info, double gain = 1);
+
 /// From the source's values to the destination's shares.
 kernels::ColourMap colourMapOf(const FrameSpec& src, const FrameSpec& dst, MapResults results);
 
