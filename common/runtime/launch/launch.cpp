@@ -144,13 +144,8 @@ Status tuneKernel(Submission& submission, const KernelCall& call, const Range& r
 }  // namespace
 
 Status enqueueChecked(Encoder& encoder, const KernelCall& call, const Range& range) {
-  const MemoryRef* previous = nullptr;
   for (const Argument& argument : call.arguments) {
-    // The planes of a frame are usually parts of one allocation.
-    if (previous == nullptr || argument.area.memory.id != previous->id) {
-      FERRY_TRY(encoder.noteUse(argument.area.memory));
-    }
-    previous = &argument.area.memory;
+    FERRY_TRY(encoder.noteUse(argument.area.memory));
   }
   if (call.kernel.sharesGroupMemory()) {
     return encoder.launch(call, range);

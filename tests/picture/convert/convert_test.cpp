@@ -209,6 +209,14 @@ TEST_CASE("a processor uses frames in host memory where they lie, and a GPU take
   requireConverted(resized, source);
 }
 
+TEST_CASE("a conversion from ordinary host memory cannot be recorded") {
+  const Picture source({NV12, 38, 6});
+  const ConstFrame src = take(ConstFrame::wrap(source.spec, source.bytes));
+  const UniqueFrame dst = take(uniqueFrame({RGB, 38, 6}, "converted"));
+  const UniqueStream stream = take(UniqueStream::create());
+  CHECK_FAILS(Recording::record([&] { return convert(dst, src, stream); }), UnsupportedAction, "ordinary host memory");
+}
+
 TEST_CASE("three frames converted one after another stay three") {
   Random random(86);
   const UniqueFrame src = take(uniqueFrame({NV12, 64, 32}, "camera"));
