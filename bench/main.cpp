@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
   ferry::bench::addCopyCases();
   ferry::bench::addConversionCases();
   ferry::bench::addConversionSweeps();
+  ferry::bench::addScalingCases();
   ferry::bench::addRasterCases();
   ferry::bench::addFlowCases();
   ferry::bench::addPipelineCases();

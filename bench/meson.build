@@ -7,6 +7,7 @@ endif
 optional_peers = files('support/no_library_peers.cpp')
 flow_peer = files('support/no_flow_peer.cpp')
 swscale_peer = files('support/no_swscale_peer.cpp')
+zimg_peer = files('support/no_zimg_peer.cpp')
 peer_links = []
 subdir('backends' / backend)
 
@@ -15,11 +16,13 @@ executable(
   files(
     '../tests/support/formats.cpp',
     '../tests/support/picture.cpp',
+    '../tests/support/resized.cpp',
     '../tests/support/scene.cpp',
     'backends' / backend / 'peers.cpp',
     'picture/conversion_sweeps.cpp',
     'picture/conversions.cpp',
     'picture/pictures.cpp',
+    'picture/scalings.cpp',
     'transfer/copies.cpp',
     'flow/flows.cpp',
     'main.cpp',
@@ -31,7 +34,7 @@ executable(
     'support/results.cpp',
     'support/stopwatch.cpp',
     'support/workload.cpp',
-  ) + optional_peers + flow_peer + swscale_peer,
+  ) + optional_peers + flow_peer + swscale_peer + zimg_peer,
   kernel_compiler.process('runtime/tuning.cpp', extra_args: '-I' + meson.current_source_dir()),
   dependencies: [ferry_dep, stitcher_dep, fmt, google_benchmark],
   link_args: peer_links,

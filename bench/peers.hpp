@@ -19,6 +19,10 @@ void addPeerRectangles(Workload& workload, const Buffer2D& dst, const Buffer2D& 
 void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src);
 /// On one thread, for frames that the host can address.
 void addSwscaleConversion(Workload& workload, const Frame& dst, const Frame& src);
+/// From one size of I420, RGB, RGBA or Gray8 to another, with Bilinear or Area.
+void addPeerResize(Workload& workload, const Frame& dst, const Frame& src, ResizeFilter filter);
+/// On one thread, for I420 that the host can address.
+void addZimgLanczos(Workload& workload, const Frame& dst, const Frame& src);
 /// Of bytes.
 void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src);
 

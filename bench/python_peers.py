@@ -9,7 +9,7 @@ import statistics
 import sys
 import time
 
-ROTATED_BYTES = 1 << 30
+from scaling_peers import CVCUDA_PEERS, ROTATED_BYTES, opencv_crops
 
 
 def median_microseconds(calls, drain):
@@ -86,12 +86,15 @@ PEERS = {
     ("cuda", "pack_c4_f16"): torch_copy(FEATURES, "float16", lambda x: x.view(32, 16, 4, 224, 224).permute(0, 1, 3, 4, 2)),
     ("cuda", "crop_f16"): torch_copy(FEATURES, "float16", lambda x: x[:, :, 1:-1, 1:-1]),
     ("cpu", "cpu_transpose_rgba_4k"): opencv_transpose,
+    ("cpu", "cpu_tensor_crops_64"): opencv_crops,
 }
 
-if peer := PEERS.get(tuple(sys.argv[1:])):
-    try:
+backend, case = sys.argv[1:]
+try:
+    if backend == "cuda" and case in CVCUDA_PEERS:
+        print(*CVCUDA_PEERS[case](), sep="\t")
+    elif peer := PEERS.get((backend, case)):
         name, calls, drain = peer()
-    except ImportError as missing:
-        print(f"no peer for {sys.argv[2]}: {missing}", file=sys.stderr)
-    else:
-        print(f"{name}\t{median_microseconds(calls, drain)}")
+        print(name, median_microseconds(calls, drain), sep="\t")
+except ImportError as missing:
+    print(f"no peer for {case}: {missing}", file=sys.stderr)

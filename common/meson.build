@@ -104,13 +104,20 @@ source_groups = {
     'picture/frame/check_frame.cpp',
     'picture/frame/frame_memory.cpp',
     'picture/frame/scratch_frames.cpp',
-    'picture/resize/resampling.cpp',
-    'picture/resize/resize.cpp',
-    'picture/resize/to_tensor.cpp',
     'picture/samples/bind_frame.cpp',
     'picture/samples/frame_fill.cpp',
     'picture/samples/kernel_frames.cpp',
   ),
+  'resize': files(
+    'picture/resize/boxes_to_tensor.cpp',
+    'picture/resize/from_tensor.cpp',
+    'picture/resize/geometry.cpp',
+    'picture/resize/plan_input.cpp',
+    'picture/resize/resampling.cpp',
+    'picture/resize/resize.cpp',
+    'picture/resize/tensors.cpp',
+    'picture/resize/to_tensor.cpp',
+  ) + resampling_executor,
   'flow': files(
     'flow/engine/hardware_engine.cpp',
     'flow/engine/settle.cpp',
@@ -151,13 +158,13 @@ kernel_sources = files(
   'transfer/copy/copy_batch.cpp',
   'transfer/copy/copy_kernels.cpp',
   'transfer/fill/fill_kernels.cpp',
-  'picture/resize/resize_kernels.cpp',
+  'picture/resize/box_kernels.cpp',
   'flow/field/field_kernels.cpp',
   'flow/portable/flow_kernels.cpp',
 )
 
 kernel_objects = []
-foreach source : kernel_sources + native_conversions + raster_kernels
+foreach source : kernel_sources + resampling_kernels + native_conversions + raster_kernels
   kernel_objects += custom_target(
     input: source,
     output: '@BASENAME@.o',

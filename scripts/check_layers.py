@@ -34,6 +34,7 @@ LAYERS = [
     "picture/samples",
     "picture/convert",
     "picture/resize",
+    "picture/resize/gpu",
     "flow/field",
     "flow/engine",
     "flow/portable",

@@ -26,6 +26,7 @@ package_table=(
   "libvulkan-dev       lint            has_header vulkan/vulkan.h"
   "libyuv-dev          lint            has_header libyuv.h"
   "libswscale-dev      lint            has_header libswscale/swscale.h"
+  "libzimg-dev         lint            has_header zimg.h"
   "cmake               packaging       has_command cmake"
   "git                 packaging       has_command git"
   "python3-venv        lint            has_python_module ensurepip"
@@ -35,7 +36,7 @@ package_table=(
   "libclang-rt-19-dev  fuzz            has_fuzzer_runtime -"
 )
 if [[ -n ${FERRY_TEST_DATA:-} ]]; then
-  package_table+=("ffmpeg test has_command ffmpeg")
+  package_table+=("ffmpeg test has_command ffmpeg" "python3-venv test has_python_module ensurepip")
 fi
 
 # Sets `installed_packages` and `missing_packages`; the latter only of those that the arguments need.

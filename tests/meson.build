@@ -34,7 +34,9 @@ test_sources = files(
   'picture/convert/tags_test.cpp',
   'picture/frame/bottom_up_test.cpp',
   'picture/frame/frame_test.cpp',
+  'picture/resize/filters_test.cpp',
   'picture/resize/resize_test.cpp',
+  'picture/resize/tensors_test.cpp',
   'flow/accuracy_test.cpp',
   'flow/field_test.cpp',
   'flow/session_test.cpp',
@@ -60,7 +62,7 @@ support = static_library(
   override_options: quick,
 )
 # The exception: the references for colour and motion are most of their tests' time, and have nothing for a sanitizer to find.
-reference = static_library('reference', ['support/formats.cpp', 'support/picture.cpp', 'support/scene.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
+reference = static_library('reference', ['support/formats.cpp', 'support/picture.cpp', 'support/resized.cpp', 'support/scene.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
 
 test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
 test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.'), 'link_with': [test_main, support, reference], 'override_options': quick}
@@ -144,13 +146,13 @@ if programs.has_key('vulkan')
   vulkan_test = executable('vulkan-test', 'interop/vulkan_test.cpp', dependencies: [internals_dep, vulkan_example_dep], kwargs: test_program)
   test('vulkan', vulkan_test, env: checked_environment, timeout: 300)
 endif
-foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'flow', 'stitch', 'info'] : []
+foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'resize', 'flow', 'stitch', 'info'] : []
   test(
     name,
     python,
     args: ['-B', files('programs' / name + '_test.py')],
-    env: checked_environment + {'FERRY_PROGRAMS': fs.parent(programs[name].full_path())},
-    depends: [programs[name], programs['convert'], programs['info'], programs['scene']],
+    env: checked_environment + {'FERRY_PROGRAMS': fs.parent(programs['info'].full_path())},
+    depends: [programs.get(name, []), programs['convert'], programs['info'], programs['scene']],
     timeout: 600,
   )
 endforeach

@@ -51,11 +51,30 @@ CLI::Validator positiveFloat() {
 
 ConvertOptions parseConvertOptions(int argc, char** argv) {
   ConvertOptions options;
-  CommandLine app("ferry-convert",
-                  "Changes the pixel format of raw video, Y4M or PNG, which it tells by their extensions.");
+  CommandLine app(
+      "ferry-convert",
+      "Changes the pixel format and the size of raw video, Y4M or PNG, which it tells by their extensions.");
   app.add_option("input", options.input, "The file to read; - is standard input")->required();
   app.add_option("-o,--output", options.output, "The file to write; - is standard output")->required();
-  app.add_option("--to", options.to, "The output's format, by FFmpeg's name, such as nv12 or rgb24")->required();
+  app.add_option(
+      "--to", options.to,
+      "The output's format, by FFmpeg's name, such as nv12 or rgb24; the default suits the input and the output");
+  app.add_option("--resize", options.resize, "The output's size, such as 1280x720");
+  app.add_option("--crop", options.crop, "The part of the input to take, such as 640x480+10+20; outside it is black");
+  using enum ferry::ResizeFilter;
+  app.addChoice("--filter", options.filter,
+                {{"nearest", Nearest},
+                 {"bilinear", Bilinear},
+                 {"area", Area},
+                 {"triangle", Triangle},
+                 {"bicubic", Bicubic},
+                 {"lanczos", Lanczos}},
+                "For resizing; the default is bicubic");
+  using enum ferry::Fit;
+  app.addChoice(
+      "--fit", options.fit,
+      {{"stretch", Stretch}, {"letterbox", Letterbox}, {"letterbox-top-left", LetterboxTopLeft}, {"cover", Cover}},
+      "Where the aspect ratios differ; the default is stretch");
   CLI::Option* const from = app.add_option("--from", options.from, "The format of raw input");
   from->needs(app.add_option("--size", options.size, "The size of raw input, such as 1920x1080")->needs(from));
   app.add_option("--matrix", options.matrix, "Of the YUV side; the default is bt709")

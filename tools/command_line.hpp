@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <ferry/flow.hpp>
+#include <ferry/resize.hpp>
 
 // Every program's arguments. CLI11 takes longer to compile than any of the programs, so only command_line.cpp includes
 // it. A parser ends the process after --help, --version or a mistake, with a message, and touches no device.
@@ -15,7 +16,9 @@ namespace tools {
 
 /// A word that was not given is empty.
 struct ConvertOptions {
-  std::string input, output, from, to, size, matrix, range, chroma, inputSiting, siting, demosaic;
+  std::string input, output, from, to, size, matrix, range, chroma, inputSiting, siting, demosaic, resize, crop;
+  std::optional<ferry::ResizeFilter> filter;
+  std::optional<ferry::Fit> fit;
   bool interlaced = false;
   float blackLevel = 0;
   std::array<float, 3> whiteBalance{1, 1, 1};

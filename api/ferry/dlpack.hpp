@@ -30,7 +30,7 @@ struct DataType {
   bool operator==(const DataType&) const = default;
 };
 
-/// DLPack's name for T. Specialise it to export a type of your own, such as a bfloat16.
+/// DLPack's name for T. Specialise it to export a type of your own, such as an 8-bit float.
 template <typename T>
 inline constexpr std::optional<DataType> kDataTypeOf{};
 template <std::integral T>
@@ -40,6 +40,8 @@ template <>
 inline constexpr std::optional<DataType> kDataTypeOf<bool>{{DataType::Code::Bool, 8}};
 template <>
 inline constexpr std::optional<DataType> kDataTypeOf<Half>{{DataType::Code::Float, 16}};
+template <>
+inline constexpr std::optional<DataType> kDataTypeOf<BFloat16>{{DataType::Code::BFloat, 16}};
 template <>
 inline constexpr std::optional<DataType> kDataTypeOf<float>{{DataType::Code::Float, 32}};
 template <>

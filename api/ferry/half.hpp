@@ -11,4 +11,9 @@ struct Half {
   std::uint16_t bits;
 };
 
+/// The upper half of a float, as a tensor's element.
+struct BFloat16 {
+  std::uint16_t bits;
+};
+
 }  // namespace ferry::inline FERRY_ABI

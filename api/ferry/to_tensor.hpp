@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include <ferry/buffer.hpp>
 #include <ferry/channel_layout.hpp>
 #include <ferry/frame.hpp>
 #include <ferry/half.hpp>
@@ -38,35 +39,93 @@ struct TensorSpec {
   constexpr std::size_t elementsPerPicture() const { return width * height * channelCount(); }
 };
 
-/// A frame, or any rectangle of one: unlike `Frame::crop`, this may split chroma samples.
+/// A frame, or any rectangle of one: unlike `Frame::crop`, this may split chroma samples and cross the frame's edges.
 struct TensorInput {
   template <std::convertible_to<ConstFrame> Picture>
   TensorInput(const Picture& picture, std::optional<Rect> region = {}) : frame(picture), crop(region) {}
+  template <std::convertible_to<ConstFrame> Picture, std::same_as<RectF> Region>
+  TensorInput(const Picture& picture, const Region& region) : frame(picture), box(region) {}
+  template <std::convertible_to<ConstFrame> Picture, std::same_as<ResizeOptions> Options>
+  TensorInput(const Picture& picture, const Options& options) : frame(picture), resize(options) {}
 
   ConstFrame frame;
-  std::optional<Rect> crop;
+  /// Either this or `box` takes the place of the options' crop. A negative x or y that was cast to std::size_t counts
+  /// as negative.
+  std::optional<Rect> crop{};
+  std::optional<RectF> box{};
+  /// In place of all of the spec's.
+  std::optional<ResizeOptions> resize{};
 };
 
 inline constexpr std::size_t kMaxTensorBatch = 65535;
 
+/// What a box's four numbers are: x and y, and then those of the opposite corner or a width and a height.
+enum class BoxNumbers : std::uint8_t { Corners, CornerAndSize, CentreAndSize };
+
+/// A detector's output, where it lies. It is read in stream order.
+struct DeviceBoxes {
+  /// Box i starts at element `i * stride`.
+  Buffer<const float> numbers{};
+  /// How many pictures the batch has.
+  std::size_t capacity = 0;
+  /// Its first element says how many boxes there are, and is clamped from 0 to `capacity`. Without it, all count.
+  std::optional<Buffer<const std::int32_t>> count{};
+  std::size_t stride = 4;
+  BoxNumbers meaning = BoxNumbers::Corners;
+  /// For boxes in the coordinates of the detector's own input: what `mapPicture` gives for that.
+  PictureMapping mapping{};
+};
+
 namespace detail {
 
 template <typename T>
-concept TensorElement = std::same_as<T, std::uint8_t> || std::same_as<T, Half> || std::same_as<T, float>;
+concept TensorElement =
+    std::same_as<T, std::uint8_t> || std::same_as<T, Half> || std::same_as<T, BFloat16> || std::same_as<T, float>;
 
-/// The element's size tells its type.
-FERRY_API Status toTensor(const Destination& dst, std::span<const TensorInput> inputs, const TensorSpec& spec,
-                          Stream stream);
+enum class TensorType : std::uint8_t { Byte, Half, BFloat, Float };
+
+template <TensorElement T>
+consteval TensorType tensorTypeOf() {
+  if (sizeof(T) == 2) {
+    return std::same_as<T, Half> ? TensorType::Half : TensorType::BFloat;
+  }
+  return sizeof(T) == 1 ? TensorType::Byte : TensorType::Float;
+}
+
+FERRY_API Status toTensor(const Destination& dst, TensorType type, std::span<const TensorInput> inputs,
+                          const TensorSpec& spec, Stream stream);
+FERRY_API Status boxesToTensor(const Destination& dst, TensorType type, const ConstFrame& frame,
+                               const DeviceBoxes& boxes, const TensorSpec& spec, Stream stream);
+FERRY_API Status fromTensor(const Frame& dst, const Source& src, TensorType type, const TensorSpec& spec,
+                            Stream stream);
 
 }  // namespace detail
 
 /// Crops, converts, resizes and normalises frames of any sizes and formats into a batch at the start of `dst`, which is
-/// a Buffer of std::uint8_t, Half or float, or an owner of one. Frames in device buffers take one launch together;
-/// docs/frames.md has the exceptions.
+/// a Buffer of std::uint8_t, Half, BFloat16 or float, or an owner of one. Frames in device buffers take one launch
+/// together; docs/scaling.md has the exceptions.
 template <detail::Writable Tensor>
   requires detail::TensorElement<detail::ElementOf<Tensor>>
 Status toTensor(Tensor&& dst, const std::vector<TensorInput>& inputs, const TensorSpec& spec, Stream stream) {
-  return detail::toTensor(dst, inputs, spec, stream);
+  return detail::toTensor(dst, detail::tensorTypeOf<detail::ElementOf<Tensor>>(), inputs, spec, stream);
+}
+
+/// `toTensor` for boxes of one frame that the host has not seen. Each is the crop of its picture. A picture is all
+/// padding if it is past the count, or if its box is empty, is not finite or passes kMaxCropOverhang.
+template <detail::Writable Tensor>
+  requires detail::TensorElement<detail::ElementOf<Tensor>>
+Status boxesToTensor(Tensor&& dst, const ConstFrame& frame, const DeviceBoxes& boxes, const TensorSpec& spec,
+                     Stream stream) {
+  return detail::boxesToTensor(dst, detail::tensorTypeOf<detail::ElementOf<Tensor>>(), frame, boxes, spec, stream);
+}
+
+/// The inverse of `toTensor`, from the picture at the start of `src`: it undoes the normalisation, and takes the
+/// picture back to where the spec's fit, crop and place would have taken it from. The rest of the frame is padding.
+template <detail::Readable Tensor>
+  requires detail::TensorElement<std::remove_const_t<detail::ElementOf<Tensor>>>
+Status fromTensor(const Frame& dst, Tensor&& src, const TensorSpec& spec, Stream stream) {
+  return detail::fromTensor(dst, src, detail::tensorTypeOf<std::remove_const_t<detail::ElementOf<Tensor>>>(), spec,
+                            stream);
 }
 
 }  // namespace ferry::inline FERRY_ABI

@@ -4,3 +4,5 @@ unjoined_sources = no_semaphores
 native_conversions = files('conversions.cpp')
 raster_executor = files('raster.cpp', 'raster_blocks.cpp')
 raster_kernels = []
+resampling_executor = []
+resampling_kernels = files('pixel_rows.cpp', 'blend_tile.cpp', 'filter_tile.cpp', 'resampling.cpp')

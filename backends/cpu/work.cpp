@@ -8,9 +8,6 @@
 namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
-/// A block of this many groups outweighs handing it to another thread, and is wide enough for vectors and prefetching.
-constexpr std::size_t kGroupsPerBlock = 32;
-
 void runKernel(const BoundKernel& kernel, const Range& range) {
   const auto size = [](std::int64_t extent) { return static_cast<std::size_t>(extent); };
   const std::size_t blockWidth = std::min(size(range.x), size(range.group.x) * kGroupsPerBlock);

@@ -5,6 +5,9 @@
 
 namespace ferry::inline FERRY_ABI::backend {
 
+/// A block of this many groups outweighs handing it to another thread, and is wide enough for vectors and prefetching.
+inline constexpr std::size_t kGroupsPerBlock = 32;
+
 struct StreamObject : detail::TaskThread {};
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -21,9 +21,10 @@ struct DeviceExtensions : Extensions {
 
 Extensions::Extensions(cl_device_id id) {
   const std::string names = queryText(clGetDeviceInfo, id, cl_device_info{CL_DEVICE_EXTENSIONS});
-  const auto find = [platform = queryDevice<cl_platform_id>(id, CL_DEVICE_PLATFORM)](const char* name) {
-    return clGetExtensionFunctionAddressForPlatform(platform, name);
-  };
+  auto* const platform = queryDevice<cl_platform_id>(id, CL_DEVICE_PLATFORM);
+  const auto find = [&](const char* name) { return clGetExtensionFunctionAddressForPlatform(platform, name); };
+  isPocl = queryText(clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_NAME}) == "Portable Computing Language";
+  takesNvidiaOptions = names.find("cl_nv_compiler_options") != std::string::npos;
   if (names.find("cl_khr_external_memory_opaque_fd") != std::string::npos) {
     // These two are OpenCL 3.0's own.
     assign(createBuffer, dlsym(RTLD_DEFAULT, "clCreateBufferWithProperties"));

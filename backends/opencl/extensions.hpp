@@ -30,6 +30,9 @@ struct Extensions {
     return createSemaphore != nullptr && releaseSemaphore != nullptr && wait != nullptr && signal != nullptr;
   }
 
+  bool takesNvidiaOptions = false;
+  bool isPocl = false;
+
   using ChangeAccess = cl_int (*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
   using UseSemaphores = cl_int (*)(cl_command_queue, cl_uint, NativeSemaphore* const*, const cl_ulong*, cl_uint,
                                    const cl_event*, cl_event*);

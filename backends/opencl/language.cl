@@ -100,7 +100,19 @@ FERRY_FUNCTION uint ferry_fromPeer(uint peers, int step, uint own) {
   asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(own) : "r"(ferry_laneAt(step)), "r"(peers));
   return own;
 }
+
+FERRY_FUNCTION __global const uchar* ferry_advance(__global const uchar* address, int count, int bytes) {
+  asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(address) : "r"(count), "r"(bytes));
+  return address;
+}
+
+FERRY_FUNCTION bool ferry_hasFastSubnormals(void) { return true; }
 #else
+FERRY_FUNCTION __global const uchar* ferry_advance(__global const uchar* address, int count, int bytes) {
+  return address + (long)count * bytes;
+}
+
+FERRY_FUNCTION bool ferry_hasFastSubnormals(void) { return false; }
 FERRY_FUNCTION uint ferry_peers(void) { return 0U; }
 FERRY_FUNCTION bool ferry_hasPeer(uint peers, int step) { return false; }
 FERRY_FUNCTION uint ferry_fromPeer(uint peers, int step, uint own) { return own; }

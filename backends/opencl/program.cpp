@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "base/immortal.hpp"
 #include "device.hpp"
+#include "extensions.hpp"
 #include "image.hpp"
 #include "runtime/cache/program_cache.hpp"
 #include "runtime/device/devices.hpp"
@@ -86,7 +87,16 @@ Status Program::build(const detail::Kernel& kernel, int device, std::size_t buff
   FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
   cl_device_id id = idOf(device);
   const std::string text = programText(kernel, buffers);
-  const std::string options = optionsFor(*context, id, detail::deviceInfo(device).capabilities.gpu);
+  std::string options = optionsFor(*context, id, detail::deviceInfo(device).capabilities.gpu);
+  const int registers = detail::registerLimitOf(kernel.parameters);
+  if (registers > 0 && extensionsOf(device).takesNvidiaOptions) {
+    options += fmt::format(" -cl-nv-maxrregcount={}", registers);
+  }
+  // In the large kernels, which are those with a limit, PoCL's optimiser copies barriers into branches and then
+  // crashes.
+  if (registers > 0 && kernel.sharesGroupMemory() && extensionsOf(device).isPocl) {
+    options += " -cl-opt-disable";
+  }
   entry_ = entryName(kernel);
 
   const auto finish = [&](PotentialValue<Owned<cl_program>> created) {

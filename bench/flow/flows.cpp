@@ -8,8 +8,6 @@
 namespace ferry::bench {
 namespace {
 
-constexpr Size k1080p{1920, 1080};
-
 bool isInDisc(double x, double y) { return std::hypot(x - 700, y - 500) < 300; }
 
 /// A disc crosses a panning, zooming background, under sensor noise. The search takes longer the more there is to try.

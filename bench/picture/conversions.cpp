@@ -1,7 +1,3 @@
-#include <algorithm>
-#include <cmath>
-
-#include "../tests/support/half.hpp"
 #include "peers.hpp"
 #include "picture/pictures.hpp"
 
@@ -51,51 +47,6 @@ void convertFrames(Workload& workload, const Conversion& what) {
   workload.limitByCopy(movedBytes);
 }
 
-/// At a third of the size, each output pixel lies on the centre of a source pixel.
-void checkLastPicture(const Buffer<Half>& tensor, const TensorSpec& spec, const Picture& source) {
-  std::vector<Half> elements(spec.elementsPerPicture());
-  require(memcpyBlocking(elements, tensor.createSubBuffer(tensor.numElements() - elements.size())));
-  for (std::size_t index = 0; index < elements.size(); ++index) {
-    const std::size_t x = index % spec.width;
-    const std::size_t y = index / spec.width % spec.height;
-    const std::size_t channel = index / spec.width / spec.height;
-    const double share =
-        y >= 140 && y < 500 ? std::clamp(source.colourAt(3 * x + 1, 3 * (y - 140) + 1)[channel], 0.0, 1.0) : 0;
-    if (std::abs(test::halfValue(elements[index].bits) -
-                 (share - double{spec.mean[channel]}) / double{spec.deviation[channel]}) > 0.002) {
-      throw std::runtime_error("the output is wrong");
-    }
-  }
-}
-
-void framesToTensor(Workload& workload) {
-  constexpr std::size_t kBatch = 32;
-  const TensorSpec spec{.width = 640,
-                        .height = 640,
-                        .resize = {.fit = Fit::Letterbox},
-                        .scale = 1 / 255.0F,
-                        .mean = {0.485F, 0.456F, 0.406F},
-                        .deviation = {0.229F, 0.224F, 0.225F}};
-  const Picture source = randomPicture({NV12, 1920, 1080});
-  const std::size_t tensorBytes = kBatch * spec.elementsPerPicture() * sizeof(Half);
-  for (std::size_t set = 0; set < setsFor(kBatch * source.bytes.size() + tensorBytes); ++set) {
-    std::vector<TensorInput> inputs;
-    while (inputs.size() < kBatch) {
-      const Frame frame = frameIn(workload, source.spec, FrameStorage::Pitched);
-      require(memcpyBlocking(frame, take(ConstFrame::wrap(source.spec, source.bytes))));
-      inputs.emplace_back(frame);
-    }
-    const Buffer<Half> tensor = workload.randomBuffer(tensorBytes).as<Half>();
-    workload.ferry.calls.emplace_back(
-        [=, on = workload.stream.borrow()] { require(toTensor(tensor, inputs, spec, on)); });
-    if (set == 0) {
-      workload.ferry.calls.front()();
-      checkLastPicture(tensor, spec, source);
-    }
-  }
-  addPythonPeer(workload, "nv12_to_tensor");
-}
-
 }  // namespace
 
 void addConversionCases() {
@@ -111,7 +62,6 @@ void addConversionCases() {
   add("rgb_to_bgra_8k", {RGB, BGRA});
   add("bayer_to_rgba_8k", {BayerRGGB, RGBA});
   add("p010_to_rgba64_8k", {P010, RGBA64, k8K, ColourMatrix::BT2020});
-  addCase("nv12_to_tensor", framesToTensor);
 
   add("i422p10_to_bgra_8k", {I422P10, BGRA});
   add("nv12_to_i420_8k", {NV12, I420});

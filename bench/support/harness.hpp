@@ -21,6 +21,7 @@ struct Size {
   std::size_t width;
   std::size_t height;
 };
+inline constexpr Size k1080p{1920, 1080};
 inline constexpr Size k4K{3840, 2160};
 inline constexpr Size k8K{7680, 4320};
 
@@ -104,6 +105,7 @@ void addCallCases();
 void addCopyCases();
 void addConversionCases();
 void addConversionSweeps();
+void addScalingCases();
 void addRasterCases();
 void addFlowCases();
 void addPipelineCases();

@@ -78,6 +78,7 @@ TEST_CASE("no work is done, even on host memory") {
   CHECK_NO_DEVICE(fillBlocking(dst, {.red = 1}));
   CHECK_NO_DEVICE(convert(dst, src, stream));
   CHECK_NO_DEVICE(resize(dst, src, stream));
+  CHECK_NO_DEVICE(fromTensor(dst, Buffer<float>{}, {}, stream));
   CHECK_NO_DEVICE(Recording::record([&] { return stream.addCallback([] {}); }));
   REQUIRE_OK(Frame::wrapPlanes(kSmallGray, pitched(to, {4, 4})));
   CHECK(to == Bytes(16));

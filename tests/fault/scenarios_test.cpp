@@ -120,6 +120,11 @@ TEST_CASE("frames: conversion from the host, resizing, and a tensor") {
     FERRY_TRY(fillAsync(small, Rgba{}, stream));
     FERRY_TRY(convert(nv12, rgba, stream));
     FERRY_TRY(resize(small, nv12, stream));
+    FERRY_TRY(toTensor(tensor, {small, nv12}, {.width = 4, .height = 4, .resize = {ResizeFilter::Bicubic}}, stream));
+    FERRY_TRY(fromTensor(nv12, tensor, {.width = 4, .height = 4}, stream));
+    FERRY_TRY_ASSIGN(const auto boxes, uniqueBuffer<float>(4, "boxes"));
+    FERRY_TRY(memsetToZeroBlocking(boxes));
+    FERRY_TRY(boxesToTensor(tensor, nv12, {boxes.borrow(), 1}, {.width = 4, .height = 4}, stream));
     FERRY_TRY(toTensor(tensor, {small}, {.width = 8, .height = 8}, stream));
     return memcpyBlocking(output, tensor, stream);
   });

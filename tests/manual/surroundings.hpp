@@ -34,7 +34,7 @@ extern ferry::Stream decoding, working;
 
 namespace frames_page {
 extern Bytes buffer;
-extern ferry::Frame front, back, encoded, rendered, sensor;
+extern ferry::Frame encoded, rendered, sensor;
 }  // namespace frames_page
 
 namespace interop_page {
@@ -83,6 +83,14 @@ extern ferry::Buffer2D portrait, landscape, atlas, camera;
 extern Bytes interleaved, planar, packed, result, volume, nextPlanar, nextFrame;
 extern ferry::TensorView<std::uint8_t> pixels, planes;
 }  // namespace raster_page
+
+namespace scaling_page {
+extern ferry::Frame small, decoded, front, back;
+extern ferry::Buffer<float> detections, crops;
+extern ferry::Buffer<std::int32_t> found;
+extern ferry::PictureMapping mapping;
+extern ferry::TensorSpec spec;
+}  // namespace scaling_page
 
 namespace tuning_page {
 extern std::string path;

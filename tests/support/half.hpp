@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -16,6 +17,8 @@ inline double halfValue(std::uint16_t bits) {
   }
   return bits >= 0x8000 ? -magnitude : magnitude;
 }
+
+inline double bfloatValue(std::uint16_t bits) { return double{std::bit_cast<float>(std::uint32_t{bits} << 16U)}; }
 
 /// The bits of the least half that is not below a value from 0 to 65504.
 inline std::uint16_t halfAtOrAbove(double value) {

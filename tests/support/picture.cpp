@@ -151,16 +151,6 @@ double chromaAt(const Picture& picture, std::size_t component, std::size_t x, st
                   [&](std::size_t column, std::size_t row) { return picture.level(component, column, row); });
 }
 
-double signalOf(const FrameSpec& spec, std::size_t component, const Pixel& colour, ColourMatrix grayMatrix) {
-  if (!isYuv(spec.format)) {
-    return isGray(spec.format) ? lumaOf(colour, grayMatrix) : colour[component];
-  }
-  const auto [red, blue] = redAndBlueOf(spec.colour.matrix);
-  const double luma = lumaOf(colour, spec.colour.matrix);
-  return std::array{luma, (colour[2] - luma) / (2 - 2 * blue), (colour[0] - luma) / (2 - 2 * red),
-                    colour[3]}[component];
-}
-
 /// One axis of a source or a result.
 struct ChromaAxis {
   std::size_t pixels, perSample;
@@ -209,8 +199,7 @@ double expectedLevel(const Picture& actual, const Expectation& expected, std::si
                pixelsOf(y, {spec.height, step.y, actual.siteY}, fromY), [&](std::size_t column, std::size_t row) {
                  return signalOf(spec, component, expected.colourAt(column, row), expected.grayMatrix);
                });
-  const auto [zero, span] = scaleOf(spec, component);
-  return std::clamp(zero + span * signal, 0.0, topOf(spec.format, component));
+  return std::clamp(levelOfSignal(spec, component, signal), 0.0, topOf(spec.format, component));
 }
 
 std::string firstUnexpected(const Picture& actual, const Expectation& expectation, std::size_t rowStep) {
@@ -258,6 +247,31 @@ std::uint64_t bitsAround(const std::vector<std::uint8_t>& bytes, std::size_t bit
 double lumaOf(const Pixel& colour, ColourMatrix matrix) {
   const auto [red, blue] = redAndBlueOf(matrix);
   return red * colour[0] + (1 - red - blue) * colour[1] + blue * colour[2];
+}
+
+double signalOf(const FrameSpec& spec, std::size_t component, const Pixel& colour, ColourMatrix grayMatrix) {
+  if (!isYuv(spec.format)) {
+    return isGray(spec.format) ? lumaOf(colour, grayMatrix) : colour[component];
+  }
+  const auto [red, blue] = redAndBlueOf(spec.colour.matrix);
+  const double luma = lumaOf(colour, spec.colour.matrix);
+  return std::array{luma, (colour[2] - luma) / (2 - 2 * blue), (colour[0] - luma) / (2 - 2 * red),
+                    colour[3]}[component];
+}
+
+Pixel colourOf(const FrameSpec& spec, const Pixel& signals) {
+  if (!isYuv(spec.format) && !isGray(spec.format)) {
+    return signals;
+  }
+  const auto [redWeight, blueWeight] = redAndBlueOf(spec.colour.matrix);
+  const double red = signals[0] + (2 - 2 * redWeight) * signals[2];
+  const double blue = signals[0] + (2 - 2 * blueWeight) * signals[1];
+  return {red, (signals[0] - redWeight * red - blueWeight * blue) / (1 - redWeight - blueWeight), blue, signals[3]};
+}
+
+double levelOfSignal(const FrameSpec& spec, std::size_t component, double signal) {
+  const auto [zero, span] = scaleOf(spec, component);
+  return zero + span * signal;
 }
 
 Picture::Picture(const FrameSpec& frameSpec)
@@ -315,13 +329,12 @@ Pixel Picture::colourAt(std::size_t x, std::size_t y, const ConvertOptions& opti
     signals[component] =
         ((subsampled ? chromaAt(*this, component, x, y, options.chroma, keep) : level(component, x, y)) - zero) / span;
   }
-  if (!isYuv(spec.format) && !isGray(spec.format)) {
-    return signals;
-  }
-  const auto [redWeight, blueWeight] = redAndBlueOf(spec.colour.matrix);
-  const double red = signals[0] + (2 - 2 * redWeight) * signals[2];
-  const double blue = signals[0] + (2 - 2 * blueWeight) * signals[1];
-  return {red, (signals[0] - redWeight * red - blueWeight * blue) / (1 - redWeight - blueWeight), blue, signals[3]};
+  return colourOf(spec, signals);
+}
+
+double Picture::signal(std::size_t component, std::size_t x, std::size_t y) const {
+  const auto [zero, span] = scaleOf(spec, component);
+  return (level(component, x, y) - zero) / span;
 }
 
 Picture Picture::field(std::size_t parity) const {

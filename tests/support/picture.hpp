@@ -32,6 +32,8 @@ struct Picture {
   /// See formats.hpp for the components.
   double level(std::size_t component, std::size_t x, std::size_t y) const;
   void setLevel(std::size_t component, std::size_t x, std::size_t y, double value);
+  /// The level on a scale from 0 to 1, or for chroma from -0.5 to 0.5.
+  double signal(std::size_t component, std::size_t x, std::size_t y) const;
 
   /// The colour of a pixel as R, G, B and alpha from 0 to 1, not clamped. Chroma is not interpolated along an axis on
   /// which it will `keep` its subsampling.
@@ -48,6 +50,11 @@ struct Picture {
 
 /// Luma from 0 to 1.
 double lumaOf(const Pixel& colour, ColourMatrix matrix);
+
+/// Between a colour and the signals of a format's components.
+double signalOf(const FrameSpec& spec, std::size_t component, const Pixel& colour, ColourMatrix grayMatrix);
+Pixel colourOf(const FrameSpec& spec, const Pixel& signals);
+double levelOfSignal(const FrameSpec& spec, std::size_t component, double signal);
 
 using ColourAt = std::function<Pixel(std::size_t x, std::size_t y)>;
 

@@ -1,7 +1,6 @@
-// ferry-convert: changes the pixel format of raw video, Y4M or PNG.
+// ferry-convert: changes the pixel format and the size of raw video, Y4M or PNG.
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,9 +8,11 @@
 #include <ferry/ferry.hpp>
 
 #include "command_line.hpp"
+#include "convert/default_format.hpp"
+#include "convert/pipeline.hpp"
+#include "convert/scaling.hpp"
 #include "io/container.hpp"
 #include "io/errors.hpp"
-#include "io/progress.hpp"
 #include "io/video_reader.hpp"
 #include "io/video_writer.hpp"
 
@@ -79,14 +80,14 @@ ferry::ChromaSiting sitingOr(const std::string& flag, ferry::ChromaSiting otherw
   return flag.empty() ? otherwise : sitings.at(flag);
 }
 
-bool saysInterlaced(const VideoReader& input) {
-  const std::string& tags = input.tags().scanTags;
+bool saysInterlaced(const Y4mHeader& header) {
+  const std::string& tags = header.scanTags;
   return tags.find(" It") != std::string::npos || tags.find(" Ib") != std::string::npos;
 }
 
 /// A header's word is followed where it can be; the flag's always, so that the library says why not.
 ferry::Scan scanFor(const ConvertOptions& options, const VideoReader& input, ferry::PixelFormat to) {
-  const bool inHeader = saysInterlaced(input);
+  const bool inHeader = saysInterlaced(input.tags());
   if (options.interlaced || (inHeader && input.spec().height % 4 == 0)) {
     return ferry::Scan::Interlaced;
   }
@@ -99,10 +100,10 @@ ferry::Scan scanFor(const ConvertOptions& options, const VideoReader& input, fer
   return ferry::Scan::Progressive;
 }
 
-ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions& options) {
+ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions& options, bool resizes) {
   const bool bilinear = options.chroma == "bilinear";
-  if (!bilinear && !options.siting.empty()) {
-    return inputError("--siting", "only --chroma bilinear moves chroma to a siting");
+  if (!bilinear && !resizes && !options.siting.empty()) {
+    return inputError("--siting", "only --chroma bilinear or --resize moves chroma to a siting");
   }
   const auto [red, green, blue] = options.whiteBalance;
   return ferry::ConvertOptions{bilinear ? ferry::ChromaFilter::Bilinear : ferry::ChromaFilter::Nearest,
@@ -112,17 +113,18 @@ ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions&
 }
 
 /// Says what a reader of the file will not learn from its header.
-void warnOfLostTags(const ConvertOptions& options, const VideoReader& input, const FrameSpec& to) {
+void warnOfLostTags(const ConvertOptions& options, const VideoReader& input, const ConvertJob& job) {
+  const FrameSpec& to = job.to;
   const ferry::PixelFormatInfo& info = ferry::describe(to.format);
   const bool toY4m = containerOf(options.output) == Container::Y4m &&
                      std::ranges::count(kY4mFormats, to.format, &Y4mFormat::format) > 0;
-  if (toY4m && options.chroma == "bilinear" && info.chroma.x == 2 && to.format != ferry::PixelFormat::I420 &&
-      to.colour.siting != ferry::ChromaSiting::Left) {
+  if (toY4m && (options.chroma == "bilinear" || job.resizing) && info.chroma.x == 2 &&
+      to.format != ferry::PixelFormat::I420 && to.colour.siting != ferry::ChromaSiting::Left) {
     fmt::print(stderr,
                "{}: warning: Y4M cannot record the siting of {}, and will be read as left-sited; see --siting\n",
                kProgram, info.name);
   }
-  if (toY4m && options.interlaced && info.chroma.y == 2 && !saysInterlaced(input)) {
+  if (toY4m && options.interlaced && info.chroma.y == 2 && !saysInterlaced(input.tags())) {
     fmt::print(
         stderr,
         "{}: warning: the order of the fields is not known, so the Y4M header does not say that it is interlaced\n",
@@ -130,58 +132,49 @@ void warnOfLostTags(const ConvertOptions& options, const VideoReader& input, con
   }
 }
 
-/// One frame on its way.
-struct Slot {
-  ferry::UniqueFrame in, uploaded, converted, out;
-};
-
-ferry::Status convertAll(VideoReader& input, const FrameSpec& from, VideoWriter& output, const FrameSpec& to,
-                         const ferry::ConvertOptions& how) {
-  std::array<Slot, 2> slots;
-  for (Slot& slot : slots) {
-    FERRY_TRY(slot.in.alloc(from, "input", ferry::FrameStorage::Pinned));
-    FERRY_TRY(slot.uploaded.alloc(from, "input"));
-    FERRY_TRY(slot.converted.alloc(to, "output"));
-    FERRY_TRY(slot.out.alloc(to, "output", ferry::FrameStorage::Pinned));
+ferry::PotentialValue<ferry::FormatName> outputFormatFor(const ConvertOptions& options, ferry::PixelFormat input) {
+  if (!options.to.empty()) {
+    return ferry::parseFormatName(options.to);
   }
-  // Outside the ring, a refusal says only what is wrong.
-  FERRY_TRY(
-      ferry::convert(slots[0].converted->crop({}), slots[0].uploaded->crop({}), ferry::Stream::getDefault(), how));
-  const auto upload = [&](std::size_t slot, ferry::Stream stream) {
-    return ferry::memcpyAsync(slots[slot].uploaded, slots[slot].in, stream);
-  };
-  const auto work = [&](std::size_t slot, ferry::Stream stream) {
-    return ferry::convert(slots[slot].converted, slots[slot].uploaded, stream, how);
-  };
-  const auto download = [&](std::size_t slot, ferry::Stream stream) {
-    return ferry::memcpyAsync(slots[slot].out, slots[slot].converted, stream);
-  };
-  FERRY_TRY_ASSIGN(ferry::FrameRing ring, ferry::FrameRing::create({slots.size(), upload, work, download}));
+  const ferry::PixelFormat format = defaultFormatFor(options.output, input);
+  fmt::print(stderr, "{}: writing {}; see --to\n", kProgram, ferry::describe(format).name);
+  return ferry::FormatName{format};
+}
 
-  Progress progress;
-  const auto read = [&](std::size_t slot) { return output.isFull() ? false : input.readFrame(slots[slot].in); };
-  const auto write = [&](const ferry::FinishedFrame& frame) {
-    if (output.isFull()) {
-      fmt::print(stderr, "{}: a PNG holds one picture, so only the first frame is written\n", kProgram);
-      return ferry::Status::OK();
+/// Of chroma that is new. Averaging puts it at the centre, and the wide filters where Y4M's readers expect it.
+ferry::ChromaSiting usualSitingFor(const std::optional<Scaling>& scaling) {
+  return scaling && scaling->options.filter > ferry::ResizeFilter::Area ? ferry::ChromaSiting::Left
+                                                                        : ferry::ChromaSiting::Centre;
+}
+
+/// Resizing takes a frame as one picture, so what it writes has no fields unless its rows stay as they are.
+void applyScaling(const Scaling& scaling, ConvertJob& job, Y4mHeader& tags) {
+  job.resizing = scaling.options;
+  job.to.width = scaling.width;
+  job.to.height = scaling.height;
+  const bool keepsRows =
+      job.to.height == job.from.height && !scaling.options.crop && scaling.options.fit == ferry::Fit::Stretch;
+  if (!keepsRows && (job.from.colour.scan == ferry::Scan::Interlaced || saysInterlaced(tags))) {
+    fmt::print(stderr, "{}: warning: the video is interlaced, and resizing blends its fields; deinterlace it first\n",
+               kProgram);
+    job.from.colour.scan = job.to.colour.scan = ferry::Scan::Progressive;
+    if (saysInterlaced(tags)) {
+      tags.scanTags[tags.scanTags.find(" I") + 2] = 'p';
     }
-    progress.frameDone();
-    return output.writeFrame(slots[frame.slot].out);
-  };
-  FERRY_TRY(ring.run(read, write));
-  FERRY_TRY(output.commit());
-  progress.finish();
-  return ferry::Status::OK();
+  }
 }
 
 ferry::Status convertVideo(const ConvertOptions& options) {
-  FERRY_TRY_ASSIGN(const ferry::FormatName toName, ferry::parseFormatName(options.to));
-  FERRY_TRY_ASSIGN(const ferry::ConvertOptions how, conversionFor(options));
+  FERRY_TRY_ASSIGN(const std::optional<Scaling> scaling, scalingFor(options));
+  FERRY_TRY_ASSIGN(const ferry::ConvertOptions how, conversionFor(options, scaling.has_value()));
+  // A wrong name is told before the input is waited for.
+  FERRY_TRY(options.to.empty() ? ferry::Status::OK() : ferry::parseFormatName(options.to).status());
   FERRY_TRY_ASSIGN(const std::optional<FrameSpec> raw, rawSpecOf(options));
   FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw, rangeOf(options)));
   FrameSpec from = input.spec();
   FERRY_TRY_ASSIGN(const ferry::FormatName fromName,
                    raw ? ferry::parseFormatName(options.from) : ferry::FormatName{from.format});
+  FERRY_TRY_ASSIGN(const ferry::FormatName toName, outputFormatFor(options, from.format));
   from.colour.matrix = matrixFor(options, from, toName.format);
   FERRY_TRY_ASSIGN(const ferry::ColourRange range, openRangeFor(options, input, fromName, toName));
   if (!options.demosaic.empty() && ferry::describe(from.format).model != ColourModel::Bayer) {
@@ -189,15 +182,20 @@ ferry::Status convertVideo(const ConvertOptions& options) {
   }
   from.colour.siting = sitingOr(options.inputSiting, from.colour.siting);
   from.colour.scan = scanFor(options, input, toName.format);
-  FrameSpec to{toName.format, from.width, from.height, from.colour};
-  from.colour.range = fromName.range.value_or(range);
-  to.colour.range = toName.range.value_or(range);
-  // Averaging puts new chroma at the centre.
+  // As in PNG and in FFmpeg.
+  from.colour.alpha = ferry::AlphaMode::Straight;
+  ConvertJob job{from, {toName.format, from.width, from.height, from.colour}, how, {}};
+  job.from.colour.range = fromName.range.value_or(range);
+  job.to.colour.range = toName.range.value_or(range);
   const bool subsampled = ferry::describe(from.format).chroma.x == 2;
-  to.colour.siting = sitingOr(options.siting, subsampled ? from.colour.siting : ferry::ChromaSiting::Centre);
-  FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, to, input.tags(), {&options.input, 1}));
-  warnOfLostTags(options, input, to);
-  return convertAll(input, from, output, to, how);
+  job.to.colour.siting = sitingOr(options.siting, subsampled ? from.colour.siting : usualSitingFor(scaling));
+  Y4mHeader tags = input.tags();
+  if (scaling) {
+    applyScaling(*scaling, job, tags);
+  }
+  FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, job.to, tags, {&options.input, 1}));
+  warnOfLostTags(options, input, job);
+  return convertAll(input, output, job);
 }
 
 }  // namespace

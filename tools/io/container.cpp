@@ -29,7 +29,8 @@ constexpr auto kForeignExtensions = std::to_array<std::string_view>(
 /// They promise samples with no header, in whichever pixel format.
 constexpr auto kRawExtensions = std::to_array<std::string_view>({".bgr", ".raw", ".rgb", ".yuv"});
 
-/// The pixel format that an extension such as .nv12 names.
+}  // namespace
+
 std::optional<ferry::PixelFormat> formatNamedBy(const std::string& extension) {
   if (extension.empty()) {
     return std::nullopt;
@@ -37,8 +38,6 @@ std::optional<ferry::PixelFormat> formatNamedBy(const std::string& extension) {
   const ferry::PotentialValue<ferry::PixelFormat> format = ferry::parsePixelFormat(extension.substr(1));
   return format.ok() ? std::optional(format.value()) : std::nullopt;
 }
-
-}  // namespace
 
 std::string extensionOf(const std::string& path) { return inLowerCase(std::filesystem::path(path).extension()); }
 

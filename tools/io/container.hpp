@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,9 @@ enum class Container : std::uint8_t { Raw, Y4m, Png, Unsupported };
 
 /// With its dot, in lower case.
 std::string extensionOf(const std::string& path);
+
+/// The pixel format that an extension such as .nv12 names.
+std::optional<ferry::PixelFormat> formatNamedBy(const std::string& extension);
 
 /// By the extension, in either case. "-" is Y4M, and an extension that stands for no well-known format is raw.
 Container containerOf(const std::string& path);

@@ -23,16 +23,17 @@ inline ferry::Status checkVideoSize(std::string_view file, std::size_t width, st
   return ferry::Status::OK();
 }
 
-/// The width and height of a --size option.
-inline ferry::PotentialValue<std::pair<std::size_t, std::size_t>> parseSize(std::string_view text) {
+/// The width and height of an option such as --size.
+inline ferry::PotentialValue<std::pair<std::size_t, std::size_t>> parseSize(std::string_view text,
+                                                                            std::string_view option = "--size") {
   std::size_t width = 0;
   std::size_t height = 0;
   const auto [cross, widthError] = std::from_chars(text.begin(), text.end(), width);
   const auto [end, heightError] = std::from_chars(cross == text.end() ? cross : cross + 1, text.end(), height);
   if (widthError != std::errc{} || heightError != std::errc{} || *cross != 'x' || end != text.end()) {
-    return inputError("--size", "'{}' is not like 1920x1080", text);
+    return inputError(option, "'{}' is not like 1920x1080", text);
   }
-  FERRY_TRY(checkVideoSize("--size", width, height));
+  FERRY_TRY(checkVideoSize(option, width, height));
   return std::pair(width, height);
 }
 

@@ -48,6 +48,8 @@ struct Parameter {
   ValueType type{};
   /// A compile-time constant's value, or the chunks of group memory.
   int constant = 0;
+  /// Whether the constant is a RegisterLimit.
+  bool limitsRegisters = false;
 
   /// How many of a Kernel's parameters one of the function's becomes.
   constexpr std::size_t slots() const { return kind == ParameterKind::Frame ? 1 + kFramePointers : 1; }
@@ -83,5 +85,15 @@ struct KernelCall {
 
 FERRY_API Status launch(const KernelCall& call, const Range& range, Stream stream);
 FERRY_API PotentialValue<TuningResult> tune(const KernelCall& call, const Range& range, Stream stream);
+
+/// Zero if none of the parameters is a RegisterLimit.
+constexpr int registerLimitOf(std::span<const Parameter> parameters) {
+  for (const Parameter& parameter : parameters) {
+    if (parameter.limitsRegisters) {
+      return parameter.constant;
+    }
+  }
+  return 0;
+}
 
 }  // namespace ferry::inline FERRY_ABI::detail

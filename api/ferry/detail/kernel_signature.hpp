@@ -17,8 +17,13 @@ struct Constant {
   FERRY_ANYWHERE constexpr operator int() const { return Value; }
 };
 
+/// For Ferry's own kernels: a constant that also tells NVIDIA's compilers how many registers an item may have. Left to
+/// themselves they keep all that a long loop does not change, and too few items fit on the GPU.
+template <int Registers>
+struct RegisterLimit : Constant<Registers> {};
+
 template <typename T>
-concept IsConstant = std::same_as<std::remove_cvref_t<T>, Constant<std::remove_cvref_t<T>::kValue>>;
+concept IsConstant = std::derived_from<std::remove_cvref_t<T>, Constant<std::remove_cvref_t<T>::kValue>>;
 
 template <typename T>
 constexpr const char* decoratedTypeName() {
@@ -96,6 +101,11 @@ struct BufferStarts {
 template <>
 struct ParameterTraits<BufferStarts> {
   static constexpr Parameter kParameter{ParameterKind::BufferList};
+};
+
+template <int Registers>
+struct ParameterTraits<RegisterLimit<Registers>> {
+  static constexpr Parameter kParameter{ParameterKind::Constant, false, {}, Registers, true};
 };
 
 /// The argument for `kernels::GroupMemory`, and its storage.

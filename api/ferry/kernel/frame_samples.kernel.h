@@ -10,7 +10,7 @@
 FERRY_KERNELS_BEGIN
 
 /// A row is a sequence of *cells*, which each hold one sample, or several as bit fields.
-enum { CellByte, CellWord, CellHalf, CellFloat, CellFields16, CellFields32, CellV210 };
+enum { CellByte, CellWord, CellHalf, CellFloat, CellFields16, CellFields32, CellV210, CellBFloat };
 
 /// Whether a frame is a Bayer mosaic, and how its first row starts.
 enum { NoMosaic, MosaicColourFirst, MosaicGreenFirst };
@@ -67,10 +67,10 @@ FERRY_FUNCTION int bytesOfCell(int type) {
   if (type == CellByte) {
     return 1;
   }
-  return type == CellWord || type == CellHalf || type == CellFields16 ? 2 : 4;
+  return type == CellWord || type == CellHalf || type == CellFields16 || type == CellBFloat ? 2 : 4;
 }
 
-FERRY_FUNCTION bool holdsFloats(int type) { return type == CellHalf || type == CellFloat; }
+FERRY_FUNCTION bool holdsFloats(int type) { return type == CellHalf || type == CellFloat || type == CellBFloat; }
 FERRY_FUNCTION bool holdsWholePixels(int type) { return type == CellFields16 || type == CellFields32; }
 FERRY_FUNCTION bool readsAlpha(const FrameShape* shape) { return shape->colours.weights[3].x != 0.0f; }
 
@@ -99,10 +99,16 @@ FERRY_FUNCTION float mixFloats(float low, float high, float weight) {
   return weight == 0.0f || low == high ? low : fma(high, weight, low * (1.0f - weight));
 }
 
+/// Rounds to nearest, ties to even. A NaN stays one.
+FERRY_FUNCTION uint floatToBFloat(float value) {
+  const uint bits = as_uint(value);
+  return (bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFU : (bits + 0x7FFFU + (bits >> 16 & 1U)) >> 16;
+}
+
 /// The value in the low bits of `cell`.
 FERRY_FUNCTION float valueOfCell(const FrameShape* shape, int type, int component, uint cell) {
   if (holdsFloats(type)) {
-    const float value = type == CellHalf ? halfToFloat((ushort)cell) : as_float(cell);
+    const float value = type == CellHalf ? halfToFloat((ushort)cell) : as_float(type == CellBFloat ? cell << 16 : cell);
     return shape->keepsFloats ? value : clamp(value, 0.0f, 1.0f);
   }
   return (float)(int)(cell & (type == CellByte ? 0xFFU : shape->components[component].mask));
@@ -113,6 +119,9 @@ FERRY_FUNCTION uint levelOfShare(float share, float topLevel) { return as_uint(f
 
 /// The cell for the level `share * topLevel`, which is in range. Bits past the cell's size are not zero.
 FERRY_FUNCTION uint cellOfShare(const FrameShape* shape, int type, int component, float share, float topLevel) {
+  if (type == CellBFloat) {
+    return floatToBFloat(share);
+  }
   if (holdsFloats(type)) {
     return type == CellHalf ? (uint)floatToHalf(share) : as_uint(share);
   }
@@ -179,6 +188,18 @@ FERRY_FUNCTION bool leadsSample(const FrameShape* shape, int component, int x, i
   return component < shape->componentCount && ((x & own.shiftX) | (y & own.shiftY)) == 0;
 }
 
+/// Stores the sample that covers a pixel inside the frame, where cells do not hold whole pixels.
+FERRY_FUNCTION void storeSample(const FrameOut* frame, int component, int x, int y, uint cell) {
+  const CellPlace place = placeOfCell(&frame->shape, component, x, y);
+  FERRY_GLOBAL uchar* at = frame->starts[component] + place.offset;
+  if (frame->shape.cellType == CellV210) {
+    // Other items write the cell's other fields. Its two top bits are zero.
+    ferry_replaceBits((FERRY_GLOBAL uint*)at, 0xC0000000U | 0x3FFU << place.lowBit, cell << place.lowBit);
+  } else {
+    storeCell(&frame->shape, at, cell);
+  }
+}
+
 /// Stores the samples that the pixel leads. A pixel outside the frame is dropped.
 FERRY_FUNCTION void storeCells(const FrameOut* frame, int x, int y, const uint* cells) {
   const FrameShape* shape = &frame->shape;
@@ -193,15 +214,7 @@ FERRY_FUNCTION void storeCells(const FrameOut* frame, int x, int y, const uint* 
   FERRY_UNROLL
   for (int component = 0; component < 4; ++component) {
     if (leadsSample(shape, component, x, y)) {
-      const CellPlace place = placeOfCell(shape, component, x, y);
-      FERRY_GLOBAL uchar* at = frame->starts[component] + place.offset;
-      if (shape->cellType == CellV210) {
-        // Other items write the cell's other fields. Its two top bits are zero.
-        ferry_replaceBits((FERRY_GLOBAL uint*)at, 0xC0000000U | 0x3FFU << place.lowBit,
-                          cells[component] << place.lowBit);
-      } else {
-        storeCell(shape, at, cells[component]);
-      }
+      storeSample(frame, component, x, y, cells[component]);
     }
   }
 }

@@ -70,6 +70,15 @@ FERRY_INLINE unsigned ferry_peers() { return 0; }
 FERRY_INLINE bool ferry_hasPeer(unsigned /*peers*/, int /*step*/) { return false; }
 FERRY_INLINE unsigned ferry_fromPeer(unsigned /*peers*/, int /*step*/, unsigned own) { return own; }
 
+/// For Ferry's own use: an address in a buffer, moved by a product. A GPU has one instruction for it, which its
+/// compiler does not find in a loop.
+FERRY_INLINE const unsigned char* ferry_advance(const unsigned char* address, int count, int bytes) {
+  return address + std::int64_t{count} * bytes;
+}
+
+/// For Ferry's own use: whether arithmetic on subnormal floats is exact and costs nothing extra.
+FERRY_INLINE bool ferry_hasFastSubnormals() { return false; }
+
 FERRY_INLINE float halfToFloat(unsigned short half) {
   const unsigned magnitude = (half & 0x7FFFU) << 13U;
   // Multiplying moves the exponent from a bias of 15 to one of 127, and normalises subnormal halves on the way.

@@ -28,6 +28,8 @@ void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src) {
   }
 }
 
+void addPeerResize(Workload& /*workload*/, const Frame& /*dst*/, const Frame& /*src*/, ResizeFilter /*filter*/) {}
+
 void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src) {
   workload.peer.name = "libyuv";
   workload.peer.calls.emplace_back([=] {

@@ -6,3 +6,7 @@ if cpp.has_header('libswscale/swscale.h')
   swscale_peer = files('swscale_peer.cpp')
   peer_links += ['-lswscale', '-lavutil']
 endif
+if cpp.has_header('zimg.h')
+  zimg_peer = files('zimg_peer.cpp')
+  peer_links += '-lzimg'
+endif

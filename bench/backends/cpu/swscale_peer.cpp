@@ -4,24 +4,11 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
-#include <array>
-
+#include "backends/plane_pointers.hpp"
 #include "peers.hpp"
 
 namespace ferry::bench {
 namespace {
-
-struct SwscalePlanes {
-  explicit SwscalePlanes(const Frame& frame) {
-    for (std::size_t plane = 0; plane < describe(frame.format()).planeCount(); ++plane) {
-      starts[plane] = frame.pitchedPlane(plane).devicePtr();
-      pitches[plane] = static_cast<int>(frame.pitchedPlane(plane).getPitch());
-    }
-  }
-
-  std::array<std::uint8_t*, kMaxPlanes> starts{};
-  std::array<int, kMaxPlanes> pitches{};
-};
 
 AVPixelFormat ffmpegFormatOf(const Frame& frame) {
   return av_get_pix_fmt(std::string(describe(frame.format()).name).c_str());
@@ -47,7 +34,7 @@ void addSwscaleConversion(Workload& workload, const Frame& dst, const Frame& src
   }
   if (context != nullptr) {
     workload.peer.name = "swscale";
-    workload.peer.calls.emplace_back([=, in = SwscalePlanes(src), out = SwscalePlanes(dst)] {
+    workload.peer.calls.emplace_back([=, in = PlanePointers(src), out = PlanePointers(dst)] {
       sws_scale(context, in.starts.data(), in.pitches.data(), 0, height, out.starts.data(), out.pitches.data());
     });
   }

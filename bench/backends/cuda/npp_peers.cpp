@@ -2,29 +2,15 @@
 
 #include <array>
 
+#include "backends/plane_pointers.hpp"
 #include "npp_context.hpp"
 
 namespace ferry::bench {
-namespace {
-
-struct Planes {
-  explicit Planes(const Frame& frame) {
-    for (std::size_t plane = 0; plane < describe(frame.format()).planeCount(); ++plane) {
-      starts[plane] = frame.pitchedPlane(plane).devicePtr();
-      pitches[plane] = static_cast<int>(frame.pitchedPlane(plane).getPitch());
-    }
-  }
-
-  std::array<Npp8u*, 3> starts{};
-  std::array<int, 3> pitches{};
-};
-
-}  // namespace
 
 void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src) {
   using enum PixelFormat;
-  const Planes to(dst);
-  const Planes from(src);
+  const PlanePointers to(dst);
+  const PlanePointers from(src);
   const NppiSize size{static_cast<int>(dst.width()), static_cast<int>(dst.height())};
   const auto is = [&](PixelFormat source, PixelFormat result) {
     return src.format() == source && dst.format() == result && size.width % 2 == 0;
@@ -36,7 +22,7 @@ void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src) {
     });
   } else if (is(RGB, I420)) {
     addNppPeer(workload, "nppiRGBToYCbCr420", [=](NppStreamContext context) {
-      Planes planes = to;
+      PlanePointers planes = to;
       return nppiRGBToYCbCr420_8u_C3P3R_Ctx(from.starts[0], from.pitches[0], planes.starts.data(),
                                             planes.pitches.data(), size, context);
     });
@@ -58,6 +44,31 @@ void addPeerConversion(Workload& workload, const Frame& dst, const Frame& src) {
                                          context);
     });
   }
+}
+
+void addPeerResize(Workload& workload, const Frame& dst, const Frame& src, ResizeFilter filter) {
+  const PixelFormatInfo& info = describe(src.format());
+  const std::size_t channels = src.spec().planeLayout(0).widthBytes / src.width();
+  const auto resizePlane =
+      std::array{nppiResize_8u_C1R_Ctx, nppiResize_8u_C3R_Ctx, nppiResize_8u_C4R_Ctx}[(channels + 1) * 2 / 5];
+  // NPP's averaging only shrinks.
+  const int mode = filter == ResizeFilter::Area && dst.width() < src.width() ? NPPI_INTER_SUPER : NPPI_INTER_LINEAR;
+  const auto sizeOf = [channels](const FrameSpec& spec, std::size_t plane) {
+    const Layout2D rows = spec.planeLayout(plane);
+    return NppiSize{static_cast<int>(rows.widthBytes / channels), static_cast<int>(rows.height)};
+  };
+  addNppPeer(
+      workload, "nppiResize",
+      [=, to = PlanePointers(dst), from = PlanePointers(src), planes = info.planeCount()](NppStreamContext context) {
+        NppStatus status = NPP_SUCCESS;
+        for (std::size_t plane = 0; plane < planes && status >= NPP_SUCCESS; ++plane) {
+          const NppiSize in = sizeOf(src.spec(), plane);
+          const NppiSize out = sizeOf(dst.spec(), plane);
+          status = resizePlane(from.starts[plane], from.pitches[plane], in, {0, 0, in.width, in.height},
+                               to.starts[plane], to.pitches[plane], out, {0, 0, out.width, out.height}, mode, context);
+        }
+        return status;
+      });
 }
 
 void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src) {

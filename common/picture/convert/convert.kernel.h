@@ -70,9 +70,10 @@ FERRY_FUNCTION void forgetLumaAround(Window* window, Block block) {
   }
 }
 
-FERRY_KERNEL void convertPair(Item item, int width, int aligned, int reading, int writing, int surfaces, int from,
-                              int to, Conversion job, FrameOut dst, SurfaceOut dstSurface, FrameIn src,
+FERRY_KERNEL void convertPair(Item item, int registers, int width, int aligned, int reading, int writing, int surfaces,
+                              int from, int to, Conversion job, FrameOut dst, SurfaceOut dstSurface, FrameIn src,
                               SurfaceIn srcSurface) {
+  (void)registers;
   const Steps steps = {width, aligned != 0, reading, writing, surfaces};
   assumeSteps(&dst.shape, &src.shape, steps);
   assumeLayout(&src.shape, from);

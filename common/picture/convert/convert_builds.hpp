@@ -25,9 +25,10 @@ static Status runVariant(Encoder& encoder, const ConversionLaunch& launch, const
                                         constant<V.surfaces>, launch.job, launch.dst, launch.dstSurface, launch.src,
                                         launch.srcSurface);
   } else {
-    return enqueue<kernels::convertPair>(encoder, range, constant<V.width>, constant<V.aligned>, constant<V.reading>,
-                                         constant<V.writing>, constant<V.surfaces>, constant<V.from>, constant<V.to>,
-                                         launch.job, launch.dst, launch.dstSurface, launch.src, launch.srcSurface);
+    return enqueue<kernels::convertPair>(encoder, range, RegisterLimit<V.registers>{}, constant<V.width>,
+                                         constant<V.aligned>, constant<V.reading>, constant<V.writing>,
+                                         constant<V.surfaces>, constant<V.from>, constant<V.to>, launch.job, launch.dst,
+                                         launch.dstSurface, launch.src, launch.srcSurface);
   }
 }
 

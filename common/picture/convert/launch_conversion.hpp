@@ -33,6 +33,8 @@ struct ConversionVariant {
   int surfaces = kernels::NoSurface;
   int from = kernels::AnyLayout;
   int to = kernels::AnyLayout;
+  /// For a pair, its RegisterLimit. Zero is none.
+  int registers = 0;
 };
 
 /// In place of a variant's `reading` or `writing`: the kernel takes it as a value.

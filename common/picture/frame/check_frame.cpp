@@ -44,11 +44,8 @@ Status checkFrame(const FrameRef& frame, std::string_view role) {
   return named(role, checkSpec(frame.spec));
 }
 
-Status checkFrames(const FrameRef& dst, const FrameRef& src) {
-  FERRY_TRY(checkFrame(dst, "the destination"));
-  FERRY_TRY(checkFrame(src, "the source"));
+Status checkPlanesAreApart(const FrameRef& dst, std::span<const Area> read) {
   const std::span written = planesOf(dst);
-  const std::span read = planesOf(src);
   for (std::size_t plane = 0; plane < written.size(); ++plane) {
     for (std::size_t other = 0; other < kMaxPlanes; ++other) {
       const bool meetsSource = other < read.size() && shareBytes(written[plane], read[other]);
@@ -59,6 +56,12 @@ Status checkFrames(const FrameRef& dst, const FrameRef& src) {
     }
   }
   return Status::OK();
+}
+
+Status checkFrames(const FrameRef& dst, const FrameRef& src) {
+  FERRY_TRY(checkFrame(dst, "the destination"));
+  FERRY_TRY(checkFrame(src, "the source"));
+  return checkPlanesAreApart(dst, planesOf(src));
 }
 
 Status checkCanBeRead(const FrameSpec& spec) {

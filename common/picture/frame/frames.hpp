@@ -28,7 +28,10 @@ Status checkPlaneCount(const FrameSpec& spec, std::size_t given);
 /// `role` is how messages refer to the frame, such as "the source".
 Status checkFrame(const FrameRef& frame, std::string_view role);
 
-/// Also refuses a destination whose planes overlap each other or the source's.
+/// Refuses a destination whose planes overlap each other or those that are read.
+Status checkPlanesAreApart(const FrameRef& dst, std::span<const Area> read = {});
+
+/// Both frames, and that their planes are apart.
 Status checkFrames(const FrameRef& dst, const FrameRef& src);
 
 /// Refuses a Bayer frame that is too small to have every colour.

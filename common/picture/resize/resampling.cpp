@@ -1,191 +1,288 @@
 #include "picture/resize/resampling.hpp"
 
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
 #include "picture/colour/colour_maths.hpp"
 #include "picture/convert/conversion.hpp"
-#include "picture/format/components.hpp"
-#include "picture/frame/scratch_frames.hpp"
+#include "picture/frame/frame_memory.hpp"
+#include "picture/resize/geometry.hpp"
 #include "picture/samples/kernel_frames.hpp"
 #include "runtime/launch/buffer_list.hpp"
+#include "runtime/seam/native_kernels.hpp"
+#include "runtime/submit/submission.hpp"
 #include "transfer/copy/table.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-kernels::Axis axisOf(std::size_t start, std::size_t fitted, std::size_t first, std::size_t size) {
-  return {static_cast<int>(start), static_cast<int>(fitted), static_cast<int>(first), static_cast<int>(size),
-          static_cast<long>((size << 32U) / fitted)};
+/// In one pass, work grows with the source along one axis times the output along the other. That is far more than
+/// either picture where one axis shrinks a lot and the other grows a lot.
+bool isLopsided(const kernels::Axis& shrinking, const kernels::Axis& other) {
+  constexpr long kRatio = 8;
+  constexpr long kSmallJob = 1L << 20;
+  return shrinking.step > kRatio * FERRY_ONE_SAMPLE &&
+         other.step<FERRY_ONE_SAMPLE / kRatio&& long{shrinking.last - shrinking.first} * (other.end - other.start)>
+             kSmallJob;
 }
 
-kernels::FrameShape shapeForResampling(const FrameSpec& src, const FrameSpec& wanted, const ResampledOutput& output) {
-  kernels::FrameShape shape = shapeForReading(src, wanted);
-  shape.keepsFloats = int{holdsFloats(describe(src.format)) && kernels::holdsFloats(output.frame.shape.cellType)};
-  // Alpha may weigh the colour of an output that has none.
-  shape.colours.weights[3] = alphaWeightsOf(describe(src.format));
-  return shape;
+/// A format that loses nothing that matters between two steps.
+FrameSpec specBetween(const SourceKind& kind, const kernels::FrameShape& source, const FrameSpec& dst) {
+  const auto isYuv = [](const FrameSpec& spec) { return describe(spec.format).model == ColourModel::YUV; };
+  FrameSpec spec = kind.spec;
+  spec.format = isYuv(kind.spec) && isYuv(dst) ? PixelFormat::I444AP16 : PixelFormat::RGBA64;
+  spec.format = kernels::holdsFloats(source.cellType) ? PixelFormat::RGBAF32 : spec.format;
+  spec.colour.alpha = alphaModeOf(kind.spec);
+  return spec;
 }
 
-kernels::float4 sharesOfColour(const FrameSpec& spec, Rgba colour) {
-  const std::span components = componentsOf(describe(spec.format));
-  const auto share = [&](std::size_t index) {
-    return index < components.size() ? static_cast<float>(shareOfColour(spec, components[index].letter, colour)) : 0.0F;
-  };
-  return {share(0), share(1), share(2), share(3)};
-}
-
-kernels::Picture pictureOf(const Cutout& cutout, const ResampledOutput& output, Fit fit, BufferListBuilder& buffers) {
-  const auto& [frame, rect] = cutout;
-  FrameSpec wanted = output.spec;
-  wanted.colour.matrix = (output.ownMatrix ? frame.spec : wanted).colour.matrix;
-  const KernelFrame source = placed(shapeForResampling(frame.spec, wanted, output), frame);
-  kernels::Picture picture{};
-  picture.shape = source.shape;
-  for (std::size_t component = 0; component < kFramePointers; ++component) {
-    const auto [buffer, offset] = buffers.add(source.planes[component].memory.address);
-    picture.buffers[component] = buffer;
-    picture.shape.components[component].topRow += offset;
+/// Leaves of an axis only the samples of the frame that it may read, and gives the axis that copies those.
+kernels::Axis cutOutRead(kernels::Axis& axis) {
+  const int first = kernels::nearestInFrame(axis, axis.first);
+  kernels::Axis copying = unscaledAxis(kernels::nearestInFrame(axis, axis.last) + 1 - first);
+  for (auto [moved, by] : {std::pair(&copying, first), std::pair(&axis, -first)}) {
+    moved->origin += by * FERRY_ONE_SAMPLE;
+    moved->first += by;
+    moved->last += by;
   }
-
-  const Rect place = placePicture(rect.width, rect.height, wanted.width, wanted.height, fit);
-  picture.across = axisOf(place.x, place.width, rect.x, rect.width);
-  picture.down = axisOf(place.y, place.height, rect.y, rect.height);
-
-  const AlphaMode from = alphaModeOf(frame.spec);
-  const AlphaMode to = alphaModeOf(wanted);
-  picture.multipliesAlpha = int{from == AlphaMode::Straight};
-  picture.dividesAlpha =
-      int{from == AlphaMode::Straight ? to != AlphaMode::Premultiplied
-                                      : from == AlphaMode::Premultiplied && to == AlphaMode::Straight};
-  if (from != AlphaMode::Independent) {
-    picture.black = sharesOfColour(wanted, {});
-  }
-  return picture;
-}
-
-kernels::Target targetOf(const ResampledOutput& output, Rgba padding) {
-  kernels::Target target = output.target;
-  target.padding = sharesOfColour(output.spec, padding);
-  if (!describe(output.spec.format).hasAlpha()) {
-    // A fourth component is padding, with all its bits set.
-    target.bias.w = std::exchange(target.gain.w, 0.0F);
-  }
-  return target;
-}
-
-bool isPlain(const kernels::Picture& picture) {
-  return picture.shape.cellType == kernels::CellByte && picture.shape.interlaced == 0 && picture.multipliesAlpha == 0;
-}
-
-/// The frame as rows on the stream's device, and demosaiced if it is Bayer.
-PotentialValue<FrameRef> sampleable(Encoder& encoder, const FrameRef& frame, ScratchFrames& scratch) {
-  const PixelFormatInfo& info = describe(frame.spec.format);
-  if (info.model != ColourModel::Bayer) {
-    return scratch.fetch(frame);
-  }
-  FrameSpec spec = frame.spec;
-  spec.format = info.bits == 8 ? PixelFormat::RGB : PixelFormat::RGB48;
-  FERRY_TRY_ASSIGN(const FrameRef demosaiced, scratch.make(spec));
-  FERRY_TRY(enqueueConversion(encoder, demosaiced, frame, kPlainConversion));
-  return demosaiced;
-}
-
-/// Whether one Picture describes them all, given where each one's first plane starts.
-bool areAlike(std::span<const Cutout> cutouts) {
-  const auto geometryOf = [](const Cutout& cutout) {
-    const auto& [frame, rect] = cutout;
-    const Address start = frame.planes[0].memory.address;
-    std::array<std::pair<std::size_t, std::size_t>, kMaxPlanes> planes{};
-    std::ranges::transform(planesOf(frame), planes.begin(), [&](const Area& plane) {
-      return std::pair(plane.memory.address.offset - start.offset, plane.layout.pitchBytes);
-    });
-    return std::tuple(frame.spec, frame.bottomUp, planes, rect.x, rect.y, rect.width, rect.height);
-  };
-  return cutouts.size() <= kMaxListedBuffers && std::ranges::all_of(cutouts, [&](const Cutout& cutout) {
-           const auto inFirstObject = [&](const Area& plane) {
-             return plane.memory.address.object == cutout.frame.planes[0].memory.address.object;
-           };
-           return geometryOf(cutout) == geometryOf(cutouts.front()) &&
-                  std::ranges::all_of(planesOf(cutout.frame), inFirstObject);
-         });
-}
-
-/// Launches as many as fit in one launch, and gives their number.
-PotentialValue<std::size_t> launchSome(Encoder& encoder, const ResampledOutput& output, std::span<const Cutout> cutouts,
-                                       const ResizeOptions& options) {
-  const bool alike = areAlike(cutouts);
-  BufferListBuilder buffers;
-  buffers.add(cutouts.front().frame.planes[0].memory.address);
-  std::vector<kernels::Picture> pictures;
-  while (pictures.size() < (alike ? 1 : cutouts.size()) &&
-         buffers.hasRoomFor(planesOf(cutouts[pictures.size()].frame).size())) {
-    pictures.push_back(pictureOf(cutouts[pictures.size()], output, options.fit, buffers));
-  }
-  const std::size_t count = alike ? cutouts.size() : pictures.size();
-  const kernels::FrameShape& dst = output.frame.shape;
-  const bool plain = std::ranges::all_of(pictures, isPlain) && dst.componentCount < 4 &&
-                     dst.cellType <= kernels::CellFloat && dst.aligned != 0;
-  const Range range(output.spec.width, divideRoundingUp<std::size_t>(output.spec.height, kernels::RowsPerItem), count);
-  ResamplingLaunch launch{
-      range.grouped({32, 4}), options.filter, plain, output.frame, targetOf(output, options.padding), buffers.list()};
-  if (alike) {
-    std::ranges::transform(cutouts, launch.buffers.begin(),
-                           [](const Cutout& cutout) { return cutout.frame.planes[0].memory.address; });
-    FERRY_TRY(resampleAlike(encoder, launch, pictures.front()));
-  } else {
-    FERRY_TRY(withTable(encoder, std::as_bytes(std::span(pictures)),
-                        [&](const Area& table) { return resampleEach(encoder, launch, table); }));
-  }
-  return count;
+  copying.size = std::exchange(axis.size, copying.size);
+  return copying;
 }
 
 }  // namespace
 
-Status checkResizeOptions(const ResizeOptions& options) {
-  if (options.filter > ResizeFilter::Area || options.fit > Fit::Letterbox) {
-    return invalid("{} and {} are not a ResizeFilter and a Fit", static_cast<int>(options.filter),
-                   static_cast<int>(options.fit));
-  }
-  return named("the padding", checkColour(options.padding));
+kernels::Pass ResamplingLaunch::pass(bool chroma) const {
+  return kernels::passOf(&dst.shape, &output, inputs.data(), picture.axes, chroma);
 }
 
-Status enqueueResampling(Encoder& encoder, ResampledOutput output, std::span<const Cutout> cutouts,
-                         const ResizeOptions& options) {
-  ScratchFrames scratch(encoder);
-  std::vector<Cutout> inReach(cutouts.begin(), cutouts.end());
-  for (std::size_t index = 0; index < cutouts.size(); ++index) {
-    // Crops of one frame usually come together, and need one copy of it.
-    const bool repeats = index > 0 && cutouts[index].frame == cutouts[index - 1].frame;
-    FERRY_TRY_ASSIGN(inReach[index].frame,
-                     repeats ? inReach[index - 1].frame : sampleable(encoder, cutouts[index].frame, scratch));
-    for (const Area& plane : planesOf(inReach[index].frame)) {
-      FERRY_TRY(encoder.noteUse(plane.memory));
+Status Resampling::add(const FrameRef& frame, const SourceKind& kind, const kernels::Axes& axes) {
+  // Crops of one frame usually come together, and need one copy of it.
+  if (lastAdded_ && lastAdded_->first == frame && lastAdded_->second == kind) {
+    return addLastOrigin(axes);
+  }
+  FERRY_TRY_ASSIGN(const FrameRef inReach, scratch_.fetch(frame));
+  lastAdded_ = {frame, kind};
+  const bool repeats = !origins_.empty() && origins_.back().kind.spec == kind.spec;
+  return add(placed(repeats ? origins_.back().frame.shape : shapeOf(frame.spec), inReach), kind, axes);
+}
+
+Status Resampling::add(const KernelFrame& frame, const SourceKind& kind, const kernels::Axes& axes) {
+  for (const Area& plane : frame.planes) {
+    FERRY_TRY(encoder_.noteUse(plane.memory));
+  }
+  origins_.push_back({frame, kind});
+  return addLastOrigin(axes);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): neither of two steps is lopsided.
+Status Resampling::addLastOrigin(const kernels::Axes& axes) {
+  if (isLopsided(axes.across, axes.down)) {
+    return addInTwoSteps(axes, &kernels::Axes::across, &kernels::Axes::down);
+  }
+  if (isLopsided(axes.down, axes.across)) {
+    return addInTwoSteps(axes, &kernels::Axes::down, &kernels::Axes::across);
+  }
+  cutouts_.push_back({origins_.size() - 1, axes});
+  return Status::OK();
+}
+
+Status Resampling::addInTwoSteps(kernels::Axes axes, kernels::Axis kernels::Axes::* shrinking,
+                                 kernels::Axis kernels::Axes::* other) {
+  const Origin origin = origins_.back();
+  kernels::Axes first = axes;
+  first.*other = cutOutRead(axes.*other);
+  axes.*shrinking = unscaledAxis((axes.*shrinking).outputPixels);
+  FrameSpec spec = specBetween(origin.kind, origin.frame.shape, output_.spec);
+  spec.width = static_cast<std::size_t>(axes.across.size);
+  spec.height = static_cast<std::size_t>(axes.down.size);
+  FERRY_TRY_ASSIGN(const FrameRef between, scratch_.make(spec));
+  Resampling shrink(encoder_, outputInto(between));
+  FERRY_TRY(shrink.add(origin.frame, origin.kind, first));
+  FERRY_TRY(shrink.enqueue());
+  return add(between, {{spec.format, 0, 0, spec.colour}, origin.kind.filter, origin.kind.padding}, axes);
+}
+
+void Resampling::planInputs(MapsFirst mapsFirst) {
+  inputs_.clear();
+  orders_.clear();
+  const SourceKind* last = nullptr;
+  for (Origin& origin : origins_) {
+    if (last == nullptr || *last != origin.kind) {
+      const auto [input, order] = planInput(origin.kind, origin.frame.shape, output_, mapsFirst);
+      inputs_.push_back(input);
+      orders_.push_back(order);
+    }
+    origin.input = inputs_.size() - 1;
+    last = &origin.kind;
+  }
+}
+
+ResamplingLaunch Resampling::plan() {
+  planInputs(MapsFirst::WhereNeeded);
+  ResamplingLaunch launch{output_.frame, output_.placing};
+  launch.blends = std::ranges::all_of(cutouts_, [&](const Cutout& cutout) {
+    return canBlend(inputs_[origins_[cutout.origin].input], cutout.axes, output_);
+  });
+  if (launch.blends && inputs_.size() > 1) {
+    planInputs(MapsFirst::Always);
+  }
+  launch.inputs = inputs_;
+  launch.listing = inputs_.size() > 1 ? kernels::ListedInputs : kernels::ListedPictures;
+  for (const Origin& origin : origins_) {
+    launch.pitchesFitInts = launch.pitchesFitInts && pitchesFitRuns(origin.frame);
+    for (const Area& plane : origin.frame.planes) {
+      launch.addressBits |= plane.memory.address.offset | plane.layout.pitchBytes;
     }
   }
-  for (std::span<const Cutout> left = inReach; !left.empty();) {
-    FERRY_TRY_ASSIGN(const std::size_t count, launchSome(encoder, output, left, options));
-    left = left.subspan(count);
-    for (kernels::ComponentShape& component : output.frame.shape.components) {
-      component.topRow += static_cast<long>(count) * output.target.pictureStrideBytes;
+  return launch;
+}
+
+std::vector<kernels::Picture> Resampling::describePictures(ResamplingLaunch& launch,
+                                                           std::span<const Cutout> cutouts) const {
+  BufferListBuilder buffers;
+  buffers.add(origins_[cutouts.front().origin].frame.planes[0].memory.address);
+  std::vector<kernels::Picture> pictures;
+  pictures.reserve(cutouts.size());
+  while (pictures.size() < cutouts.size() && buffers.hasRoomFor(kMaxPlanes)) {
+    const Cutout& cutout = cutouts[pictures.size()];
+    const Origin& origin = origins_[cutout.origin];
+    kernels::Picture& picture = pictures.emplace_back();
+    picture.axes = cutout.axes;
+    picture.input = static_cast<int>(origin.input);
+    for (std::size_t index = 0; const std::size_t own : orders_[origin.input]) {
+      const auto [buffer, offset] = buffers.add(origin.frame.planes[own].memory.address);
+      picture.buffers[index] = buffer;
+      picture.topRows[index] = origin.frame.shape.components[own].topRow + offset;
+      picture.pitches[index++] = origin.frame.shape.components[own].pitch;
+    }
+  }
+  launch.buffers = buffers.list();
+  launch.picture = pictures.front();
+  launch.count = pictures.size();
+  return pictures;
+}
+
+KernelFrame Resampling::sourceOf(const Cutout& cutout) const {
+  const Origin& origin = origins_[cutout.origin];
+  KernelFrame source{inputs_[origin.input].shape, {}};
+  for (std::size_t index = 0; const std::size_t own : orders_[origin.input]) {
+    source.shape.components[index] = origin.frame.shape.components[own];
+    source.planes[index++] = origin.frame.planes[own];
+  }
+  return source;
+}
+
+bool Resampling::areAlike() const {
+  const auto rowsOf = [&](const Cutout& cutout) {
+    const KernelFrame& frame = origins_[cutout.origin].frame;
+    std::array<std::pair<std::size_t, long>, kFramePointers> rows{};
+    for (std::size_t index = 0; index < kFramePointers; ++index) {
+      rows[index] = {frame.planes[index].memory.address.offset - frame.planes[0].memory.address.offset,
+                     frame.shape.components[index].pitch};
+    }
+    return rows;
+  };
+  const auto isLikeFirst = [&](const Cutout& cutout) {
+    const auto& planes = origins_[cutout.origin].frame.planes;
+    const auto inFirstObject = [&](const Area& plane) {
+      return plane.memory.address.object == planes[0].memory.address.object;
+    };
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): axes have no padding, and their float no NaN.
+    return std::memcmp(&cutout.axes, &cutouts_.front().axes, sizeof(cutout.axes)) == 0 &&
+           rowsOf(cutout) == rowsOf(cutouts_.front()) && std::ranges::all_of(planes, inFirstObject);
+  };
+  return inputs_.size() == 1 && cutouts_.size() <= kMaxListedBuffers &&
+         (cutouts_.size() == 1 || std::ranges::all_of(cutouts_, isLikeFirst));
+}
+
+Status Resampling::enqueueListed(ResamplingLaunch& launch, std::span<const kernels::Picture> pictures) {
+  for (const auto axis : {&kernels::Axes::across, &kernels::Axes::down}) {
+    (launch.picture.axes.*axis).step =
+        std::accumulate(pictures.begin(), pictures.end(), 0L, [&](long mean, const kernels::Picture& picture) {
+          return mean + (picture.axes.*axis).step / std::ssize(pictures);
+        });
+  }
+  const std::span ofPictures = std::as_bytes(pictures);
+  const std::span ofInputs = std::as_bytes(launch.inputs);
+  std::vector<std::byte> bytes(ofPictures.size() + ofInputs.size());
+  std::ranges::copy(ofInputs, std::ranges::copy(ofPictures, bytes.begin()).out);
+  return withTable(encoder_, bytes, [&](const Area& table) {
+    launch.pictureTable = table;
+    launch.inputTable = asRow(subRange(table.memory, ofPictures.size(), ofInputs.size(), {1}));
+    return backend::enqueueResampling(encoder_, launch);
+  });
+}
+
+Status Resampling::enqueue() {
+  ResamplingLaunch launch = plan();
+  if (areAlike()) {
+    describePictures(launch, std::span(cutouts_).first(1));
+    launch.listing = kernels::OnePicture;
+    launch.count = cutouts_.size();
+    std::ranges::transform(cutouts_, launch.buffers.begin(), [&](const Cutout& cutout) {
+      return origins_[cutout.origin].frame.planes[0].memory.address;
+    });
+    const KernelFrame source = sourceOf(cutouts_.front());
+    launch.source = launch.count == 1 ? &source : nullptr;
+    return backend::enqueueResampling(encoder_, launch);
+  }
+  for (std::span<const Cutout> left = cutouts_; !left.empty(); left = left.subspan(launch.count)) {
+    FERRY_TRY(enqueueListed(launch, describePictures(launch, left)));
+    for (kernels::ComponentShape& component : launch.dst.shape.components) {
+      component.topRow += static_cast<long>(launch.count) * launch.output.pictureStrideBytes;
     }
   }
   return Status::OK();
 }
 
-}  // namespace ferry::inline FERRY_ABI::detail
-
-namespace ferry::inline FERRY_ABI {
-
-Rect placePicture(std::size_t pictureWidth, std::size_t pictureHeight, std::size_t width, std::size_t height, Fit fit) {
-  Rect placed{0, 0, width, height};
-  if (fit == Fit::Letterbox && pictureWidth > 0 && pictureHeight > 0) {
-    const auto scaled = [](std::size_t side, std::size_t to, std::size_t from) {
-      return std::max<std::size_t>((2 * side * to + from) / (2 * from), 1);
-    };
-    placed.width = std::min(width, scaled(pictureWidth, height, pictureHeight));
-    placed.height = std::min(height, scaled(pictureHeight, width, pictureWidth));
-    placed.x = (width - placed.width) / 2;
-    placed.y = (height - placed.height) / 2;
-  }
-  return placed;
+Status Resampling::enqueueFromTable(std::size_t count, long usualStep, const FillTable& fill) {
+  ResamplingLaunch launch = plan();
+  // Whether an Area is narrow depends on the box.
+  launch.blends = launch.blends && inputs_.front().filter != kernels::ResizeArea;
+  describePictures(launch, cutouts_);
+  const std::size_t pictureBytes = count * sizeof(kernels::Picture);
+  FERRY_TRY_ASSIGN(const Scratch table,
+                   Scratch::allocate(encoder_, MemoryKind::Device, pictureBytes + sizeof(kernels::Input), "table"));
+  launch.pictureTable = asRow(subRange(table.memory(), 0, pictureBytes, {1}));
+  launch.inputTable = asRow(subRange(table.memory(), pictureBytes, sizeof(kernels::Input), {1}));
+  FERRY_TRY(fill(launch));
+  launch.count = count;
+  launch.picture.axes.across.step = launch.picture.axes.down.step = usualStep;
+  return backend::enqueueResampling(encoder_, launch);
 }
 
-}  // namespace ferry::inline FERRY_ABI
+void declareRead(Submission& submission, const FrameRef& frame, const kernels::Axes& axes) {
+  const Rect read = checksHazards() ? pixelsRead(axes) : Rect{};
+  if (read.width == 0 || read.height == 0) {
+    return;
+  }
+  // Chroma samples are whole, and a mosaic's pixel is made from its neighbours.
+  const Subsampling step = cropStepOf(frame.spec);
+  const std::size_t reach = describe(frame.spec.format).model == ColourModel::Bayer ? 1 : 0;
+  const std::size_t left = (read.x - std::min(read.x, reach)) / step.x * step.x;
+  const std::size_t top = (read.y - std::min(read.y, reach)) / step.y * step.y;
+  const std::size_t right = std::min(roundUp(read.x + read.width + reach, step.x), frame.spec.width);
+  const std::size_t bottom = std::min(roundUp(read.y + read.height + reach, step.y), frame.spec.height);
+  submission.reads(planesOf(cropFrame(frame, {left, top, right - left, bottom - top})));
+}
+
+Status resampleInto(Encoder& encoder, const FrameRef& dst, const std::function<Status(Resampling&)>& add) {
+  const auto into = [&](const FrameRef& frame) {
+    Resampling resampling(encoder, outputInto(frame));
+    FERRY_TRY(add(resampling));
+    return resampling.enqueue();
+  };
+  ScratchFrames scratch(encoder);
+  if (!hasInterlacedChroma(dst.spec)) {
+    return scratch.writeTo(dst, into);
+  }
+  // Only a conversion makes each field's chroma. Through 16 bits nothing is rounded twice.
+  FrameSpec deep = dst.spec;
+  deep.format = describe(dst.spec.format).hasAlpha() ? PixelFormat::I444AP16 : PixelFormat::I444P16;
+  FERRY_TRY_ASSIGN(const FrameRef between, scratch.make(deep));
+  FERRY_TRY(into(between));
+  return enqueueConversion(encoder, dst, between, {});
+}
+
+}  // namespace ferry::inline FERRY_ABI::detail

@@ -12,6 +12,7 @@ namespace ferry::inline FERRY_ABI::detail {
 
 class Encoder;
 struct ConversionLaunch;
+struct ResamplingLaunch;
 struct Schedule;
 struct RasterMemory;
 enum class Binding : bool;
@@ -24,6 +25,10 @@ namespace ferry::inline FERRY_ABI::backend {
 
 /// Whether it has done the conversion: usually not.
 PotentialValue<bool> convertNatively(detail::Encoder& encoder, const detail::ConversionLaunch& launch);
+
+// Resampling. A backend without its own links picture/resize/gpu.
+
+Status enqueueResampling(detail::Encoder& encoder, detail::ResamplingLaunch& launch);
 
 // Raster: what runs the steps of a Schedule, apart from plain copies. A backend without its own links
 // transfer/raster/gpu.

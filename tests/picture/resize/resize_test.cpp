@@ -1,215 +1,144 @@
-#include <algorithm>
-#include <cmath>
 #include <limits>
 
-#include "support/frames.hpp"
-#include "support/half.hpp"
+#include "base/hash.hpp"
+#include "picture/resize/resizing.hpp"
 
 namespace ferry::test {
 namespace {
 
 using enum PixelFormat;
-using Weights = std::vector<std::pair<std::size_t, double>>;
 
-/// The source pixels that make one output pixel along an axis.
-Weights weightsOf(std::size_t index, std::size_t from, std::size_t to, ResizeFilter filter) {
-  const double ratio = static_cast<double>(from) / static_cast<double>(to);
-  const double start = static_cast<double>(index) * ratio;
-  const double centre = std::clamp(start + ratio / 2 - 0.5, 0.0, static_cast<double>(from - 1));
-  Weights weights;
-  for (std::size_t pixel = 0; pixel < from; ++pixel) {
-    const auto at = static_cast<double>(pixel);
-    const double weight = filter == ResizeFilter::Area ? (std::min(start + ratio, at + 1) - std::max(start, at)) / ratio
-                                                       : 1 - std::abs(at - centre);
-    if (weight > 0) {
-      weights.emplace_back(pixel, weight);
-    }
+/// Of results that have been checked. It says only that every backend gives the same bytes.
+class ResultHash {
+ public:
+  void add(const Picture& picture) {
+    hash_ = detail::stableHash({reinterpret_cast<const char*>(picture.bytes.data()), picture.bytes.size()}, hash_);
   }
-  return weights;
+  std::uint64_t value() const { return hash_; }
+
+ private:
+  std::uint64_t hash_ = 0;
+};
+
+FrameSpec randomSpec(Random& random, PixelFormat format, std::size_t least, std::size_t most) {
+  return {format, random.between(least, most), random.between(least, most), randomTags(random)};
 }
 
-/// `prepare` is applied to each source colour, and to the padding, before they are weighed.
-template <typename Prepare>
-std::vector<Pixel> resampled(const Picture& source, Rect crop, std::size_t width, std::size_t height,
-                             const ResizeOptions& options, const Prepare& prepare) {
-  const Rect placed = placePicture(crop.width, crop.height, width, height, options.fit);
-  const auto [red, green, blue, alpha] = options.padding;
-  std::vector<Pixel> colours(width * height, prepare(Pixel{red, green, blue, alpha}, true));
-  for (std::size_t index = 0; index < placed.width * placed.height; ++index) {
-    const std::size_t x = index % placed.width;
-    const std::size_t y = index / placed.width;
-    Pixel& sum = colours[(placed.y + y) * width + placed.x + x] = {};
-    for (const auto& [row, down] : weightsOf(y, crop.height, placed.height, options.filter)) {
-      for (const auto& [column, across] : weightsOf(x, crop.width, placed.width, options.filter)) {
-        const Pixel colour = prepare(source.colourAt(crop.x + column, crop.y + row), false);
-        std::ranges::transform(sum, colour, sum.begin(),
-                               [weight = across * down](double a, double b) { return a + b * weight; });
+TEST_CASE("every format is resized from and into, with each filter, in any storage") {
+  constexpr std::array<std::uint64_t, kFilters.size()> kHashes{0xAFE05DB8FC7895ED, 0xA356F7E3A12ABF43,
+                                                               0xB2B30679C789E955, 0x8AE7ECE082E6A2B1,
+                                                               0xA3D0D08CC2E9D279, 0x0D1C5F36DDCC490B};
+  const std::vector<PixelFormat> outputs = outputFormats();
+  for (const ResizeFilter filter : kFilters) {
+    Random random(102 + static_cast<std::uint64_t>(filter));
+    ResultHash hash;
+    const auto check = [&](PixelFormat from, PixelFormat to) {
+      const Picture source = randomPicture(randomSpec(random, from, 2, 30), random);
+      const FrameSpec spec = randomSpec(random, to, 1, 24);
+      const ResizeOptions options = randomOptions(random, filter, source.spec, spec.width, spec.height);
+      // Its own numbers, since devices differ in the storages that they have.
+      Random places(random.next());
+      const PlacedFrame src(source.spec, kStorages, places);
+      PlacedFrame dst(spec, places.between(0, 2) == 0 ? kStorages : std::span(kStorages).subspan(3, 1), places);
+      REQUIRE_OK(memcpyBlocking(src.frame(), upload(source)));
+      REQUIRE_OK(resize(dst.frame(), src.frame(), Stream::getDefault(), options));
+      const Picture result = download(dst.frame());
+      requireResized(result, source, options);
+      dst.requireGuardsIntact();
+      hash.add(result);
+    };
+    // Each is read and written at least once.
+    const std::size_t turn = random.between(1, outputs.size() - 1);
+    for (std::size_t index = 0; const PixelFormatInfo& from : pixelFormats()) {
+      check(from.format, outputs[(index++ + turn) % outputs.size()]);
+    }
+    CHECK(hash.value() == kHashes.at(static_cast<std::size_t>(filter)));
+  }
+}
+
+TEST_CASE("the common pairs are resized over several tiles, larger and smaller") {
+  Random random(104);
+  ResultHash hash;
+  using Pair = std::pair<PixelFormat, PixelFormat>;
+  for (const auto& [from, to] : std::to_array<Pair>({{I420, I420},
+                                                     {NV12, NV12},
+                                                     {P010, NV12},
+                                                     {YUY2, I420},
+                                                     {Gray8, Gray8},
+                                                     {RGB, BGR},
+                                                     {RGBA, ARGB},
+                                                     {NV12, RGBA},
+                                                     {P010, RGB48},
+                                                     {BGRA, NV12},
+                                                     {RGBF16, RGB},
+                                                     {RGBF32, RGBF32}})) {
+    for (const ResizeFilter filter : kFilters) {
+      const FrameSpec large{from, 2 * random.between(200, 230), 2 * random.between(5, 8), randomTags(random)};
+      const std::size_t way = random.between(0, 2);
+      const Picture source = randomPicture(way == 0 ? FrameSpec{from, 150, 7, large.colour} : large, random);
+      const FrameSpec spec{to, std::array<std::size_t, 3>{401, large.width / 2, 133}.at(way),
+                           std::array<std::size_t, 3>{13, large.height / 2, 9}.at(way), large.colour};
+      const Picture result = resized(source, spec, {filter});
+      requireResized(result, source, {filter});
+      hash.add(result);
+    }
+  }
+  CHECK(hash.value() == 0x1FE0B6C442CF8D20);
+}
+
+TEST_CASE("alpha in each mode is resized into each") {
+  Random random(105);
+  ResultHash hash;
+  constexpr std::array kModes{AlphaMode::Independent, AlphaMode::Straight, AlphaMode::Premultiplied};
+  using Pair = std::pair<PixelFormat, PixelFormat>;
+  for (const auto& [from, to] :
+       std::to_array<Pair>({{RGBA, BGRA}, {RGBA64, RGB0}, {RGBAF32, RGBAF32}, {BGRA, I420A}, {I420A, RGBA}})) {
+    for (std::size_t modes = 0; modes < 9; ++modes) {
+      INFO("modes ", modes / 3, " and ", modes % 3);
+      const Picture source = randomPicture({from, 19, 14, {.alpha = kModes.at(modes / 3)}}, random);
+      const FrameSpec spec{to, random.between(4, 30), random.between(4, 20), {.alpha = kModes.at(modes % 3)}};
+      for (const ResizeFilter filter : {ResizeFilter::Bilinear, ResizeFilter::Bicubic}) {
+        const ResizeOptions options = randomOptions(random, filter, source.spec, spec.width, spec.height);
+        const Picture result = resized(source, spec, options);
+        requireResized(result, source, options);
+        hash.add(result);
       }
     }
   }
-  return colours;
+  CHECK(hash.value() == 0x6B6EC5E0E663EC2A);
 }
 
-Pixel clamped(Pixel colour) {
-  std::ranges::transform(colour, colour.begin(), [](double value) { return std::clamp(value, 0.0, 1.0); });
-  return colour;
-}
-
-ResizeOptions randomOptions(Random& random) {
-  return {
-      static_cast<ResizeFilter>(random.between(0, 1)), static_cast<Fit>(random.between(0, 1)), {0.5F, 0.25F, 1, 0.75F}};
-}
-
-double valueOf(std::uint8_t element) { return element; }
-double valueOf(Half element) { return halfValue(element.bits); }
-double valueOf(float element) { return element; }
-
-template <typename T>
-void requireTensor(std::span<const T> actual, const Picture& source, Rect crop, const TensorSpec& spec) {
-  INFO(describe(source.spec.format).name, " into ", sizeof(T), "-byte elements");
-  const auto inTensorOrder = [&](Pixel colour, bool isPadding) {
-    if (spec.channels == TensorChannels::Gray) {
-      colour[0] = lumaOf(colour, isPadding ? ColourMatrix::BT709 : source.spec.colour.matrix);
-    } else if (spec.channels == TensorChannels::BGR || spec.channels == TensorChannels::BGRA) {
-      std::swap(colour[0], colour[2]);
+TEST_CASE("any ratio works, and may differ between the axes") {
+  Random random(106);
+  ResultHash hash;
+  using Sizes = std::array<std::size_t, 4>;
+  for (const auto& [fromWidth, fromHeight, width, height] :
+       std::to_array<Sizes>({{1300, 110, 1, 1}, {700, 230, 3, 5}, {2, 2, 500, 110}, {1, 1, 9, 9}, {3, 400, 70, 2}})) {
+    for (const ResizeFilter filter : {ResizeFilter::Bilinear, ResizeFilter::Area, ResizeFilter::Lanczos}) {
+      const PixelFormat format = std::array{NV12, RGB, X2RGB10}.at(random.between(0, 2));
+      const Picture source = randomPicture({format, fromWidth, fromHeight}, random);
+      const Picture result = resized(source, {format, width, height}, {filter});
+      requireResized(result, source, {filter}, height > 100 ? 3 : 1);
+      hash.add(result);
     }
-    return clamped(colour);
-  };
-  const std::vector<Pixel> colours = resampled(source, crop, spec.width, spec.height, spec.resize, inTensorOrder);
-  // A Bayer frame is demosaiced to 8 bits first.
-  const double levels = isBayer(source.spec.format) ? 0.501 : 0.001;
-  for (std::size_t index = 0; index < actual.size(); ++index) {
-    const bool planar = spec.layout == TensorLayout::NCHW;
-    const std::size_t channel = planar ? index / colours.size() : index % spec.channelCount();
-    const double value = 255 * colours[planar ? index % colours.size() : index / spec.channelCount()][channel];
-    const double gain = spec.scale / spec.deviation[channel];
-    double expected = value * gain - double{spec.mean[channel] / spec.deviation[channel]};
-    expected = sizeof(T) == 1 ? std::clamp(expected, 0.0, 255.0) : expected;
-    const double rounding = std::array{0.5, std::abs(expected) / 2048, 0.0}[sizeof(T) / 2];
-    const bool close = std::abs(valueOf(actual[index]) - expected) <= levels * gain + rounding;
-    if (!close) {
-      FAIL("element ", index, " is ", valueOf(actual[index]), ", not ", expected);
+  }
+  CHECK(hash.value() == 0x5A464CC2AEEA1DDB);
+}
+
+TEST_CASE("a long row becomes a long column without the square of their lengths") {
+  constexpr std::size_t kLong = 60'000;
+  const auto ramp = [](std::size_t /*component*/, std::size_t x, std::size_t y) { return double((x + y) / 250); };
+  for (const bool wide : {true, false}) {
+    const Picture source = pictureOf({Gray8, wide ? kLong : 1, wide ? 1 : kLong}, ramp);
+    const Picture result = resized(source, {Gray8, wide ? 4 : kLong, wide ? kLong : 4}, {ResizeFilter::Area});
+    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+      const double level = wide ? result.level(0, quarter, kLong - 1) : result.level(0, kLong - 1, quarter);
+      CHECK(std::abs(level - (29.5 + 60 * double(quarter))) <= 0.5);
     }
   }
 }
 
-template <typename T>
-void checkBatch(Random& random, std::span<const PixelFormat> formats, std::span<const Storage> storages,
-                TensorChannels channels) {
-  TensorSpec spec{random.between(1, 24), random.between(1, 24), static_cast<TensorLayout>(random.between(0, 1)),
-                  channels, randomOptions(random)};
-  spec.scale = sizeof(T) == 1 ? 0.3F : 1 / 255.0F;
-  spec.mean = {0.485F, 0.456F, 0.406F, 0.5F};
-  spec.deviation = {0.229F, 0.224F, 0.225F, 2};
-
-  std::vector<Picture> pictures;
-  std::deque<PlacedFrame> frames;
-  std::vector<TensorInput> inputs;
-  std::vector<Rect> crops;
-  for (const PixelFormat format : formats) {
-    const FrameSpec frameSpec{
-        format, random.between(2, 40), random.between(2, 40), {static_cast<ColourMatrix>(random.between(0, 2))}};
-    const Frame frame = frames.emplace_back(frameSpec, storages, random).frame();
-    REQUIRE_OK(memcpyBlocking(frame, upload(pictures.emplace_back(randomPicture(frameSpec, random)))));
-    const Rect part = placeRandomly(random, frame.width() / 2, frame.height() - 1, frame.width(), frame.height());
-    inputs.emplace_back(frame, random.between(0, 1) == 0 ? std::optional(part) : std::nullopt);
-    crops.push_back(inputs.back().crop.value_or(Rect{0, 0, frame.width(), frame.height()}));
-  }
-
-  const std::size_t count = spec.elementsPerPicture();
-  const auto tensor = take(uniqueBuffer<T>(count * inputs.size() + 2, "tensor"));
-  REQUIRE_OK(memsetBlocking(tensor, 0xEE));
-  REQUIRE_OK(toTensor(tensor->createSubBuffer(1), inputs, spec, Stream::getDefault()));
-  const std::vector<T> actual = download(tensor);
-  for (std::size_t index = 0; index < inputs.size(); ++index) {
-    requireTensor(std::span(actual).subspan(1 + index * count, count), pictures[index], crops[index], spec);
-  }
-  REQUIRE_BYTES(download(tensor->createSubBuffer(0, 1), sizeof(T)), Bytes(sizeof(T), 0xEE));
-  REQUIRE_BYTES(download(tensor->createSubBuffer(actual.size() - 1), sizeof(T)), Bytes(sizeof(T), 0xEE));
-}
-
-TEST_CASE("frames of any size, format and storage become one batch, in every layout and type") {
-  Random random(100);
-  std::vector<PixelFormat> all = outputFormats();
-  all.insert(all.end(), {BayerRGGB, BayerGBRG, BayerGRBG12});
-  const std::array bytesOnly{NV12, YUY2, BGR, GBRP, Gray8};
-  for (int round = 0; round < 20; ++round) {
-    const auto channels = static_cast<TensorChannels>(round % 5);
-    const std::span<const PixelFormat> formats = round % 2 == 0 ? std::span<const PixelFormat>(all) : bytesOnly;
-    checkBatch<std::uint8_t>(random, formats, kStorages, channels);
-    checkBatch<Half>(random, formats, kStorages, channels);
-    checkBatch<float>(random, formats, kStorages, channels);
-  }
-}
-
-TEST_CASE("a batch may have more planes than a kernel has parameters") {
-  Random random(101);
-  checkBatch<float>(random, std::vector(70, I420), std::array{Storage::Buffer}, TensorChannels::RGB);
-}
-
-TEST_CASE("frames that are alike become a batch without any allocation") {
-  Random random(103);
-  const TensorSpec spec{.width = 16, .height = 16, .resize = {.fit = Fit::Letterbox}};
-  std::vector<Picture> pictures;
-  std::vector<UniqueFrame> frames(5);
-  for (UniqueFrame& frame : frames) {
-    frame = upload(pictures.emplace_back(randomPicture({NV12, 37, 21}, random)));
-  }
-  const auto tensor = take(uniqueBuffer<float>(frames.size() * spec.elementsPerPicture(), "tensor"));
-  REQUIRE_OK(MemoryPool::ofDevice().trim());
-  REQUIRE_OK(toTensor(tensor, {frames.begin(), frames.end()}, spec, Stream::getDefault()));
-  CHECK(take(MemoryPool::ofDevice().statistics()).cachedBytes == 0);
-  const std::vector<float> actual = download(tensor);
-  for (std::size_t index = 0; index < frames.size(); ++index) {
-    requireTensor(std::span(actual).subspan(index * spec.elementsPerPicture(), spec.elementsPerPicture()),
-                  pictures[index], {0, 0, 37, 21}, spec);
-  }
-}
-
-TEST_CASE("bilinear resizing takes pixels as squares, not as points at the corners") {
-  // Worked out from the formula of align_corners=False.
-  const Bytes row{0, 100, 200, 40};
-  const auto resized = [&](std::size_t width) {
-    const auto tensor = take(uniqueBuffer<std::uint8_t>(width, "tensor"));
-    REQUIRE_OK(toTensor(tensor, {take(ConstFrame::wrap({Gray8, 4, 1}, row))},
-                        {.width = width, .height = 1, .channels = TensorChannels::Gray}, Stream::getDefault()));
-    return download(tensor);
-  };
-  REQUIRE_BYTES(resized(8), Bytes{0, 25, 75, 125, 175, 160, 80, 40});
-  REQUIRE_BYTES(resized(3), Bytes{17, 150, 67});
-}
-
-TEST_CASE("floats to floats are never clamped, and floats to levels are") {
-  using Limits = std::numeric_limits<float>;
-  const Stream stream = Stream::getDefault();
-  const auto resized = [&](const std::vector<float>& row, std::size_t width, ResizeFilter filter) {
-    std::vector<float> result(width);
-    REQUIRE_OK(resize(take(Frame::wrap({GrayF32, width, 1}, result)),
-                      take(ConstFrame::wrap({GrayF32, row.size(), 1}, row)), stream, {filter}));
-    REQUIRE_OK(stream.synchronize());
-    return result;
-  };
-  const std::vector<float> depths{100, -5, 0.123456789F, Limits::infinity(), Limits::max(), 7};
-  for (const ResizeFilter filter : {ResizeFilter::Bilinear, ResizeFilter::Area}) {
-    CHECK(resized(depths, depths.size(), filter) == depths);
-    CHECK(resized({100, 300, -5, -7}, 2, filter) == std::vector<float>{200, -6});
-  }
-
-  const float far = Limits::infinity();
-  CHECK(resized({1, far, 3}, 6, ResizeFilter::Bilinear) == std::vector<float>{1, far, far, far, far, 3});
-
-  const std::vector<float> beyond{2, -1};
-  const ConstFrame src = take(ConstFrame::wrap({GrayF32, 2, 1}, beyond));
-  const auto floats = take(uniqueBuffer<float>(6, "floats"));
-  REQUIRE_OK(toTensor(floats, {src}, {2, 1}, stream));
-  CHECK(download(floats) == std::vector<float>{510, -255, 510, -255, 510, -255});
-  const auto level = take(uniqueBuffer<std::uint8_t>(1, "level"));
-  REQUIRE_OK(
-      toTensor(level, {src}, {.width = 1, .height = 1, .channels = TensorChannels::Gray, .scale = 0.8F}, stream));
-  REQUIRE_BYTES(download(level), Bytes{102});
-}
-
-TEST_CASE("a letterbox keeps the aspect ratio, in the middle") {
+TEST_CASE("a letterbox keeps the aspect ratio, in the middle or the top left") {
   const auto place = [](std::size_t width, std::size_t height, Fit fit = Fit::Letterbox) {
     const Rect rect = placePicture(width, height, 640, 640, fit);
     return std::array{rect.x, rect.y, rect.width, rect.height};
@@ -218,64 +147,44 @@ TEST_CASE("a letterbox keeps the aspect ratio, in the middle") {
   CHECK(place(1920, 1080) == Place{0, 140, 640, 360});
   CHECK(place(100, 300) == Place{213, 0, 213, 640});
   CHECK(place(5000, 1) == Place{0, 319, 640, 1});
+  CHECK(place(1920, 1080, Fit::LetterboxTopLeft) == Place{0, 0, 640, 360});
   CHECK(place(1920, 1080, Fit::Stretch) == Place{0, 0, 640, 640});
+  CHECK(place(1920, 1080, Fit::Cover) == Place{0, 0, 640, 640});
 }
 
-TEST_CASE("a frame is resized into any format and storage") {
-  Random random(102);
-  for (const PixelFormat to : outputFormats()) {
-    for (const std::span<const Storage> storages :
-         {std::span<const Storage>(kStorages), std::span(kStorages).subspan(3, 1)}) {
-      INFO(describe(to).name);
-      // Sources that stay in the destination's gamut, so that it does not matter where clamping happens.
-      const Picture source =
-          randomPicture({random.between(0, 1) == 0 ? to : BGRA, random.between(1, 30), random.between(1, 30)}, random);
-      const ResizeOptions options = randomOptions(random);
-      PlacedFrame dst({to, random.between(1, 30), random.between(1, 30)}, storages, random);
-      REQUIRE_OK(resize(dst.frame(), upload(source), Stream::getDefault(), options));
-      const Rect whole{0, 0, source.spec.width, source.spec.height};
-      const auto asItIs = [](const Pixel& colour, bool /*isPadding*/) { return colour; };
-      // The tolerance is for rounding to 16 bits, and then to the destination's.
-      requireColours(download(dst.frame()),
-                     resampled(source, whole, dst.frame().width(), dst.frame().height(), options, asItIs),
-                     0.51 + 0.54 * std::ldexp(1, std::min(describe(to).bits, 16) - 16), ColourMatrix::BT709);
-      dst.requireGuardsIntact();
-    }
-  }
+TEST_CASE("the caller may name the place, and the rest is padding") {
+  const Picture white = pictureOf({Gray8, 1280, 853}, [](auto...) { return 255; });
+  const Picture result = resized(white, {Gray8, 640, 640}, {.place = Rect{0, 107, 640, 426}});
+  CHECK(std::array{result.level(0, 0, 106), result.level(0, 0, 107), result.level(0, 639, 532),
+                   result.level(0, 639, 533)} == std::array<double, 4>{0, 255, 255, 0});
 }
 
-TEST_CASE("straight alpha weighs the colour, and independent alpha does not") {
-  const Bytes whiteAndNothing{255, 255, 255, 255, 0, 0, 0, 0};
-  const auto merged = [&](AlphaMode from, AlphaMode to) {
-    const UniqueFrame dst = take(uniqueFrame({RGBA, 1, 1, {.alpha = to}}, "merged"));
-    REQUIRE_OK(
-        resize(dst, take(ConstFrame::wrap({RGBA, 2, 1, {.alpha = from}}, whiteAndNothing)), Stream::getDefault()));
-    return download(dst).bytes;
+TEST_CASE("points and boxes map between the source and the output") {
+  const auto near = [](RectF actual, RectF expected) {
+    return std::max({std::abs(actual.x - expected.x), std::abs(actual.y - expected.y),
+                     std::abs(actual.width - expected.width), std::abs(actual.height - expected.height)}) < 1e-3F;
   };
-  using enum AlphaMode;
-  REQUIRE_BYTES(merged(Independent, Independent), Bytes{128, 128, 128, 128});
-  REQUIRE_BYTES(merged(Straight, Straight), Bytes{255, 255, 255, 128});
-  REQUIRE_BYTES(merged(Straight, Premultiplied), Bytes{128, 128, 128, 128});
-  REQUIRE_BYTES(merged(Premultiplied, Straight), Bytes{255, 255, 255, 128});
+  const auto mapping = [](const ResizeOptions& options) { return take(mapPicture(1920, 1080, 640, 640, options)); };
+  CHECK(near(mapping({.fit = Fit::Letterbox}).boxInSource({10, 150, 100, 50}), {30, 30, 300, 150}));
+  CHECK(near(mapping({.fit = Fit::Letterbox}).boxInOutput({0, 0, 1920, 1080}), {0, 140, 640, 360}));
+  CHECK(near(mapping({.fit = Fit::Cover}).boxInSource({0, 0, 640, 640}), {420, 0, 1080, 1080}));
+  const ResizeOptions both{.crop = RectF{-10.5F, 20, 100, 50}, .place = Rect{40, 8, 200, 400}};
+  CHECK(near(mapping(both).boxInSource({40, 8, 200, 400}), *both.crop));
+  CHECK_REFUSED(mapPicture(0, 1080, 640, 640, {}), "mapPicture", "0x1080");
+  CHECK_REFUSED(mapPicture(8, 8, 4, 4, {.place = Rect{1, 0, 4, 4}}), "mapPicture", "place");
 }
 
-TEST_CASE("a bad batch is refused with its cause") {
-  const Stream stream = Stream::getDefault();
-  const UniqueFrame frame = take(uniqueFrame({NV12, 8, 4}, "camera"));
-  const auto tensor = take(uniqueBuffer<float>(2 * 3 * 4 * 4, "batch"));
-  std::vector<float> host(96);
-  const TensorSpec spec{4, 4};
-  CHECK_REFUSED(toTensor(tensor, {frame, frame, frame}, spec, stream), "toTensor", "'batch' has 96",
-                "3 pictures of 4x4x3");
-  CHECK_REFUSED(toTensor(tensor, {frame, {frame, Rect{7, 0, 2, 2}}}, spec, stream), "input 1", "2x2 at (7, 0)",
-                "'camera'");
-  CHECK_REFUSED(toTensor(tensor, {Frame()}, spec, stream), "input 0", "never allocated");
-  CHECK_REFUSED(toTensor(tensor, {take(Frame::wrap({GrayF32, 2, 2}, tensor))}, spec, stream), "overlap");
-  CHECK_REFUSED(toTensor(host, {frame}, spec, stream), "not a Buffer");
-  CHECK_REFUSED(toTensor(tensor, {frame}, {.width = 4, .height = 4, .deviation = {1, 0, 1}}, stream), "channel 1",
-                "deviation 0");
-  CHECK_REFUSED(resize(frame->crop({0, 0, 2, 2}), frame->crop({4, 0, 0, 0}), stream), "resize", "empty");
-  REQUIRE_OK(toTensor(tensor, {}, spec, stream));
+TEST_CASE("a bad crop, place or filter is refused with its cause") {
+  const UniqueFrame src = take(uniqueFrame({NV12, 8, 4}, "camera"));
+  const UniqueFrame dst = take(uniqueFrame({RGB, 6, 6}, "small"));
+  const auto resizeWith = [&](const ResizeOptions& options) { return resize(dst, src, Stream::getDefault(), options); };
+  CHECK_REFUSED(resizeWith({.crop = RectF{0, 0, -1, 2}}), "resize", "-1x2 at (0, 0)", "empty");
+  CHECK_REFUSED(resizeWith({.crop = RectF{std::numeric_limits<float>::quiet_NaN(), 0, 1, 2}}), "nan");
+  CHECK_REFUSED(resizeWith({.crop = RectF{0, 0, 1, 70'000}}), "65536 pixels past", "8x4");
+  CHECK_REFUSED(resizeWith({.place = Rect{std::size_t{0} - 1, 0, 2, 2}}), "2x2 at (-1, 0)", "6x6");
+  CHECK_REFUSED(resizeWith({.place = Rect{0, 0, 0, 2}}), "place", "empty");
+  CHECK_REFUSED(resizeWith({static_cast<ResizeFilter>(6)}), "6", "ResizeFilter");
+  CHECK_REFUSED(resize(src->crop({0, 0, 2, 2}), src->crop({4, 0, 0, 0}), Stream::getDefault()), "resize", "empty");
 }
 
 }  // namespace

@@ -58,6 +58,15 @@ std::vector<Racer> racers(const Forms& constant, const Forms& planned) {
       {"convert", [](F dst, F src, Stream stream) { return convert(dst.field, src.field, stream); }},
       {"resize", [](F dst, F src, Stream stream) { return resize(dst.gray.crop({0, 0, 9, 9}), src.rgba, stream); }},
       {"toTensor", [=](F dst, F src, Stream stream) { return toTensor(dst.bytes, {src.rgba}, tensor, stream); }},
+      {"boxesToTensor",
+       [=, &constant](F dst, F src, Stream stream) {
+         return boxesToTensor(dst.bytes, src.rgba, {constant.bytes.borrow().as<const float>(), 1}, tensor, stream);
+       }},
+      {"boxesToTensor",
+       [=, &constant](F dst, F src, Stream stream) {
+         return boxesToTensor(dst.bytes, constant.rgba, {src.bytes.borrow().as<const float>(), 1}, tensor, stream);
+       }},
+      {"fromTensor", [=](F dst, F src, Stream stream) { return fromTensor(dst.gray, src.bytes, tensor, stream); }},
       {"flip",
        [](F dst, F src, Stream stream) { return flip<int>(dst.rows, src.rows, Direction::Horizontal).run(stream); }},
       {"flip",

@@ -62,6 +62,15 @@ FERRY_DEVICE FERRY_INLINE unsigned ferry_fromPeer(unsigned peers, int step, unsi
   return __shfl_sync(peers, own, static_cast<int>(ferry_laneAt(step)));
 }
 
+FERRY_DEVICE FERRY_INLINE const unsigned char* ferry_advance(const unsigned char* address, int count, int bytes) {
+  const unsigned char* moved;
+  asm("mad.wide.s32 %0, %2, %3, %1;" : "=l"(moved) : "l"(address), "r"(count), "r"(bytes));
+  __builtin_assume(__isGlobal(moved));
+  return moved;
+}
+
+FERRY_DEVICE FERRY_INLINE bool ferry_hasFastSubnormals() { return true; }
+
 FERRY_DEVICE FERRY_INLINE void groupBarrier() { __syncthreads(); }
 FERRY_DEVICE FERRY_INLINE unsigned groupIndex() { return blockIdx.x; }
 FERRY_DEVICE FERRY_INLINE unsigned indexInGroup() { return threadIdx.x; }

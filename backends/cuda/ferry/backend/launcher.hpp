@@ -19,7 +19,7 @@ __device__ FERRY_INLINE void waitForPreviousKernel() {
 }
 
 template <typename Pack>
-__global__ void entry(const GridWindow window, const __grid_constant__ Pack pack) {
+__device__ FERRY_INLINE void runItem(const GridWindow& window, const Pack& pack) {
   waitForPreviousKernel();
   const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned y = window.firstY + blockIdx.y * blockDim.y + threadIdx.y;
@@ -29,9 +29,25 @@ __global__ void entry(const GridWindow window, const __grid_constant__ Pack pack
 }
 
 template <typename Pack>
+__global__ void entry(const GridWindow window, const __grid_constant__ Pack pack) {
+  runItem(window, pack);
+}
+
+template <typename Pack, int Registers>
+__global__ void __maxnreg__(Registers) entryWithin(const GridWindow window, const __grid_constant__ Pack pack) {
+  runItem(window, pack);
+}
+
+/// `Registers` is zero for no limit.
+template <typename Pack, int Registers>
 cudaError_t findEntryPoint(EntryPoint& found) {
   constexpr int kHopper = 90;
-  const auto* const symbol = reinterpret_cast<const void*>(entry<Pack>);
+  const void* symbol = nullptr;
+  if constexpr (Registers > 0) {
+    symbol = reinterpret_cast<const void*>(entryWithin<Pack, Registers>);
+  } else {
+    symbol = reinterpret_cast<const void*>(entry<Pack>);
+  }
   cudaFuncAttributes attributes{};
   cudaError_t result = cudaFuncGetAttributes(&attributes, symbol);
   if (result == cudaSuccess) {
@@ -53,7 +69,8 @@ Status withPack(std::span<const detail::Argument> arguments, const std::function
 template <auto Function, typename... Types>
 const KernelCode& codeOf() {
   using Pack = detail::ArgumentPack<Function, Types...>;
-  static const KernelCode kCode{&findEntryPoint<Pack>, &withPack<Pack>};
+  constexpr int kRegisters = detail::registerLimitOf(detail::parametersOf<Types...>());
+  static const KernelCode kCode{&findEntryPoint<Pack, kRegisters>, &withPack<Pack>};
   return kCode;
 }
 
