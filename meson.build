@@ -43,7 +43,13 @@ native_conversions = files('common/runtime/seam/absent/no_native_conversions.cpp
 raster_executor = files('common/transfer/raster/gpu/executor.cpp', 'common/transfer/raster/gpu/recipes.cpp', 'common/transfer/raster/gpu/tile_recipe.cpp')
 raster_kernels = files('common/transfer/raster/gpu/raster_kernels.cpp')
 resampling_executor = files('common/picture/resize/gpu/launch_planes.cpp', 'common/picture/resize/gpu/launch_resampling.cpp', 'common/picture/resize/gpu/tiling.cpp')
-resampling_kernels = files('common/picture/resize/gpu/blending_builds.cpp', 'common/picture/resize/gpu/filtering_builds.cpp', 'common/picture/resize/gpu/plane_builds.cpp')
+picture_kernels = files(
+  'common/picture/overlay/gpu/launch_overlays.cpp',
+  'common/picture/resize/gpu/blending_builds.cpp',
+  'common/picture/resize/gpu/filtering_builds.cpp',
+  'common/picture/resize/gpu/plane_builds.cpp',
+  'common/picture/warp/gpu/launch_warp.cpp',
+)
 kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array())})
 kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_option('werror') ? ['-Werror'] : [])
 if get_option('b_sanitize') != 'none'

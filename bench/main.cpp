@@ -23,6 +23,7 @@ int main(int argc, char** argv) {
   ferry::bench::addConversionCases();
   ferry::bench::addConversionSweeps();
   ferry::bench::addScalingCases();
+  ferry::bench::addGeometryCases();
   ferry::bench::addRasterCases();
   ferry::bench::addFlowCases();
   ferry::bench::addPipelineCases();

@@ -9,6 +9,7 @@ import statistics
 import sys
 import time
 
+from geometry_peers import CVCUDA_WARPS, OPENCV_GEOMETRY
 from scaling_peers import CVCUDA_PEERS, ROTATED_BYTES, opencv_crops
 
 
@@ -87,12 +88,13 @@ PEERS = {
     ("cuda", "crop_f16"): torch_copy(FEATURES, "float16", lambda x: x[:, :, 1:-1, 1:-1]),
     ("cpu", "cpu_transpose_rgba_4k"): opencv_transpose,
     ("cpu", "cpu_tensor_crops_64"): opencv_crops,
+    **{("cpu", case): peer for case, peer in OPENCV_GEOMETRY.items()},
 }
 
 backend, case = sys.argv[1:]
 try:
-    if backend == "cuda" and case in CVCUDA_PEERS:
-        print(*CVCUDA_PEERS[case](), sep="\t")
+    if backend == "cuda" and (peer := (CVCUDA_PEERS | CVCUDA_WARPS).get(case)):
+        print(*peer(), sep="\t")
     elif peer := PEERS.get((backend, case)):
         name, calls, drain = peer()
         print(name, median_microseconds(calls, drain), sep="\t")

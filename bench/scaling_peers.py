@@ -4,7 +4,10 @@ import itertools
 import math
 import statistics
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import torch
 
 ROTATED_BYTES = 1 << 30
 
@@ -13,7 +16,7 @@ Call = Callable[[], object]
 Shape = tuple[int, int, int, int]
 
 
-def device_microseconds(calls: list[Call], stream: Any) -> float:
+def device_microseconds(calls: list[Call], stream: "torch.cuda.Stream") -> float:
     """The GPU's time alone: the stream is held until a batch is queued, so that Python's cost does not count."""
     import torch
 
@@ -76,7 +79,9 @@ def opencv_crops() -> tuple[str, list[Call], Call]:
     # std::minstd_rand, as `boxesOf` uses it.
     numbers = (pow(48271, power, 2**31 - 1) for power in itertools.count(1))
     sizes = ((40 + next(numbers) % 361, 40 + next(numbers) % 361) for _ in range(64))
-    boxes = [(next(numbers) % (1920 - width), next(numbers) % (1080 - height), width, height) for width, height in sizes]
+    boxes = [
+        (next(numbers) % (1920 - width), next(numbers) % (1080 - height), width, height) for width, height in sizes
+    ]
 
     def call() -> Call:
         frame = numpy.random.default_rng().integers(256, size=(1080, 1920, 3), dtype=numpy.uint8)

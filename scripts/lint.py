@@ -90,7 +90,7 @@ def python_commands():
     ruff = [tools / "ruff", "check", "--no-cache", ROOT]
     files = map(Path, subprocess.check_output([*ruff, "--show-files"], text=True).splitlines())
     yield ruff
-    yield [tools / "mypy", "--strict", f"--cache-dir={SCRATCH / 'mypy'}", *(file for file in files if not file.is_relative_to(ROOT / "tests"))]
+    yield [tools / "mypy", f"--config-file={ROOT / 'mypy.ini'}", f"--cache-dir={SCRATCH / 'mypy'}", *(file for file in files if not file.is_relative_to(ROOT / "tests"))]
 
 
 def has_its_headers(source):

@@ -34,9 +34,14 @@ test_sources = files(
   'picture/convert/tags_test.cpp',
   'picture/frame/bottom_up_test.cpp',
   'picture/frame/frame_test.cpp',
+  'picture/light/light_test.cpp',
+  'picture/orient/orient_test.cpp',
+  'picture/overlay/blend_test.cpp',
+  'picture/overlay/rectangles_test.cpp',
   'picture/resize/filters_test.cpp',
   'picture/resize/resize_test.cpp',
-  'picture/resize/tensors_test.cpp',
+  'picture/tensor/tensors_test.cpp',
+  'picture/warp/warp_test.cpp',
   'flow/accuracy_test.cpp',
   'flow/field_test.cpp',
   'flow/session_test.cpp',
@@ -62,7 +67,7 @@ support = static_library(
   override_options: quick,
 )
 # The exception: the references for colour and motion are most of their tests' time, and have nothing for a sanitizer to find.
-reference = static_library('reference', ['support/formats.cpp', 'support/picture.cpp', 'support/resized.cpp', 'support/scene.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
+reference = static_library('reference', ['support/formats.cpp', 'support/light.cpp', 'support/overlaid.cpp', 'support/picture.cpp', 'support/resized.cpp', 'support/scene.cpp', 'support/warped.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
 
 test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
 test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.'), 'link_with': [test_main, support, reference], 'override_options': quick}
@@ -139,6 +144,8 @@ if not sanitized
   test('layers', python, args: ['-B', files('layers_test.py')])
   dlpack_peer = shared_module('dlpack-peer', 'interop/dlpack_peer.cpp', dependencies: ferry_dep, override_options: quick)
   test('dlpack', python, args: ['-B', files('interop/dlpack_peers_test.py'), dlpack_peer], env: checked_environment, timeout: 300)
+  warp_peer = shared_module('warp-peer', 'picture/warp/warp_peer.cpp', dependencies: ferry_dep, override_options: quick)
+  test('opencv', python, args: ['-B', files('picture/warp/opencv_test.py'), warp_peer], env: test_environment, timeout: 300)
   test('manual', python, args: [files('manual/manual_test.py'), kernelc.full_path(), backend], timeout: 300)
   test('misuses', python, args: [files('runtime/launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
 endif
@@ -146,7 +153,7 @@ if programs.has_key('vulkan')
   vulkan_test = executable('vulkan-test', 'interop/vulkan_test.cpp', dependencies: [internals_dep, vulkan_example_dep], kwargs: test_program)
   test('vulkan', vulkan_test, env: checked_environment, timeout: 300)
 endif
-foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'resize', 'flow', 'stitch', 'info'] : []
+foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'resize', 'colours', 'flow', 'stitch', 'info'] : []
   test(
     name,
     python,

@@ -21,10 +21,10 @@ class CommandLine : public CLI::App {
 
   /// An option that takes one of the words, in either case.
   template <typename Choice>
-  void addChoice(const std::string& name, Choice& choice, const std::map<std::string, Choice>& words,
-                 const std::string& help) {
+  CLI::Option* addChoice(const std::string& name, Choice& choice, const std::map<std::string, Choice>& words,
+                         const std::string& help) {
     const auto choose = [&choice, words](const std::string& word) { choice = words.at(word); };
-    add_option_function<std::string>(name, choose, help)->transform(CLI::IsMember(words, CLI::ignore_case));
+    return add_option_function<std::string>(name, choose, help)->transform(CLI::IsMember(words, CLI::ignore_case));
   }
 
   void parseOrExit(int argc, char** argv) {
@@ -47,13 +47,50 @@ CLI::Validator positiveFloat() {
   return {complaint, "POSITIVE"};
 }
 
+void addColourOptions(CommandLine& app, ConvertOptions& options) {
+  using Matrix = ferry::ColourMatrix;
+  const std::map<std::string, std::optional<Matrix>> matrices{
+      {"bt601", Matrix::BT601}, {"bt709", Matrix::BT709}, {"bt2020", Matrix::BT2020}};
+  app.addChoice("--matrix", options.matrix, matrices, "Of the YUV side; the default is bt709");
+  app.addChoice("--out-matrix", options.outMatrix, matrices, "Of the output, where it differs");
+  const std::map<std::string, std::optional<ferry::ColourRange>> ranges{{"limited", ferry::ColourRange::Limited},
+                                                                        {"full", ferry::ColourRange::Full}};
+  app.addChoice("--range", options.range, ranges, "Of the YUV side; the default is the Y4M header's, or else limited");
+  app.addChoice("--out-range", options.outRange, ranges, "Of the output, where it differs");
+
+  using Transfer = ferry::TransferFunction;
+  const std::map<std::string, std::optional<Transfer>> transfers{{"bt709", Transfer::BT709},
+                                                                 {"srgb", Transfer::SRGB},
+                                                                 {"linear", Transfer::Linear},
+                                                                 {"pq", Transfer::PQ},
+                                                                 {"hlg", Transfer::HLG}};
+  CLI::Option* const transfer =
+      app.addChoice("--transfer", options.transfer, transfers, "The input's transfer function");
+  app.addChoice("--out-transfer", options.outTransfer, transfers, "The output's; the default is the input's")
+      ->needs(transfer);
+  using Primaries = ferry::ColourPrimaries;
+  const std::map<std::string, std::optional<Primaries>> gamuts{
+      {"bt709", Primaries::BT709},         {"bt601-625", Primaries::BT601_625},  {"bt470bg", Primaries::BT601_625},
+      {"bt601-525", Primaries::BT601_525}, {"smpte170m", Primaries::BT601_525},  {"bt2020", Primaries::BT2020},
+      {"p3", Primaries::DisplayP3},        {"display-p3", Primaries::DisplayP3}, {"smpte432", Primaries::DisplayP3}};
+  CLI::Option* const primaries = app.addChoice("--primaries", options.primaries, gamuts, "The input's primaries");
+  app.addChoice("--out-primaries", options.outPrimaries, gamuts, "The output's; the default is the input's")
+      ->needs(primaries, transfer);
+  app.addChoice("--tone-map", options.toneMap, {{"clip", ferry::ToneMap::Clip}, {"bt2390", ferry::ToneMap::BT2390}},
+                "From HDR to less; the default is bt2390")
+      ->needs(transfer);
+  app.add_option("--white", options.whiteNits, "The nits of SDR's white in HDR; the default is 203")->needs(transfer);
+  app.add_option("--peak", options.peakNits, "The nits of a PQ input's brightest light; the default is 1000")
+      ->needs(transfer);
+}
+
 }  // namespace
 
 ConvertOptions parseConvertOptions(int argc, char** argv) {
   ConvertOptions options;
-  CommandLine app(
-      "ferry-convert",
-      "Changes the pixel format and the size of raw video, Y4M or PNG, which it tells by their extensions.");
+  CommandLine app("ferry-convert",
+                  "Changes the pixel format, the colours and the size of raw video, Y4M or PNG, which it tells by "
+                  "their extensions.");
   app.add_option("input", options.input, "The file to read; - is standard input")->required();
   app.add_option("-o,--output", options.output, "The file to write; - is standard output")->required();
   app.add_option(
@@ -77,10 +114,12 @@ ConvertOptions parseConvertOptions(int argc, char** argv) {
       "Where the aspect ratios differ; the default is stretch");
   CLI::Option* const from = app.add_option("--from", options.from, "The format of raw input");
   from->needs(app.add_option("--size", options.size, "The size of raw input, such as 1920x1080")->needs(from));
-  app.add_option("--matrix", options.matrix, "Of the YUV side; the default is bt709")
-      ->transform(oneOf({"bt601", "bt709", "bt2020"}));
-  app.add_option("--range", options.range, "Of the YUV side; the default is the Y4M header's, or else limited")
-      ->transform(oneOf({"limited", "full"}));
+  app.addChoice("--rotate", options.rotation,
+                {{"90", ferry::Orientation::Rotate90},
+                 {"180", ferry::Orientation::Rotate180},
+                 {"270", ferry::Orientation::Rotate270}},
+                "Degrees clockwise, before any crop or resizing");
+  addColourOptions(app, options);
   app.add_option("--chroma", options.chroma, "How chroma is resampled; the default is nearest, which ignores siting")
       ->transform(oneOf({"nearest", "bilinear"}));
   app.add_option("--input-siting", options.inputSiting,

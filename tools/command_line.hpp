@@ -16,7 +16,14 @@ namespace tools {
 
 /// A word that was not given is empty.
 struct ConvertOptions {
-  std::string input, output, from, to, size, matrix, range, chroma, inputSiting, siting, demosaic, resize, crop;
+  std::string input, output, from, to, size, chroma, inputSiting, siting, demosaic, resize, crop;
+  std::optional<ferry::ColourMatrix> matrix, outMatrix;
+  std::optional<ferry::ColourRange> range, outRange;
+  std::optional<ferry::TransferFunction> transfer, outTransfer;
+  std::optional<ferry::ColourPrimaries> primaries, outPrimaries;
+  std::optional<ferry::ToneMap> toneMap;
+  std::optional<float> whiteNits, peakNits;
+  std::optional<ferry::Orientation> rotation;
   std::optional<ferry::ResizeFilter> filter;
   std::optional<ferry::Fit> fit;
   bool interlaced = false;

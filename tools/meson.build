@@ -35,7 +35,7 @@ command_line = static_library('command-line', 'command_line.cpp', dependencies: 
 foreach name, sources : {
   'mosaic': files('mosaic/main.cpp', 'mosaic/wall.cpp'),
   'info': files('info/main.cpp'),
-  'convert': files('convert/default_format.cpp', 'convert/main.cpp', 'convert/pipeline.cpp', 'convert/scaling.cpp'),
+  'convert': files('convert/colours.cpp', 'convert/default_format.cpp', 'convert/main.cpp', 'convert/pipeline.cpp', 'convert/scaling.cpp'),
   'flow': files('flow/flow_file.cpp', 'flow/main.cpp'),
   'scene': files('scene/main.cpp'),
   'stitch': files('stitch/main.cpp', 'stitch/rig.cpp'),

@@ -44,6 +44,7 @@ struct BayerOptions {
 struct ConvertOptions {
   ChromaFilter chroma = ChromaFilter::Bilinear;
   BayerOptions bayer{};
+  ToneOptions tone{};
 
   bool operator==(const ConvertOptions&) const = default;
 };
@@ -53,7 +54,8 @@ FERRY_API Status convertWith(const Frame& dst, const ConstFrame& src, Stream str
 }  // namespace detail
 
 /// Converts between two frames of one size, from the source's format and tags to the destination's, in stream order.
-/// Each sample is within 1 of the exact value, and the same on every backend.
+/// Each sample is within 1 of the exact value, and the same on every backend; docs/hdr.md has the bounds where the
+/// transfer function or the primaries change.
 ///
 /// Between buffers on the stream's device that is one pass and allocates nothing. docs/frames.md says which other
 /// frames go through pooled device memory.

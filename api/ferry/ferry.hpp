@@ -3,12 +3,14 @@
 // All of Ferry but the parts that need a particular compiler or a vendor's headers:
 // <ferry/kernel.hpp> and <ferry/launch.hpp> for kernels, and <ferry/native.hpp> for native handles.
 
+#include <ferry/blend.hpp>
 #include <ferry/buffer.hpp>
 #include <ferry/buffer2d.hpp>
 #include <ferry/channel_layout.hpp>
 #include <ferry/convert.hpp>
 #include <ferry/copy.hpp>
 #include <ferry/device.hpp>
+#include <ferry/device_boxes.hpp>
 #include <ferry/dlpack.hpp>
 #include <ferry/event.hpp>
 #include <ferry/external_memory.hpp>
@@ -21,6 +23,7 @@
 #include <ferry/frame_ring.hpp>
 #include <ferry/host2d.hpp>
 #include <ferry/host_buffer.hpp>
+#include <ferry/orientation.hpp>
 #include <ferry/owners.hpp>
 #include <ferry/pool.hpp>
 #include <ferry/potential_value.hpp>
@@ -36,3 +39,4 @@
 #include <ferry/to_tensor.hpp>
 #include <ferry/tuning.hpp>
 #include <ferry/version.hpp>
+#include <ferry/warp.hpp>

@@ -153,7 +153,7 @@ FERRY_API Status convert(FieldDestination dst, FieldSource src, Stream stream);
 
 /// Sets each pixel p to the source at p + amount * motion(p), sampled bilinearly and clamped at the edges. With the
 /// flow from a first picture to a second, warping the second gives the first. The field may have any grid; the frames
-/// have its size and one format, which is neither Bayer nor packed 4:2:2.
+/// have its size and one format, which is not Bayer. No colour is converted.
 FERRY_API Status warp(const Frame& dst, const ConstFrame& src, FieldSource motion, Stream stream, float amount = 1);
 
 }  // namespace ferry::inline FERRY_ABI

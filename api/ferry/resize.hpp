@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <ferry/frame.hpp>
+#include <ferry/orientation.hpp>
 
 namespace ferry::inline FERRY_ABI {
 
@@ -59,6 +60,9 @@ struct ResizeOptions {
   std::optional<RectF> crop{};
   /// The part of the destination that the picture is fitted into. The rest is padding.
   std::optional<Rect> place{};
+  /// It comes first: the crop, the fit and `mapPicture` all speak of the source as it is once it has been turned.
+  Orientation orientation = Orientation::Upright;
+  ToneOptions tone{};
 };
 
 /// Resizes and converts a frame into another, in one pass and in stream order. `toTensor` samples in the same way.
@@ -88,7 +92,8 @@ struct PictureMapping {
   }
 };
 
-/// The mapping that `resize` and `toTensor` make from a picture of that size to an output of the other.
+/// The mapping that `resize` and `toTensor` make from a picture of that size, as it is stored, to an output of the
+/// other.
 FERRY_API PotentialValue<PictureMapping> mapPicture(std::size_t pictureWidth, std::size_t pictureHeight,
                                                     std::size_t width, std::size_t height,
                                                     const ResizeOptions& options);

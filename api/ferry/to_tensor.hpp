@@ -9,9 +9,11 @@
 
 #include <ferry/buffer.hpp>
 #include <ferry/channel_layout.hpp>
+#include <ferry/device_boxes.hpp>
 #include <ferry/frame.hpp>
 #include <ferry/half.hpp>
 #include <ferry/resize.hpp>
+#include <ferry/warp.hpp>
 
 namespace ferry::inline FERRY_ABI {
 
@@ -29,6 +31,9 @@ struct TensorSpec {
   /// In the order of the tensor's channels.
   std::array<float, 4> mean{0, 0, 0, 0};
   std::array<float, 4> deviation{1, 1, 1, 1};
+  /// What the values mean before they are normalised, as in ColourTags.
+  TransferFunction transfer = TransferFunction::Unspecified;
+  ColourPrimaries primaries = ColourPrimaries::Unspecified;
 
   constexpr std::size_t channelCount() const {
     if (channels == TensorChannels::Gray) {
@@ -47,6 +52,10 @@ struct TensorInput {
   TensorInput(const Picture& picture, const Region& region) : frame(picture), box(region) {}
   template <std::convertible_to<ConstFrame> Picture, std::same_as<ResizeOptions> Options>
   TensorInput(const Picture& picture, const Options& options) : frame(picture), resize(options) {}
+  template <std::convertible_to<ConstFrame> Picture, std::same_as<AffineMatrix> Matrix>
+  TensorInput(const Picture& picture, const Matrix& matrix) : frame(picture), affine(matrix) {}
+  template <std::convertible_to<ConstFrame> Picture, std::same_as<Orientation> Turn>
+  TensorInput(const Picture& picture, Turn turn) : frame(picture), orientation(turn) {}
 
   ConstFrame frame;
   /// Either this or `box` takes the place of the options' crop. A negative x or y that was cast to std::size_t counts
@@ -55,26 +64,14 @@ struct TensorInput {
   std::optional<RectF> box{};
   /// In place of all of the spec's.
   std::optional<ResizeOptions> resize{};
+  /// In place of the options' own.
+  std::optional<Orientation> orientation{};
+  /// The picture is then what `warpAffine` makes of the frame. Of the options only the filter, the padding and the tone
+  /// count, and the filter is Nearest, Bilinear or Bicubic.
+  std::optional<AffineMatrix> affine{};
 };
 
 inline constexpr std::size_t kMaxTensorBatch = 65535;
-
-/// What a box's four numbers are: x and y, and then those of the opposite corner or a width and a height.
-enum class BoxNumbers : std::uint8_t { Corners, CornerAndSize, CentreAndSize };
-
-/// A detector's output, where it lies. It is read in stream order.
-struct DeviceBoxes {
-  /// Box i starts at element `i * stride`.
-  Buffer<const float> numbers{};
-  /// How many pictures the batch has.
-  std::size_t capacity = 0;
-  /// Its first element says how many boxes there are, and is clamped from 0 to `capacity`. Without it, all count.
-  std::optional<Buffer<const std::int32_t>> count{};
-  std::size_t stride = 4;
-  BoxNumbers meaning = BoxNumbers::Corners;
-  /// For boxes in the coordinates of the detector's own input: what `mapPicture` gives for that.
-  PictureMapping mapping{};
-};
 
 namespace detail {
 
@@ -110,8 +107,9 @@ Status toTensor(Tensor&& dst, const std::vector<TensorInput>& inputs, const Tens
   return detail::toTensor(dst, detail::tensorTypeOf<detail::ElementOf<Tensor>>(), inputs, spec, stream);
 }
 
-/// `toTensor` for boxes of one frame that the host has not seen. Each is the crop of its picture. A picture is all
-/// padding if it is past the count, or if its box is empty, is not finite or passes kMaxCropOverhang.
+/// `toTensor` for boxes of one frame that the host has not seen. The batch has a picture for each of their capacity,
+/// and each box is the crop of its picture. A picture is all padding if it is past the count, or if its box is empty,
+/// is not finite or passes kMaxCropOverhang.
 template <detail::Writable Tensor>
   requires detail::TensorElement<detail::ElementOf<Tensor>>
 Status boxesToTensor(Tensor&& dst, const ConstFrame& frame, const DeviceBoxes& boxes, const TensorSpec& spec,

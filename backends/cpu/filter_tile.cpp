@@ -101,10 +101,10 @@ FERRY_INLINE void transposeEight(float* to, long toPitch, const float* from, lon
   }
 }
 
-/// It rounds both sides up to eights.
-FERRY_INLINE void transposeFloats(float* to, long toPitch, const float* from, long fromPitch, int columns, int rows) {
-  for (int x = 0; x < columns; x += 8) {
-    for (int y = 0; y < rows; y += 8) {
+/// It rounds both sides of the source up to eights.
+FERRY_INLINE void transposeFloats(float* to, long toPitch, const float* from, long fromPitch, int2 sides) {
+  for (int x = 0; x < sides.x; x += 8) {
+    for (int y = 0; y < sides.y; y += 8) {
       transposeEight(to + x * toPitch + y, toPitch, from + y * fromPitch + x, fromPitch);
     }
   }
@@ -192,7 +192,7 @@ class GridFilter {
           addStripRows(component, y, height, width, rows);
           if (y + height == down_.end()) {
             transposeFloats(columns + long{x - left_} * kBandRows, kBandRows, memory_.summed[component][0],
-                            kStripColumns, width, kBandRows);
+                            kStripColumns, {width, kBandRows});
           }
         });
       });
@@ -229,7 +229,7 @@ class GridFilter {
       addVectors<kBandRows>(memory_.sums[column], true, from, kBandRows, across_.weightsOf(taps), taps.count,
                             anyFloats);
     }
-    transposeFloats(memory_.band[0].at[component], kPixelsPitch, memory_.sums[0], kBandRows, kBandRows, width);
+    transposeFloats(memory_.band[0].at[component], kPixelsPitch, memory_.sums[0], kBandRows, {kBandRows, width});
     for (int row = 0; row < rows; ++row) {
       float* values = memory_.band[std::size_t(row)].at[component];
       const float factor = down_[row].normalisation.factor;

@@ -14,35 +14,40 @@ namespace {
 template <int Type>
 using CellOf = std::conditional_t<Type == CellByte, uchar, std::conditional_t<Type == CellFloat, uint, ushort>>;
 
-/// Calls `use` with the type and the step as constants, and says whether there is a loop for them.
+/// Calls `use` with the type as a constant, and says whether there is a loop for it.
 template <typename Use>
-bool withCells(int type, int step, const Use& use) {
-  const auto withStep = [&](auto knownType) {
-    switch (step) {
-      case 1:
-        return use(knownType, constant<1>);
-      case 2:
-        return use(knownType, constant<2>);
-      case 3:
-        return use(knownType, constant<3>);
-      default:
-        return use(knownType, constant<4>);
-    }
-  };
+bool withType(int type, const Use& use) {
   switch (type) {
     case CellByte:
-      return withStep(constant<CellByte>);
+      return use(constant<CellByte>);
     case CellWord:
-      return withStep(constant<CellWord>);
+      return use(constant<CellWord>);
     case CellHalf:
-      return withStep(constant<CellHalf>);
+      return use(constant<CellHalf>);
     case CellBFloat:
-      return withStep(constant<CellBFloat>);
+      return use(constant<CellBFloat>);
     case CellFloat:
-      return withStep(constant<CellFloat>);
+      return use(constant<CellFloat>);
     default:
       return false;
   }
+}
+
+/// The same with the step too.
+template <typename Use>
+bool withCells(int type, int step, const Use& use) {
+  return withType(type, [&](auto kind) {
+    switch (step) {
+      case 1:
+        return use(kind, constant<1>);
+      case 2:
+        return use(kind, constant<2>);
+      case 3:
+        return use(kind, constant<3>);
+      default:
+        return use(kind, constant<4>);
+    }
+  });
 }
 
 /// An array for each cell of a texel.
@@ -73,10 +78,22 @@ FERRY_INLINE void writeTexels(const FrameShape shape, uchar* to, int count, Cell
   }
 }
 
+/// For cells that do not fill their texels: in packed 4:2:2, or in a frame that is written turned.
+template <int Type>
+FERRY_INLINE void scatterCells(const FrameShape shape, uchar* to, long strideBytes, int count, float* from) {
+  CellOf<Type> cells[MaxPixels];
+  writeTexels<Type, 1>(shape, reinterpret_cast<uchar*>(cells), count, {from});
+  for (int pixel = 0; pixel < count; ++pixel) {
+    std::memcpy(to + pixel * strideBytes, cells + pixel, sizeof(CellOf<Type>));
+  }
+}
+
 /// Calls `visit(lead, components of the lead's texels, their arrays)` for each group of the components that share
 /// texels.
-template <typename Visit>
-void forEachTexelRow(const FrameShape& shape, int components, Pixels& pixels, float* spare, const Visit& visit) {
+template <typename AnyFrame, typename Visit>
+void forEachTexelRow(const AnyFrame& frame, int components, Pixels& pixels, float* spare, const Visit& visit) {
+  const FrameShape& shape = frame.shape;
+  const auto topOf = [&](int component) { return frame.starts[component] + shape.components[component].topRow; };
   for (auto left = static_cast<unsigned>(components); left != 0;) {
     const int lead = std::countr_zero(left);
     const int step = shape.components[lead].step;
@@ -85,7 +102,7 @@ void forEachTexelRow(const FrameShape& shape, int components, Pixels& pixels, fl
     for (int component = lead; component < 4; ++component) {
       const ComponentShape& own = shape.components[component];
       // A component that the format lacks repeats another, and is read by itself.
-      if (hasComponent(static_cast<int>(left), component) && own.step == step &&
+      if (hasComponent(static_cast<int>(left), component) && topOf(component) == topOf(lead) && own.step == step &&
           arrays[std::size_t(own.first)] == spare) {
         arrays[std::size_t(own.first)] = pixels.at[component];
         together |= 1 << component;
@@ -105,7 +122,7 @@ long offsetOfTexel(const FrameShape& shape, int component, int x, int y) {
 void readSamples(Pixels& pixels, const FrameIn& frame, int components, int x, int y, int count) {
   const FrameShape& shape = frame.shape;
   float spare[MaxPixels];
-  forEachTexelRow(shape, components, pixels, spare, [&](int lead, int together, const CellArrays& arrays) {
+  forEachTexelRow(frame, components, pixels, spare, [&](int lead, int together, const CellArrays& arrays) {
     const uchar* from = frame.starts[lead] + offsetOfTexel(shape, lead, x, y);
     const bool done = withCells(shape.cellType, shape.components[lead].step, [&](auto type, auto step) {
       backend::runAtBest(
@@ -118,23 +135,6 @@ void readSamples(Pixels& pixels, const FrameIn& frame, int components, int x, in
       }
     }
   });
-}
-
-/// Each pixel gets the chroma that covers it.
-FERRY_INLINE void readCoveredPixels(Pixels& pixels, const FrameIn& frame, int components, int x, int y, int count) {
-  if (frame.shape.components[1].shiftX == 0) {
-    readSamples(pixels, frame, components, x, y, count);
-    return;
-  }
-  const int samples = (count + 1) / 2;
-  Pixels chroma;
-  readSamples(pixels, frame, components & ~ChromaComponents, x, y, count);
-  readSamples(chroma, frame, ChromaComponents, x, y, samples);
-  FERRY_FOR_EACH_COMPONENT(ChromaComponents) {
-    FERRY_FOR_EACH_PIXEL(samples) {
-      pixels.at[component][2 * pixel] = pixels.at[component][2 * pixel + 1] = chroma.at[component][pixel];
-    }
-  }
 }
 
 /// As `readMosaicValues` gives them.
@@ -161,35 +161,6 @@ void readMosaicPixels(Pixels& pixels, const FrameIn& frame, int x, int y, int co
   }
 }
 
-void storeSamples(const FrameOut& dst, Pass pass, Pixels& pixels, int x, int y, int count) {
-  const FrameShape& shape = dst.shape;
-  int left = pass.outputs;
-  forEachTexelRow(shape, hasCellForEachSample(&shape) ? left : 0, pixels, nullptr,
-                  [&](int lead, int together, const CellArrays& arrays) {
-                    const int step = shape.components[lead].step;
-                    // Another pass writes the rest of a packed 4:2:2 texel.
-                    if (std::popcount(static_cast<unsigned>(together)) == step) {
-                      uchar* to = dst.starts[lead] + offsetOfTexel(shape, lead, x << pass.axes.across.outputShift,
-                                                                   y << pass.axes.down.outputShift);
-                      withCells(shape.cellType, step, [&](auto type, auto knownStep) {
-                        backend::runAtBest([&]() __attribute__((always_inline)) {
-                          writeTexels<type.kValue, knownStep.kValue>(shape, to, count, arrays);
-                        });
-                        return true;
-                      });
-                      left &= ~together;
-                    }
-                  });
-  pass.outputs = left;
-  if (left != 0) {
-    backend::runAtBest([&]() __attribute__((always_inline)) {
-      for (int pixel = 0; pixel < count; ++pixel) {
-        storeAnySamples(&dst, &pass, x + pixel, y, &pixels, pixel);
-      }
-    });
-  }
-}
-
 FERRY_INLINE void mapRowFirst(Pixels& pixels, const Input input, int components, int count) {
   mapFirst(&pixels, count, &input, components);
 }
@@ -212,20 +183,75 @@ void readPixelRow(Pixels& pixels, const FrameIn& frame, const Input& input, cons
   if (frame.shape.mosaic != NoMosaic) {
     readMosaicPixels(pixels, frame, x, y, count);
   } else {
-    readCoveredPixels(pixels, frame, grid.components, x, y, count);
+    readValueRow(pixels, frame, grid.components, x, y, count);
   }
-  backend::runAtBest([&]() __attribute__((always_inline)) { mapRowFirst(pixels, input, grid.components, count); });
+  mapPixelRowFirst(pixels, input, grid.components, count);
+}
+
+void mapPixelRowFirst(Pixels& pixels, const Input& input, int components, int count) {
+  backend::runAtBest([&]() __attribute__((always_inline)) { mapRowFirst(pixels, input, components, count); });
+}
+
+void readValueRow(Pixels& pixels, const FrameIn& frame, int components, int x, int y, int count) {
+  if (frame.shape.components[1].shiftX == 0) {
+    readSamples(pixels, frame, components, x, y, count);
+    return;
+  }
+  const int samples = (count + 1) / 2;
+  Pixels chroma;
+  readSamples(pixels, frame, components & ~ChromaComponents, x, y, count);
+  readSamples(chroma, frame, ChromaComponents, x, y, samples);
+  FERRY_FOR_EACH_COMPONENT(ChromaComponents) {
+    FERRY_FOR_EACH_PIXEL(samples) {
+      pixels.at[component][2 * pixel] = pixels.at[component][2 * pixel + 1] = chroma.at[component][pixel];
+    }
+  }
+}
+
+void storeShareRow(const FrameOut& dst, int components, Pixels& pixels, int x, int y, int count) {
+  const FrameShape& shape = dst.shape;
+  if (!hasCellForEachSample(&shape)) {
+    backend::runAtBest([&]() __attribute__((always_inline)) {
+      for (int pixel = 0; pixel < count; ++pixel) {
+        storeAnySamples(&dst, components, x + pixel, y, &pixels, pixel);
+      }
+    });
+    return;
+  }
+  forEachTexelRow(dst, components, pixels, nullptr, [&](int lead, int together, const CellArrays& arrays) {
+    const ComponentShape& own = shape.components[lead];
+    uchar* to = dst.starts[lead] + offsetOfTexel(shape, lead, x << own.shiftX, y << own.shiftY);
+    if (std::popcount(static_cast<unsigned>(together)) == own.step) {
+      withCells(shape.cellType, own.step, [&](auto type, auto step) {
+        backend::runAtBest(
+            [&]() __attribute__((always_inline)) { writeTexels<type.kValue, step.kValue>(shape, to, count, arrays); });
+        return true;
+      });
+      return;
+    }
+    const long cellBytes = bytesOfCell(shape.cellType);
+    FERRY_FOR_EACH_COMPONENT(together) {
+      withType(shape.cellType, [&](auto type) {
+        backend::runAtBest([&]() __attribute__((always_inline)) {
+          scatterCells<type.kValue>(shape, to + shape.components[component].first * cellBytes, own.step * cellBytes,
+                                    count, pixels.at[component]);
+        });
+        return true;
+      });
+    }
+  });
 }
 
 void writePixelRow(const FrameOut& dst, const Output& output, const Input& input, const Pass& pass, Pixels& pixels,
                    int x, int y, int count, bool padded) {
-  FERRY_FOR_EACH_COMPONENT(~pass.inputs & (input.mapping == MapTogether ? int{AllComponents} : pass.outputs)) {
+  FERRY_FOR_EACH_COMPONENT(~pass.inputs &
+                           (input.mapping == MapTogether || input.relights != 0 ? int{AllComponents} : pass.outputs)) {
     std::fill_n(pixels.at[component], count, 0.0F);
   }
   backend::runAtBest([&]() __attribute__((always_inline)) {
     finishRow(pixels, input, output, pass.outputs, count, padded, holdsFloats(dst.shape.cellType));
   });
-  storeSamples(dst, pass, pixels, x, y, count);
+  storeShareRow(dst, pass.outputs, pixels, x, y, count);
 }
 
 }  // namespace ferry::inline FERRY_ABI::kernels

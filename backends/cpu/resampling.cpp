@@ -44,7 +44,7 @@ FERRY_INLINE void resampleOnHost(Item item, int blends, int listing, FrameOut ds
                                  Picture onePicture, const Input* inputs, const Picture* pictures, Buffers buffers) {
   FERRY_LOOK_UP_PICTURE(listing, item.z, oneInput, onePicture, inputs, pictures, buffers)
   for (uchar*& start : dst.starts) {
-    start += item.z * output.pictureStrideBytes;
+    start += picture.slot * output.pictureStrideBytes;
   }
   const int across = detail::divideRoundingUp(dst.shape.paddedWidth, output.tileWidth);
   const int tileRow = item.y / across;
@@ -78,11 +78,9 @@ Status enqueueResampling(detail::Encoder& encoder, detail::ResamplingLaunch& lau
   launch.output.chromaItemRow = tileRowsOf(false);
   const std::int64_t tiles = std::int64_t{divideRoundingUp(width, launch.output.tileWidth)} *
                              (tileRowsOf(false) + (launch.hasChromaPass() ? tileRowsOf(true) : 0));
-  // A thread takes kGroupsPerBlock groups at a time, and a tile is enough work for one.
-  return detail::enqueue<kernels::resampleOnHost>(encoder, Range(kGroupsPerBlock, tiles, launch.count).grouped({1, 1}),
-                                                  int{launch.blends}, launch.listing, launch.dst, launch.output,
-                                                  launch.inputs.front(), launch.picture, launch.inputTable,
-                                                  launch.pictureTable, launch.buffers);
+  return detail::enqueue<kernels::resampleOnHost>(
+      encoder, tasksOf(tiles, launch.count), int{launch.blends}, launch.listing, launch.dst, launch.output,
+      launch.inputs.front(), launch.picture, launch.inputTable, launch.pictureTable, launch.buffers);
 }
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -107,7 +107,20 @@ FERRY_FUNCTION __global const uchar* ferry_advance(__global const uchar* address
 }
 
 FERRY_FUNCTION bool ferry_hasFastSubnormals(void) { return true; }
+
+FERRY_FUNCTION float ferry_log2(float value) {
+  asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
+FERRY_FUNCTION float ferry_exp2(float value) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
 #else
+FERRY_FUNCTION float ferry_log2(float value) { return log2(value); }
+FERRY_FUNCTION float ferry_exp2(float value) { return exp2(value); }
+
 FERRY_FUNCTION __global const uchar* ferry_advance(__global const uchar* address, int count, int bytes) {
   return address + (long)count * bytes;
 }
@@ -131,6 +144,8 @@ FERRY_FUNCTION void ferry_replaceBits(__global uint* word, uint mask, uint bits)
   atomic_and(word, ~mask);
   atomic_or(word, bits);
 }
+
+FERRY_FUNCTION void ferry_setGroupBits(__local uint* word, uint bits) { atomic_or(word, bits); }
 
 FERRY_FUNCTION float halfToFloat(ushort bits) { return vload_half(0, (const __private half*)&bits); }
 

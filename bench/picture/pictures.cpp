@@ -29,11 +29,34 @@ test::Picture randomPicture(const FrameSpec& spec) {
   return picture;
 }
 
+bool onGpu() { return take(Device{}.info()).capabilities.gpu; }
+
+void requireNoMismatch(const std::string& mismatch) {
+  if (!mismatch.empty()) {
+    throw std::runtime_error(mismatch);
+  }
+}
+
+std::vector<Frame> copiesOf(Workload& workload, const test::Picture& picture, std::size_t count) {
+  std::vector<Frame> frames;
+  while (frames.size() < count) {
+    const Frame frame = workload.keep(take(uniqueFrame(picture.spec, "benchmark")));
+    require(
+        memcpyBlocking(frame, frames.empty() ? take(ConstFrame::wrap(picture.spec, picture.bytes)) : frames.front()));
+    frames.push_back(frame);
+  }
+  return frames;
+}
+
+test::Picture pictureIn(const ConstFrame& frame) {
+  test::Picture picture(frame.spec());
+  require(memcpyBlocking(take(Frame::wrap(picture.spec, picture.bytes)), frame));
+  return picture;
+}
+
 void checkConverted(const ConstFrame& frame, const test::Picture& source, const ConvertOptions& options,
                     std::size_t rowStep) {
-  test::Picture result(frame.spec());
-  require(memcpyBlocking(take(Frame::wrap(result.spec, result.bytes)), frame));
-  if (const std::string mismatch = firstMismatch(result, source, options, rowStep); !mismatch.empty()) {
+  if (const std::string mismatch = firstMismatch(pictureIn(frame), source, options, rowStep); !mismatch.empty()) {
     throw std::runtime_error(std::string(describe(source.spec.format).name) + ": " + mismatch);
   }
 }

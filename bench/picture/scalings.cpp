@@ -21,26 +21,6 @@ using test::Picture;
 constexpr std::size_t kCheckedRowStep = 431;
 constexpr std::size_t kCheckedElementStep = 1009;
 
-bool onGpu() { return take(Device{}.info()).capabilities.gpu; }
-
-void requireNoMismatch(const std::string& mismatch) {
-  if (!mismatch.empty()) {
-    throw std::runtime_error(mismatch);
-  }
-}
-
-/// Frames that all hold the picture.
-std::vector<Frame> copiesOf(Workload& workload, const Picture& picture, std::size_t count) {
-  std::vector<Frame> frames;
-  while (frames.size() < count) {
-    const Frame frame = workload.keep(take(uniqueFrame(picture.spec, "benchmark")));
-    require(
-        memcpyBlocking(frame, frames.empty() ? take(ConstFrame::wrap(picture.spec, picture.bytes)) : frames.front()));
-    frames.push_back(frame);
-  }
-  return frames;
-}
-
 struct Scaling {
   PixelFormat format;
   ResizeFilter filter;
@@ -55,15 +35,14 @@ using AddResizePeer = std::function<void(const Frame& dst, const Frame& src)>;
 std::size_t addResizes(Workload& workload, Contender& contender, const Scaling& what,
                        const AddResizePeer& addPeer = {}) {
   const Picture source = randomPicture({what.format, what.from.width, what.from.height});
-  Picture result({what.result, what.to.width, what.to.height});
+  const Picture result({what.result, what.to.width, what.to.height});
   const std::size_t movedBytes = source.bytes.size() + result.bytes.size();
   for (const Frame& src : copiesOf(workload, source, setsFor(movedBytes))) {
     const Frame dst = workload.keep(take(uniqueFrame(result.spec, "benchmark")));
     contender.calls.emplace_back([=, on = workload.stream.borrow()] { require(resize(dst, src, on, {what.filter})); });
     if (contender.calls.size() == 1) {
       contender.calls.front()();
-      require(memcpyBlocking(take(Frame::wrap(result.spec, result.bytes)), dst));
-      requireNoMismatch(firstResizeMismatch(result, source, {what.filter}, kCheckedRowStep));
+      requireNoMismatch(firstResizeMismatch(pictureIn(dst), source, {what.filter}, kCheckedRowStep));
     }
     if (addPeer) {
       addPeer(dst, src);

@@ -106,6 +106,7 @@ void addCopyCases();
 void addConversionCases();
 void addConversionSweeps();
 void addScalingCases();
+void addGeometryCases();
 void addRasterCases();
 void addFlowCases();
 void addPipelineCases();

@@ -32,8 +32,10 @@ struct ChannelMessage {
   ColourMatrix matrix{};
   ColourRange range{};
   ChromaSiting siting{};
-  std::array<char, 40> deviceUuid{};
-  // Release 0.1 sends zeros here, and ignores them.
+  std::array<char, 38> deviceUuid{};
+  // Release 0.1 sends zeros in these four, and ignores them.
+  TransferFunction transfer{};
+  ColourPrimaries primaries{};
   AlphaMode alpha{};
   Scan scan{};
   std::uint64_t width = 0;

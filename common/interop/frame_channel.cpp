@@ -116,6 +116,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
                            .matrix = frame.spec.colour.matrix,
                            .range = frame.spec.colour.range,
                            .siting = frame.spec.colour.siting,
+                           .transfer = frame.spec.colour.transfer,
+                           .primaries = frame.spec.colour.primaries,
                            .alpha = frame.spec.colour.alpha,
                            .scan = frame.spec.colour.scan,
                            .width = frame.spec.width,
@@ -159,7 +161,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
     const FrameSpec spec{message.format,
                          message.width,
                          message.height,
-                         {message.matrix, message.range, message.siting, message.alpha, message.scan}};
+                         {message.matrix, message.range, message.siting, message.alpha, message.scan, message.transfer,
+                          message.primaries}};
     FERRY_TRY(checkSpec(spec));
     if (!attached) {
       return failure(ErrType::RuntimeError,

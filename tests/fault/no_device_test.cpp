@@ -78,6 +78,11 @@ TEST_CASE("no work is done, even on host memory") {
   CHECK_NO_DEVICE(fillBlocking(dst, {.red = 1}));
   CHECK_NO_DEVICE(convert(dst, src, stream));
   CHECK_NO_DEVICE(resize(dst, src, stream));
+  CHECK_NO_DEVICE(orient(dst, src, Orientation::Rotate90, stream));
+  CHECK_NO_DEVICE(warpAffine(dst, src, {}, stream));
+  CHECK_NO_DEVICE(remap(dst, src, {}, stream));
+  CHECK_NO_DEVICE(blend(dst, {{src}}, stream));
+  CHECK_NO_DEVICE(drawRectangles(dst, {{}}, stream));
   CHECK_NO_DEVICE(fromTensor(dst, Buffer<float>{}, {}, stream));
   CHECK_NO_DEVICE(Recording::record([&] { return stream.addCallback([] {}); }));
   REQUIRE_OK(Frame::wrapPlanes(kSmallGray, pitched(to, {4, 4})));

@@ -130,6 +130,25 @@ TEST_CASE("frames: conversion from the host, resizing, and a tensor") {
   });
 }
 
+TEST_CASE("frames: a turn, warps, layers and rectangles") {
+  const Bytes white(kFaultBytes, 255);
+  sweepFaults(white, [&](Bytes& output) {
+    const Stream stream = Stream::getDefault();
+    const FrameSpec spec{PixelFormat::Gray8, kFaultSide, kFaultSide};
+    FERRY_TRY_ASSIGN(const ConstFrame source, ConstFrame::wrap(spec, white));
+    FERRY_TRY_ASSIGN(const Frame result, Frame::wrap(spec, output));
+    FERRY_TRY_ASSIGN(const auto turned, uniqueFrame(spec, "turned", FrameStorage::Surfaces));
+    FERRY_TRY_ASSIGN(const auto tensor, uniqueBuffer<std::uint8_t>(24, "tensor"));
+    FERRY_TRY(orient(turned, source, Orientation::Rotate90, stream));
+    FERRY_TRY(
+        toTensor(tensor, {{turned, AffineMatrix{}}, {turned, AffineMatrix{}}}, {.width = 2, .height = 2}, stream));
+    FERRY_TRY(warpAffine(result, turned, {}, stream, {.border = Border::Leave}));
+    FERRY_TRY(blend(result, {{turned, 3}, {.frame = turned, .mask = source}}, stream));
+    FERRY_TRY(drawRectangles(result, {{{1, 1, 9, 9}, {{1, 1, 1}, 2}}}, stream));
+    return stream.synchronize();
+  });
+}
+
 TEST_CASE_FIXTURE(Noise, "rasters, planned and not") {
   // Neighbouring pairs of bytes swap places, and then all is reversed.
   Bytes expected(kFaultBytes);

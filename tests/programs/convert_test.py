@@ -40,11 +40,6 @@ def words(*values):
 
 
 class Convert(harness.ProgramTest):
-    def convert(self, name, data, *arguments, output="out.raw"):
-        (self.folder / name).write_bytes(data)
-        self.messages = self.succeed("convert", name, "-o", output, *arguments).stderr.decode()
-        return (self.folder / output).read_bytes()
-
     def refuse_input(self, name, data, *arguments, words, output="out.raw"):
         (self.folder / name).write_bytes(data)
         self.refuse("convert", name, "-o", output, *arguments, words=words)

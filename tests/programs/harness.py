@@ -55,6 +55,11 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr.decode())
         return result
 
+    def convert(self, name, data, *arguments, output="out.raw"):
+        (self.folder / name).write_bytes(data)
+        self.messages = self.succeed("convert", name, "-o", output, *arguments).stderr.decode()
+        return (self.folder / output).read_bytes()
+
     def refuse(self, name, *arguments, words, **options):
         """The program must fail with a message that has the words, and leave no file behind."""
         before = sorted(self.folder.iterdir())

@@ -6,21 +6,24 @@ from harness import png, y4m
 
 PILLOW_FILTERS = {"triangle": "BILINEAR", "bicubic": "BICUBIC", "lanczos": "LANCZOS"}
 # Keys's cubic with a = -0.5 is b = 0 and c = 0.5.
-ZSCALE_FILTERS = {"triangle": "f=bilinear", "bicubic": "f=bicubic:param_a=0:param_b=0.5", "lanczos": "f=lanczos:param_a=3"}
+ZSCALE_FILTERS = {
+    "triangle": "f=bilinear",
+    "bicubic": "f=bicubic:param_a=0:param_b=0.5",
+    "lanczos": "f=lanczos:param_a=3",
+}
 ZSCALE_SITINGS = {"left": "left", "centre": "center", "topleft": "topleft"}
 
 
 def planes_of_420(samples, width, height):
     luma, chroma = width * height, width * height // 4
-    return [(samples[:luma], width), (samples[luma : luma + chroma], width // 2), (samples[luma + chroma :][:chroma], width // 2)]
+    return [
+        (samples[:luma], width),
+        (samples[luma : luma + chroma], width // 2),
+        (samples[luma + chroma :][:chroma], width // 2),
+    ]
 
 
 class Resize(harness.ProgramTest):
-    def convert(self, name, data, *arguments, output="out.raw"):
-        (self.folder / name).write_bytes(data)
-        self.messages = self.succeed("convert", name, "-o", output, *arguments).stderr.decode()
-        return (self.folder / output).read_bytes()
-
     def pillow(self):
         try:
             from PIL import Image
@@ -59,14 +62,21 @@ class Resize(harness.ProgramTest):
         ]
         for file, name, (width, height), code, size in clips:
             frame = self.footage(file).read_bytes()[: width * height * 3 // 2 * array.array(code).itemsize]
-            for (ours, theirs), (siting, their_siting) in zip(ZSCALE_FILTERS.items(), ZSCALE_SITINGS.items(), strict=True):
+            for (ours, theirs), (siting, their_siting) in zip(
+                ZSCALE_FILTERS.items(), ZSCALE_SITINGS.items(), strict=True
+            ):
                 with self.subTest(file=file, filter=ours):
                     flags = ["--from", name, "--size", f"{width}x{height}", "--input-siting", siting, "--filter", ours]
                     actual = array.array(code, self.convert("in.raw", frame, *flags, "--resize", "{}x{}".format(*size)))
-                    graph = f"zscale=w={size[0]}:h={size[1]}:{theirs}:cin={their_siting}:c={their_siting}:rin=limited:r=limited"
+                    graph = f"zscale=w={size[0]}:h={size[1]}:{theirs}:cin={their_siting}:c={their_siting}"
+                    graph += ":rin=limited:r=limited"
                     raw = ["-f", "rawvideo", "-pix_fmt", name, "-s", f"{width}x{height}", "-i", "in.raw"]
-                    expected = array.array(code, self.ffmpeg(*raw, "-filter_threads", 1, "-vf", graph, "-f", "rawvideo", "-"))
-                    for (mine, pitch), (other, _) in zip(planes_of_420(actual, *size), planes_of_420(expected, *size), strict=True):
+                    expected = array.array(
+                        code, self.ffmpeg(*raw, "-filter_threads", 1, "-vf", graph, "-f", "rawvideo", "-")
+                    )
+                    for (mine, pitch), (other, _) in zip(
+                        planes_of_420(actual, *size), planes_of_420(expected, *size), strict=True
+                    ):
                         inside = [y * pitch + x for y in range(6, len(mine) // pitch - 6) for x in range(6, pitch - 6)]
                         self.assertLessEqual(max(abs(mine[at] - other[at]) for at in inside), 1)
 
@@ -92,7 +102,9 @@ class Resize(harness.ProgramTest):
         photo = png(2, 2, 8, 2, [[255] * 6] * 2)
         self.assertIn(b" C420p10 ", self.convert("in.y4m", deep, "--resize", "4x4", output="out.y4m"))
         self.assertIn(b" C420", self.convert("in.png", photo, output="out.y4m"))
-        self.assertIn(b" C422 ", self.convert("in.raw", bytes(4), "--from", "yuyv422", "--size", "2x1", output="out.y4m"))
+        self.assertIn(
+            b" C422 ", self.convert("in.raw", bytes(4), "--from", "yuyv422", "--size", "2x1", output="out.y4m")
+        )
         # The header's depth and colour type.
         self.assertEqual(self.convert("in.png", photo, output="out.png")[24:26], bytes([8, 2]))
         self.assertEqual(self.convert("in.y4m", deep, output="out.png")[24:26], bytes([16, 6]))

@@ -348,8 +348,9 @@ Picture Picture::field(std::size_t parity) const {
   return rows;
 }
 
-std::string firstMismatch(const Picture& actual, const ColourAt& colourAt, double tolerance, ColourMatrix grayMatrix) {
-  return firstUnexpected(actual, {colourAt, tolerance, grayMatrix}, 1);
+std::string firstMismatch(const Picture& actual, const ColourAt& colourAt, double tolerance, ColourMatrix grayMatrix,
+                          std::size_t rowStep) {
+  return firstUnexpected(actual, {colourAt, tolerance, grayMatrix}, rowStep);
 }
 
 std::string firstMismatch(const Picture& actual, const Picture& source, const ConvertOptions& options,

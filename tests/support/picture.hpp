@@ -60,7 +60,8 @@ using ColourAt = std::function<Pixel(std::size_t x, std::size_t y)>;
 
 /// Describes the first sample that is not within `tolerance` levels of what those colours are in the picture's format,
 /// or is empty. Chroma is their mean. A half float may also be off by its own rounding.
-std::string firstMismatch(const Picture& actual, const ColourAt& colourAt, double tolerance, ColourMatrix grayMatrix);
+std::string firstMismatch(const Picture& actual, const ColourAt& colourAt, double tolerance, ColourMatrix grayMatrix,
+                          std::size_t rowStep = 1);
 
 /// The same for a conversion.
 std::string firstMismatch(const Picture& actual, const Picture& source, const ConvertOptions& options,

@@ -1,4 +1,4 @@
-// ferry-convert: changes the pixel format and the size of raw video, Y4M or PNG.
+// ferry-convert: changes the pixel format, the colours and the size of raw video, Y4M or PNG.
 
 #include <algorithm>
 #include <map>
@@ -8,6 +8,7 @@
 #include <ferry/ferry.hpp>
 
 #include "command_line.hpp"
+#include "convert/colours.hpp"
 #include "convert/default_format.hpp"
 #include "convert/pipeline.hpp"
 #include "convert/scaling.hpp"
@@ -22,8 +23,6 @@ namespace {
 using ferry::ColourModel;
 using ferry::FrameSpec;
 
-constexpr const char* kProgram = "ferry-convert";
-
 ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const ConvertOptions& options) {
   if (options.from.empty()) {
     return std::optional<FrameSpec>();
@@ -32,45 +31,6 @@ ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const ConvertOptions& 
   FERRY_TRY_ASSIGN(spec.format, ferry::parsePixelFormat(options.from));
   FERRY_TRY_ASSIGN(std::tie(spec.width, spec.height), parseSize(options.size));
   return std::optional(spec);
-}
-
-std::optional<ferry::ColourRange> rangeOf(const ConvertOptions& options) {
-  if (options.range.empty()) {
-    return std::nullopt;
-  }
-  return options.range == "full" ? ferry::ColourRange::Full : ferry::ColourRange::Limited;
-}
-
-ferry::ColourMatrix matrixFor(const ConvertOptions& options, const FrameSpec& input, ferry::PixelFormat to) {
-  const std::map<std::string, ferry::ColourMatrix> matrices{{"bt601", ferry::ColourMatrix::BT601},
-                                                            {"bt709", ferry::ColourMatrix::BT709},
-                                                            {"bt2020", ferry::ColourMatrix::BT2020}};
-  if (!options.matrix.empty()) {
-    return matrices.at(options.matrix);
-  }
-  const ColourModel source = ferry::describe(input.format).model;
-  const ColourModel result = ferry::describe(to).model;
-  const bool isColourSource = source == ColourModel::RGB || source == ColourModel::Bayer;
-  if (isColourSource ? result != ColourModel::RGB : source == ColourModel::YUV && result == ColourModel::RGB) {
-    fmt::print(stderr, "{}: using the default matrix, bt709; see --matrix\n", kProgram);
-  }
-  return input.colour.matrix;
-}
-
-/// For the YUV sides whose names give none: from the flag, else the header, else the default, which is then named.
-ferry::PotentialValue<ferry::ColourRange> openRangeFor(const ConvertOptions& options, const VideoReader& input,
-                                                       const ferry::FormatName& from, const ferry::FormatName& to) {
-  const auto isOpen = [](const ferry::FormatName& side) {
-    return ferry::describe(side.format).model == ColourModel::YUV && !side.range;
-  };
-  const std::optional flag = rangeOf(options);
-  if (flag == ferry::ColourRange::Limited && (from.range || to.range) && !isOpen(from) && !isOpen(to)) {
-    return inputError("--range", "it is limited, but {} is full range", from.range ? options.from : options.to);
-  }
-  if (!flag && (isOpen(from) ? !input.tags().fullRange : isOpen(to))) {
-    fmt::print(stderr, "{}: using the default range, limited; see --range\n", kProgram);
-  }
-  return flag.value_or(input.spec().colour.range);
 }
 
 ferry::ChromaSiting sitingOr(const std::string& flag, ferry::ChromaSiting otherwise) {
@@ -95,21 +55,25 @@ ferry::Scan scanFor(const ConvertOptions& options, const VideoReader& input, fer
     fmt::print(stderr,
                "{}: warning: the video is interlaced, but its height is no multiple of 4, so its chroma is "
                "resampled as if it were not\n",
-               kProgram);
+               kConvertProgram);
   }
   return ferry::Scan::Progressive;
 }
 
 ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions& options, bool resizes) {
   const bool bilinear = options.chroma == "bilinear";
-  if (!bilinear && !resizes && !options.siting.empty()) {
-    return inputError("--siting", "only --chroma bilinear or --resize moves chroma to a siting");
+  if (options.rotation && !options.chroma.empty()) {
+    return inputError("--chroma", "with --rotate, chroma always follows its siting");
+  }
+  if (!bilinear && !resizes && !options.rotation && !options.siting.empty()) {
+    return inputError("--siting", "only --chroma bilinear, --resize or --rotate moves chroma to a siting");
   }
   const auto [red, green, blue] = options.whiteBalance;
   return ferry::ConvertOptions{bilinear ? ferry::ChromaFilter::Bilinear : ferry::ChromaFilter::Nearest,
                                {options.demosaic == "malvar" ? ferry::Demosaic::Malvar : ferry::Demosaic::Bilinear,
                                 options.blackLevel,
-                                {red, green, blue}}};
+                                {red, green, blue}},
+                               toneOf(options)};
 }
 
 /// Says what a reader of the file will not learn from its header.
@@ -118,17 +82,17 @@ void warnOfLostTags(const ConvertOptions& options, const VideoReader& input, con
   const ferry::PixelFormatInfo& info = ferry::describe(to.format);
   const bool toY4m = containerOf(options.output) == Container::Y4m &&
                      std::ranges::count(kY4mFormats, to.format, &Y4mFormat::format) > 0;
-  if (toY4m && (options.chroma == "bilinear" || job.resizing) && info.chroma.x == 2 &&
+  if (toY4m && (options.chroma == "bilinear" || job.resizing || options.rotation) && info.chroma.x == 2 &&
       to.format != ferry::PixelFormat::I420 && to.colour.siting != ferry::ChromaSiting::Left) {
     fmt::print(stderr,
                "{}: warning: Y4M cannot record the siting of {}, and will be read as left-sited; see --siting\n",
-               kProgram, info.name);
+               kConvertProgram, info.name);
   }
   if (toY4m && options.interlaced && info.chroma.y == 2 && !saysInterlaced(input.tags())) {
     fmt::print(
         stderr,
         "{}: warning: the order of the fields is not known, so the Y4M header does not say that it is interlaced\n",
-        kProgram);
+        kConvertProgram);
   }
 }
 
@@ -137,30 +101,47 @@ ferry::PotentialValue<ferry::FormatName> outputFormatFor(const ConvertOptions& o
     return ferry::parseFormatName(options.to);
   }
   const ferry::PixelFormat format = defaultFormatFor(options.output, input);
-  fmt::print(stderr, "{}: writing {}; see --to\n", kProgram, ferry::describe(format).name);
+  fmt::print(stderr, "{}: writing {}; see --to\n", kConvertProgram, ferry::describe(format).name);
   return ferry::FormatName{format};
 }
 
 /// Of chroma that is new. Averaging puts it at the centre, and the wide filters where Y4M's readers expect it.
-ferry::ChromaSiting usualSitingFor(const std::optional<Scaling>& scaling) {
-  return scaling && scaling->options.filter > ferry::ResizeFilter::Area ? ferry::ChromaSiting::Left
-                                                                        : ferry::ChromaSiting::Centre;
+ferry::ChromaSiting usualSitingFor(const ConvertOptions& options, const std::optional<Scaling>& scaling) {
+  const bool wide = scaling ? scaling->options.filter > ferry::ResizeFilter::Area : options.rotation.has_value();
+  return wide ? ferry::ChromaSiting::Left : ferry::ChromaSiting::Centre;
+}
+
+void forgetFields(std::string_view what, ConvertJob& job, Y4mHeader& tags) {
+  if (job.from.colour.scan == ferry::Scan::Interlaced || saysInterlaced(tags)) {
+    fmt::print(stderr, "{}: warning: the video is interlaced, and {} its fields; deinterlace it first\n",
+               kConvertProgram, what);
+    job.from.colour.scan = job.to.colour.scan = ferry::Scan::Progressive;
+    if (saysInterlaced(tags)) {
+      tags.scanTags[tags.scanTags.find(" I") + 2] = 'p';
+    }
+  }
+}
+
+void applyRotation(ferry::Orientation rotation, ConvertJob& job, Y4mHeader& tags) {
+  job.orientation = rotation;
+  forgetFields("turning mixes up", job, tags);
+  if (rotation != ferry::Orientation::Rotate180) {
+    std::swap(job.to.width, job.to.height);
+    tags.invertAspect();
+  }
 }
 
 /// Resizing takes a frame as one picture, so what it writes has no fields unless its rows stay as they are.
 void applyScaling(const Scaling& scaling, ConvertJob& job, Y4mHeader& tags) {
   job.resizing = scaling.options;
+  job.resizing->orientation = job.orientation;
+  job.resizing->tone = job.conversion.tone;
   job.to.width = scaling.width;
   job.to.height = scaling.height;
   const bool keepsRows =
       job.to.height == job.from.height && !scaling.options.crop && scaling.options.fit == ferry::Fit::Stretch;
-  if (!keepsRows && (job.from.colour.scan == ferry::Scan::Interlaced || saysInterlaced(tags))) {
-    fmt::print(stderr, "{}: warning: the video is interlaced, and resizing blends its fields; deinterlace it first\n",
-               kProgram);
-    job.from.colour.scan = job.to.colour.scan = ferry::Scan::Progressive;
-    if (saysInterlaced(tags)) {
-      tags.scanTags[tags.scanTags.find(" I") + 2] = 'p';
-    }
+  if (!keepsRows) {
+    forgetFields("resizing blends", job, tags);
   }
 }
 
@@ -170,13 +151,11 @@ ferry::Status convertVideo(const ConvertOptions& options) {
   // A wrong name is told before the input is waited for.
   FERRY_TRY(options.to.empty() ? ferry::Status::OK() : ferry::parseFormatName(options.to).status());
   FERRY_TRY_ASSIGN(const std::optional<FrameSpec> raw, rawSpecOf(options));
-  FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw, rangeOf(options)));
+  FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw, options.range));
   FrameSpec from = input.spec();
   FERRY_TRY_ASSIGN(const ferry::FormatName fromName,
                    raw ? ferry::parseFormatName(options.from) : ferry::FormatName{from.format});
   FERRY_TRY_ASSIGN(const ferry::FormatName toName, outputFormatFor(options, from.format));
-  from.colour.matrix = matrixFor(options, from, toName.format);
-  FERRY_TRY_ASSIGN(const ferry::ColourRange range, openRangeFor(options, input, fromName, toName));
   if (!options.demosaic.empty() && ferry::describe(from.format).model != ColourModel::Bayer) {
     return inputError("--demosaic", "it is for Bayer, and the input is {}", ferry::describe(from.format).name);
   }
@@ -185,11 +164,13 @@ ferry::Status convertVideo(const ConvertOptions& options) {
   // As in PNG and in FFmpeg.
   from.colour.alpha = ferry::AlphaMode::Straight;
   ConvertJob job{from, {toName.format, from.width, from.height, from.colour}, how, {}};
-  job.from.colour.range = fromName.range.value_or(range);
-  job.to.colour.range = toName.range.value_or(range);
+  FERRY_TRY(tagColours(job, options, {fromName, toName, input.tags().fullRange.has_value()}));
   const bool subsampled = ferry::describe(from.format).chroma.x == 2;
-  job.to.colour.siting = sitingOr(options.siting, subsampled ? from.colour.siting : usualSitingFor(scaling));
+  job.to.colour.siting = sitingOr(options.siting, subsampled ? from.colour.siting : usualSitingFor(options, scaling));
   Y4mHeader tags = input.tags();
+  if (options.rotation) {
+    applyRotation(*options.rotation, job, tags);
+  }
   if (scaling) {
     applyScaling(*scaling, job, tags);
   }
@@ -202,7 +183,7 @@ ferry::Status convertVideo(const ConvertOptions& options) {
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  return tools::exitCode(tools::kProgram, tools::convertVideo(tools::parseConvertOptions(argc, argv)));
+  return tools::exitCode(tools::kConvertProgram, tools::convertVideo(tools::parseConvertOptions(argc, argv)));
 } catch (const std::exception& exception) {
-  return tools::exitCode(tools::kProgram, exception);
+  return tools::exitCode(tools::kConvertProgram, exception);
 }

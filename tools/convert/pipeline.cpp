@@ -15,30 +15,34 @@ struct Slot {
   ferry::UniqueFrame in, uploaded, demosaiced, converted, out;
 };
 
-/// Resizing alone demosaics bilinearly, and corrects nothing.
+bool onlyConverts(const ConvertJob& job) { return !job.resizing && job.orientation == ferry::Orientation::Upright; }
+
+/// Resizing or turning alone demosaics bilinearly, and corrects nothing.
 bool demosaicsFirst(const ConvertJob& job) {
-  return job.resizing && ferry::describe(job.from.format).model == ferry::ColourModel::Bayer;
+  return !onlyConverts(job) && ferry::describe(job.from.format).model == ferry::ColourModel::Bayer;
 }
 
 ferry::Status allocate(Slot& slot, const ConvertJob& job) {
   FERRY_TRY(slot.in.alloc(job.from, "input", ferry::FrameStorage::Pinned));
   FERRY_TRY(slot.uploaded.alloc(job.from, "input"));
   if (demosaicsFirst(job)) {
-    FERRY_TRY(slot.demosaiced.alloc(ferry::FrameSpec{ferry::PixelFormat::RGB48, job.from.width, job.from.height},
-                                    "demosaiced"));
+    FERRY_TRY(slot.demosaiced.alloc(
+        ferry::FrameSpec{ferry::PixelFormat::RGB48, job.from.width, job.from.height, job.from.colour}, "demosaiced"));
   }
   FERRY_TRY(slot.converted.alloc(job.to, "output"));
   return slot.out.alloc(job.to, "output", ferry::FrameStorage::Pinned);
 }
 
 ferry::Status workOn(const Slot& slot, const ConvertJob& job, ferry::Stream stream) {
-  if (!job.resizing) {
+  if (onlyConverts(job)) {
     return ferry::convert(slot.converted, slot.uploaded, stream, job.conversion);
   }
   if (demosaicsFirst(job)) {
     FERRY_TRY(ferry::convert(slot.demosaiced, slot.uploaded, stream, job.conversion));
   }
-  return ferry::resize(slot.converted, demosaicsFirst(job) ? slot.demosaiced : slot.uploaded, stream, *job.resizing);
+  const ferry::UniqueFrame& source = demosaicsFirst(job) ? slot.demosaiced : slot.uploaded;
+  return job.resizing ? ferry::resize(slot.converted, source, stream, *job.resizing)
+                      : ferry::orient(slot.converted, source, job.orientation, stream, job.conversion.tone);
 }
 
 /// Outside the ring, a refusal says only what is wrong.

@@ -84,6 +84,17 @@ ferry::PotentialValue<Y4mHeader> parseTags(const std::string& tags, std::string_
 
 }  // namespace
 
+void Y4mHeader::invertAspect() {
+  const std::size_t tag = scanTags.find(" A");
+  const std::size_t colon = scanTags.find(':', tag);
+  const std::size_t end = std::min(scanTags.find(' ', tag + 1), scanTags.size());
+  if (colon < end) {
+    const std::size_t start = tag + 2;
+    scanTags.replace(start, end - start,
+                     scanTags.substr(colon + 1, end - colon - 1) + ':' + scanTags.substr(start, colon - start));
+  }
+}
+
 std::vector<ferry::Layout2D> Y4mHeader::planes() const {
   const ferry::Layout2D luma{width * sampling.sampleBytes(), height};
   const ferry::Layout2D chroma{(width + sampling.chromaStepX - 1) / sampling.chromaStepX * sampling.sampleBytes(),

@@ -39,6 +39,9 @@ struct Y4mHeader {
   std::string scanTags{};
   std::string extensionTags{};
 
+  /// For a picture that has had a quarter turn.
+  void invertAspect();
+
   /// Y, and then U and V if there are any.
   std::vector<ferry::Layout2D> planes() const;
   std::size_t frameBytes() const;

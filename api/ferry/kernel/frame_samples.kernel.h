@@ -19,6 +19,7 @@ typedef struct {
   /// In bytes. A frame that lies bottom-up has a negative pitch.
   long topRow, pitch;
   /// Sample `i` of a row is in cell `first + i * step`. For v210 these count its 10-bit fields, three to a cell.
+  /// A frame that is written turned has any step, and a negative one too.
   int first, step;
   /// 1 where a sample stands for two pixels.
   int shiftX, shiftY;
@@ -142,10 +143,10 @@ typedef struct {
 FERRY_FUNCTION CellPlace placeOfCell(const FrameShape* shape, int component, int x, int y) {
   const ComponentShape own = shape->components[component];
   const int row = (y >> own.shiftY & ~shape->interlaced) | (y & shape->interlaced);
-  const uint index = (uint)(own.first + (x >> own.shiftX) * own.step);
+  const long index = own.first + (long)(x >> own.shiftX) * own.step;
   const bool v210 = shape->cellType == CellV210;
-  const uint inRow = (v210 ? index / 3U : index) * (uint)bytesOfCell(shape->cellType);
-  const CellPlace place = {own.topRow + row * own.pitch + inRow, v210 ? (int)(index % 3U) * 10 : 0};
+  const long inRow = v210 ? (long)((uint)index / 3U * 4U) : index * bytesOfCell(shape->cellType);
+  const CellPlace place = {own.topRow + row * own.pitch + inRow, v210 ? (int)((uint)index % 3U) * 10 : 0};
   return place;
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <initializer_list>
 
 #include <ferry/detail/abi.hpp>
 
@@ -78,6 +79,39 @@ FERRY_INLINE const unsigned char* ferry_advance(const unsigned char* address, in
 
 /// For Ferry's own use: whether arithmetic on subnormal floats is exact and costs nothing extra.
 FERRY_INLINE bool ferry_hasFastSubnormals() { return false; }
+
+/// For Ferry's own use: sets bits of a word of group memory, while other items may set others.
+FERRY_INLINE void ferry_setGroupBits(unsigned* word, unsigned bits) { *word |= bits; }
+
+// For Ferry's own use: fast, within about 2^-22 on any backend, and not the same on all. Subnormal numbers count as
+// zero.
+
+/// For a finite number that is not negative. Zero gives a very large negative one.
+FERRY_INLINE float ferry_log2(float value) {
+  // What is left lies between the square roots of a half and of two.
+  const int exponent = static_cast<int>(as_uint(value) - as_uint(0.70710678F)) >> 23;
+  const float x = as_float(as_uint(value) - (static_cast<unsigned>(exponent) << 23U)) - 1;
+  float sum = -0.144383441F;
+  FERRY_UNROLL
+  for (const float next :
+       {0.231336223F, -0.248269388F, 0.28739349F, -0.360308407F, 0.480915072F, -0.721351494F, 1.442695F}) {
+    sum = __builtin_fmaf(sum, x, next);
+  }
+  return value < 0x1p-126F ? -0x1p30F : __builtin_fmaf(sum, x, static_cast<float>(exponent));
+}
+
+/// For a number below 127.
+FERRY_INLINE float ferry_exp2(float value) {
+  constexpr float kRounder = 0x1.8p23F;
+  const float rounded = value + kRounder;
+  const float x = value - (rounded - kRounder);
+  float sum = 0.00133908721F;
+  FERRY_UNROLL
+  for (const float next : {0.00966637852F, 0.055503571F, 0.240223489F, 0.693147188F, 1.0F}) {
+    sum = __builtin_fmaf(sum, x, next);
+  }
+  return value < -125 ? 0 : as_float(as_uint(sum) + (as_uint(rounded) << 23U));
+}
 
 FERRY_INLINE float halfToFloat(unsigned short half) {
   const unsigned magnitude = (half & 0x7FFFU) << 13U;

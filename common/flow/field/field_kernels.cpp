@@ -1,7 +1,6 @@
 #include "base/layout/area.hpp"
 #include "flow/field/fields.hpp"
-#include "flow/field/warp.kernel.h"
-#include "picture/samples/kernel_frames.hpp"
+#include "flow/field/fields.kernel.h"
 #include "runtime/launch/enqueue.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
@@ -20,12 +19,6 @@ kernels::FieldReading readingOf(const PlacedField& src, std::size_t x, std::size
           static_cast<int>(src.field.kind)};
 }
 
-kernels::WarpedGrid gridOf(const FrameSpec& spec, Subsampling step, const FieldRef& motion, float amount) {
-  return {readingOf({motion}, 0, 0, step),
-          {amount / static_cast<float>(step.x), amount / static_cast<float>(step.y)},
-          {static_cast<int>((spec.width - 1) / step.x), static_cast<int>((spec.height - 1) / step.y)}};
-}
-
 }  // namespace
 
 Status enqueueRegrid(Encoder& encoder, const PlacedField& dst, const PlacedField& src, const Rect& pixels) {
@@ -39,21 +32,6 @@ Status enqueueRegrid(Encoder& encoder, const PlacedField& dst, const PlacedField
                                   partOf(dst.field.cells, {column * cellBytes, row, columns * cellBytes, rows}),
                                   static_cast<int>(dst.field.kind), src.field.cells,
                                   readingOf(src, dst.x + column * grid, dst.y + row * grid, {grid, grid}));
-}
-
-Status enqueueWarp(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount) {
-  const PixelFormatInfo& info = describe(dst.spec.format);
-  const KernelFrame to = withoutColours(dst);
-  const KernelFrame from = withoutColours(src);
-  const Range range(to.shape.paddedWidth, to.shape.height);
-  const kernels::WarpedGrid pixels = gridOf(dst.spec, {}, motion, amount);
-  if (info.hasAlpha() && info.texelOf(0) == TexelFormat::RGBA8 && motion.kind == CellKind::Vector &&
-      rowsAreAligned(dst.planes[0], 4) && rowsAreAligned(src.planes[0], 4) && pitchesFitRuns(to) &&
-      pitchesFitRuns(from)) {
-    return enqueue<kernels::warpRgbaPixel>(encoder, range, to, from, motion.cells, pixels);
-  }
-  return enqueue<kernels::warpPixel>(encoder, range, to, from, motion.cells, pixels,
-                                     gridOf(dst.spec, info.chroma, motion, amount));
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -36,7 +36,4 @@ struct PlacedField {
 /// Writes the destination's cells that touch the rectangle of the picture, which is not empty and lies in both fields.
 Status enqueueRegrid(Encoder& encoder, const PlacedField& dst, const PlacedField& src, const Rect& pixels);
 
-/// The frames are checked, not empty, and readable and writable where they lie.
-Status enqueueWarp(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount);
-
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -3,15 +3,40 @@
 
 #include "flow/field/fields.hpp"
 #include "picture/frame/scratch_frames.hpp"
+#include "picture/warp/warping.hpp"
 #include "runtime/allocation/allocations.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-Status warpAnywhere(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount) {
-  ScratchFrames scratch(encoder);
-  FERRY_TRY_ASSIGN(const FrameRef from, scratch.fetch(src));
-  return scratch.writeTo(dst, [&](const FrameRef& to) { return enqueueWarp(encoder, to, from, motion, amount); });
+/// With tags under which each sample moves as it is, from the centre of its pixels.
+FrameRef asPlainSamples(FrameRef frame) {
+  frame.spec.colour = {.siting = ChromaSiting::Centre};
+  return frame;
+}
+
+Status warpByVectors(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount) {
+  const float stride = 1 / static_cast<float>(motion.shape.grid);
+  Placing placing{{}, motion.cells};
+  placing.warp.stride = {stride, stride};
+  placing.warp.shift = placing.warp.stride * 0.5F - 0.5F;
+  placing.warp.lastEntry = {static_cast<int>(motion.shape.columns()) - 1, static_cast<int>(motion.shape.rows()) - 1};
+  placing.warp.dense = int{motion.shape.grid == 1};
+  placing.warp.amount = amount;
+  placing.warp.placing = kernels::ByMotion;
+  return warpInto(encoder, asPlainSamples(dst), {asPlainSamples(src)}, placing, {.border = Border::Clamp});
+}
+
+Status warpByField(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const FieldRef& motion, float amount) {
+  if (motion.kind == CellKind::Vector) {
+    return warpByVectors(encoder, dst, src, motion, amount);
+  }
+  const Layout2D rows{motion.shape.columns() * sizeof(FlowVector), motion.shape.rows()};
+  FERRY_TRY_ASSIGN(const Scratch memory,
+                   Scratch::allocate(encoder, MemoryKind::Device, payloadBytes(rows), "motion as vectors"));
+  const FieldRef vectors{rowsOf(memory.memory(), rows), motion.shape, CellKind::Vector};
+  FERRY_TRY(enqueueRegrid(encoder, {vectors}, {motion}, {0, 0, motion.shape.width, motion.shape.height}));
+  return warpByVectors(encoder, dst, src, vectors, amount);
 }
 
 Status warpFrame(Submission& submission, const FrameRef& dst, const FrameRef& src, const FieldRef& motion,
@@ -44,7 +69,7 @@ Status warpFrame(Submission& submission, const FrameRef& dst, const FrameRef& sr
   submission.writes(planesOf(dst));
   submission.reads(planesOf(src));
   submission.reads(motion.cells);
-  return submission.run([&](Encoder& encoder) { return warpAnywhere(encoder, dst, src, motion, amount); });
+  return submission.run([&](Encoder& encoder) { return warpByField(encoder, dst, src, motion, amount); });
 }
 
 }  // namespace

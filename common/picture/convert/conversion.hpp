@@ -16,6 +16,12 @@ inline bool correctsSensor(const BayerOptions& options) {
   return options.blackLevel != 0 || options.whiteBalance != WhiteBalance{};
 }
 
+/// Whether the conversion changes no byte.
+bool isCopy(const FrameSpec& dst, const FrameSpec& src, const ConvertOptions& options);
+
+/// Refuses the fields that no conversion can keep apart.
+Status checkFields(const FrameSpec& dst, const FrameSpec& src);
+
 /// Copies if that is all it takes.
 Status enqueueConversion(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options);
 

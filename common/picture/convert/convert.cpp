@@ -5,24 +5,11 @@
 #include "picture/convert/launch_conversion.hpp"
 #include "picture/format/components.hpp"
 #include "picture/frame/scratch_frames.hpp"
+#include "picture/light/plan_light.hpp"
 #include "runtime/seam/native_kernels.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
-
-bool isCopy(const FrameSpec& dst, const FrameSpec& src, const ConvertOptions& options) {
-  if (dst.format != src.format) {
-    return false;
-  }
-  const PixelFormatInfo& info = describe(src.format);
-  if (info.model == ColourModel::Bayer) {
-    return !correctsSensor(options.bayer);
-  }
-  const bool coloursAgree = dst.colour.matrix == src.colour.matrix && dst.colour.range == src.colour.range;
-  const ConversionPlan& plan = planConversion(dst, src, options, RowSet::All);
-  return (coloursAgree || info.model != ColourModel::YUV) && plan.writing != kernels::WriteSited &&
-         plan.job.alpha.change == kernels::AlphaKept;
-}
 
 bool goesByFields(const FrameSpec& dst, const FrameSpec& src) {
   return hasInterlacedChroma(dst) || hasInterlacedChroma(src);
@@ -47,6 +34,7 @@ Status checkConvertOptions(const ConvertOptions& options, const FrameSpec& src) 
   if (options.chroma > ChromaFilter::Bilinear) {
     return invalid("{} is no ChromaFilter", static_cast<int>(options.chroma));
   }
+  FERRY_TRY(checkTone(options.tone));
   const auto& [demosaic, blackLevel, balance] = options.bayer;
   if (demosaic > Demosaic::Malvar) {
     return invalid("{} is no Demosaic", static_cast<int>(demosaic));
@@ -69,17 +57,21 @@ Status checkConvertOptions(const ConvertOptions& options, const FrameSpec& src) 
   return Status::OK();
 }
 
-Status checkFields(const FrameSpec& dst, const FrameSpec& src) {
-  if (describe(src.format).model == ColourModel::Bayer) {
-    return invalid("{} has no fields, so it cannot become interlaced {}", describe(src.format).name,
-                   describe(dst.format).name);
-  }
-  if (describe(dst.format).chroma.y == describe(src.format).chroma.y && dst.colour.scan != src.colour.scan) {
-    return invalid(
-        "{} and {} are both 4:2:0, and only the {} is tagged as interlaced; tag them alike, or go through 4:2:2",
-        describe(src.format).name, describe(dst.format).name, hasInterlacedChroma(src) ? "source" : "destination");
-  }
-  return Status::OK();
+/// A mosaic becomes RGB before its light changes. Anything else has its light changed first.
+Status convertInTwoPasses(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
+  FrameSpec spec = dst.spec;
+  spec.format = describe(dst.spec.format).hasAlpha() ? PixelFormat::RGBA64 : PixelFormat::RGB48;
+  ScratchFrames scratch(encoder);
+  FERRY_TRY_ASSIGN(const FrameRef between,
+                   scratch.make(describe(src.spec.format).model == ColourModel::Bayer ? signalsOf(src.spec) : spec));
+  FERRY_TRY(convertAnywhere(encoder, between, src, options));
+  return convertAnywhere(encoder, dst, between, {options.chroma, {}, options.tone});
+}
+
+bool takesTwoPasses(const FrameSpec& dst, const FrameSpec& src, const ConvertOptions& options) {
+  const auto takesTwo = [&](RowSet rows) { return planConversion(dst, src, options, rows).takesTwoPasses(); };
+  return changesLight(dst.colour, src.colour) &&
+         (goesByFields(dst, src) ? takesTwo(RowSet::TopField) || takesTwo(RowSet::BottomField) : takesTwo(RowSet::All));
 }
 
 Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
@@ -93,9 +85,7 @@ Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef&
     FERRY_TRY(checkColourCanBeWritten(dst.spec));
     FERRY_TRY(checkCanBeRead(src.spec));
   }
-  if (goesByFields(dst.spec, src.spec)) {
-    FERRY_TRY(checkFields(dst.spec, src.spec));
-  }
+  FERRY_TRY(checkFields(dst.spec, src.spec));
   if (isEmpty(dst.spec)) {
     return Status::OK();
   }
@@ -106,7 +96,40 @@ Status convertFrame(Submission& submission, const FrameRef& dst, const FrameRef&
 
 }  // namespace
 
+Status checkFields(const FrameSpec& dst, const FrameSpec& src) {
+  if (!goesByFields(dst, src)) {
+    return Status::OK();
+  }
+  if (describe(src.format).model == ColourModel::Bayer) {
+    return invalid("{} has no fields, so it cannot become interlaced {}", describe(src.format).name,
+                   describe(dst.format).name);
+  }
+  if (describe(dst.format).chroma.y == describe(src.format).chroma.y && dst.colour.scan != src.colour.scan) {
+    return invalid(
+        "{} and {} are both 4:2:0, and only the {} is tagged as interlaced; tag them alike, or go through 4:2:2",
+        describe(src.format).name, describe(dst.format).name, hasInterlacedChroma(src) ? "source" : "destination");
+  }
+  return Status::OK();
+}
+
+bool isCopy(const FrameSpec& dst, const FrameSpec& src, const ConvertOptions& options) {
+  if (dst.format != src.format || changesLight(dst.colour, src.colour)) {
+    return false;
+  }
+  const PixelFormatInfo& info = describe(src.format);
+  if (info.model == ColourModel::Bayer) {
+    return !correctsSensor(options.bayer);
+  }
+  const bool coloursAgree = dst.colour.matrix == src.colour.matrix && dst.colour.range == src.colour.range;
+  const ConversionPlan& plan = planConversion(dst, src, options, RowSet::All);
+  return (coloursAgree || info.model != ColourModel::YUV) && plan.writing != kernels::WriteSited &&
+         plan.job.alpha.change == kernels::AlphaKept;
+}
+
 Status convertAnywhere(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const ConvertOptions& options) {
+  if (takesTwoPasses(dst.spec, src.spec, options)) {
+    return convertInTwoPasses(encoder, dst, src, options);
+  }
   if (isWritable(encoder, dst) && isReadable(encoder, src)) {
     return convertInReach(encoder, dst, src, options);
   }

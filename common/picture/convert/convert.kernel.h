@@ -11,7 +11,7 @@ FERRY_KERNELS_BEGIN
 FERRY_FUNCTION void assumeSteps(FrameShape* dst, FrameShape* src, Steps steps) {
   src->interlaced = dst->interlaced = 0;
   src->mosaic = readsMosaic(steps.reading) ? src->mosaic : (int)NoMosaic;
-  src->keepsFloats = steps.writing == WriteFloats;
+  src->keepsFloats = writesLit(steps.writing) ? src->keepsFloats : steps.writing == WriteFloats;
   FERRY_UNROLL
   for (int component = 0; component < 4; ++component) {
     src->components[component].topRow = dst->components[component].topRow = 0;
@@ -123,7 +123,7 @@ FERRY_FUNCTION bool canWrite(Layout layout, Steps steps) {
                           (width == 8 && texel.bytes <= 2 * texel.pixels && layout.componentCount < 4) ||
                           (width == 6 && texel.pixels == 6) || (width == 4 && texel.pixels != 6) ||
                           (width == 2 && texel.bytes > 8 * texel.pixels);
-  return suitsWidth && (steps.writing != WriteSited || layout.shiftX == 1) &&
+  return suitsWidth && (!writesSited(steps.writing) || layout.shiftX == 1) &&
          (steps.writing != WriteFloats || holdsFloats(layout.cellType));
 }
 

@@ -12,12 +12,9 @@
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-/// In narrower frames the few bytes that a run may pass could lie beyond the next row.
-constexpr int kLeastWidthForRuns = 32;
-
 struct AllBuilds : std::vector<ConversionBuild> {
   AllBuilds() {
-    for (const std::span list : {pairBuilds(), plainBuilds(), filterBuilds(), mosaicBuilds()}) {
+    for (const std::span list : {pairBuilds(), plainBuilds(), filterBuilds(), mosaicBuilds(), lightBuilds()}) {
       insert(end(), list.begin(), list.end());
     }
   }
@@ -34,21 +31,6 @@ void selectRows(KernelFrame& frame, RowSet rows) {
     component.pitch *= rows == RowSet::All ? 1 : 2;
   }
   frame.shape.height /= rows == RowSet::All ? 1 : 2;
-}
-
-/// Whether the runs of blocks that wide all start at multiples of their alignment.
-bool hasAlignedRuns(const KernelFrame& frame, int layoutIndex, int width) {
-  const kernels::Layout layout = kernels::layoutAt(layoutIndex);
-  for (int plane = 0; plane < kernels::planeCountOf(layout); ++plane) {
-    const kernels::TexelShape texel = kernels::texelOf(layout, plane);
-    const Area& area = frame.planes[static_cast<std::size_t>(plane)];
-    const int runBytes = divideRoundingUp(width, texel.pixels) * texel.bytes;
-    const auto alignment = static_cast<std::size_t>(kernels::alignmentOfRun(runBytes));
-    if (((area.memory.address.offset | area.layout.pitchBytes) & (alignment - 1)) != 0) {
-      return false;
-    }
-  }
-  return true;
 }
 
 bool hasSteps(const ConversionVariant& variant, int reading, int writing, int surfaces) {

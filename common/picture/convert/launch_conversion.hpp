@@ -50,6 +50,7 @@ std::span<const ConversionBuild> pairBuilds();
 std::span<const ConversionBuild> plainBuilds();
 std::span<const ConversionBuild> filterBuilds();
 std::span<const ConversionBuild> mosaicBuilds();
+std::span<const ConversionBuild> lightBuilds();
 
 /// Whether a build takes the plan with that frame in a surface. `surfaces` is FromSurface or ToSurface.
 bool hasSurfaceBuild(const ConversionPlan& plan, int surfaces);

@@ -3,6 +3,7 @@
 #include "picture/colour/colour_maths.hpp"
 #include "picture/convert/conversion.hpp"
 #include "picture/format/components.hpp"
+#include "picture/light/plan_light.hpp"
 #include "picture/samples/kernel_frames.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
@@ -53,6 +54,18 @@ void takeSums(kernels::ColourMap& colours, Subsampling covered) {
   }
 }
 
+void planChangeOfLight(ConversionPlan& plan, const Request& request) {
+  const auto& [dst, src, options, rows] = request;
+  plan.writing = plan.writing == kernels::WriteSited ? kernels::WriteLitSited : kernels::WriteLitMean;
+  plan.src.colours = colourMapOf(src, signalsOf(dst), MapResults::Unclamped);
+  plan.src.keepsFloats = int{holdsUnboundedLight(src)};
+  kernels::Light& light = plan.job.light;
+  light = planLight(dst, src, options.tone, holdsFloats(describe(dst.format)));
+  const int change = std::exchange(plan.job.alpha.change, kernels::AlphaKept);
+  light.fromWeighed = int{alphaModeOf(src) == AlphaMode::Premultiplied && describe(dst.format).hasAlpha()};
+  light.toWeighed = int{change == kernels::AlphaKept ? light.fromWeighed != 0 : change == kernels::AlphaMultiplied};
+}
+
 ConversionPlan computePlan(const Request& request) {
   const auto& [dst, src, options, rows] = request;
   const ChromaWeights chroma =
@@ -65,10 +78,13 @@ ConversionPlan computePlan(const Request& request) {
   plan.writing = plan.src.keepsFloats != 0 ? kernels::WriteFloats : plan.writing;
   plan.job.interpolation = chroma.interpolation.value_or(kernels::InterpolationWeights{});
   plan.job.decimation = chroma.decimation.value_or(kernels::DecimationWeights{});
-  if (plan.writing == kernels::WriteMean) {
-    takeSums(plan.src.colours, describe(dst.format).chroma);
-  }
   plan.job.alpha = alphaChangeOf(dst, src);
+  if (changesLight(dst.colour, src.colour)) {
+    planChangeOfLight(plan, request);
+  }
+  if (!kernels::writesSited(plan.writing)) {
+    takeSums(kernels::writesLit(plan.writing) ? plan.job.light.after : plan.src.colours, describe(dst.format).chroma);
+  }
   plan.job.from = layoutOf(src.format);
   plan.job.to = layoutOf(dst.format);
   if (const PixelFormatInfo& from = describe(src.format); from.model == ColourModel::Bayer) {
@@ -79,6 +95,13 @@ ConversionPlan computePlan(const Request& request) {
 }
 
 }  // namespace
+
+bool ConversionPlan::takesTwoPasses() const {
+  if (writing == kernels::WriteLitSited) {
+    return reading != kernels::ReadNearest || job.light.fromWeighed != 0 || job.light.toWeighed != 0;
+  }
+  return writing == kernels::WriteLitMean && kernels::readsMosaic(reading);
+}
 
 /// Planning takes longer than the rest of a call, and a program converts between few kinds of frame.
 const ConversionPlan& planConversion(const FrameSpec& dst, const FrameSpec& src, const ConvertOptions& options,

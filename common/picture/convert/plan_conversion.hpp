@@ -14,6 +14,9 @@ struct ConversionPlan {
   kernels::Conversion job;
   kernels::FrameShape dst;
   kernels::FrameShape src;
+
+  /// No build changes the light together with some rare steps.
+  bool takesTwoPasses() const;
 };
 
 /// The result holds until the thread's next call.

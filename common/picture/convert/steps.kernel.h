@@ -3,8 +3,8 @@
 #include <ferry/frame_kernel.hpp>
 
 #include "picture/convert/demosaic.kernel.h"
-#include "picture/convert/recolour.kernel.h"
 #include "picture/convert/regions.kernel.h"
+#include "picture/convert/relight.kernel.h"
 #include "picture/samples/surface_blocks.kernel.h"
 
 // The middle of a conversion, between the reader and the writer: from a Window to Shares.
@@ -12,8 +12,9 @@ FERRY_KERNELS_BEGIN
 
 /// How a pixel gets the colours that the source has no sample of there.
 enum { ReadNearest, ReadInterpolated, ReadBilinearMosaic, ReadMalvarMosaic };
-/// How the destination's subsampled chroma is made; or that it takes a source's floats unclamped.
-enum { WriteMean, WriteSited, WriteFloats };
+/// How the destination's subsampled chroma is made; or that it takes a source's floats unclamped. The last two
+/// change the light first.
+enum { WriteMean, WriteSited, WriteFloats, WriteLitMean, WriteLitSited };
 enum { NoSurface, FromSurface, ToSurface };
 
 /// What a build is specialised on.
@@ -24,6 +25,7 @@ typedef struct {
 } Steps;
 
 typedef struct {
+  Light light;
   DecimationWeights decimation;
   InterpolationWeights interpolation;
   AlphaChange alpha;
@@ -36,8 +38,11 @@ typedef struct {
 
 FERRY_FUNCTION bool readsMosaic(int reading) { return reading == ReadBilinearMosaic || reading == ReadMalvarMosaic; }
 
+FERRY_FUNCTION bool writesSited(int writing) { return writing == WriteSited || writing == WriteLitSited; }
+FERRY_FUNCTION bool writesLit(int writing) { return writing >= WriteLitMean; }
+
 FERRY_FUNCTION int reachOf(int reading, int writing) {
-  const int ofWriting = writing == WriteSited ? 1 : 0;
+  const int ofWriting = writesSited(writing) ? 1 : 0;
   if (readsMosaic(reading)) {
     return ofWriting + (reading == ReadMalvarMosaic ? 2 : 1);
   }
@@ -46,7 +51,7 @@ FERRY_FUNCTION int reachOf(int reading, int writing) {
 
 FERRY_FUNCTION void transform(Shares* shares, Window* window, Steps steps, const Conversion* job, const FrameShape* dst,
                               const FrameShape* src, Block block) {
-  const bool sited = steps.writing == WriteSited;
+  const bool sited = writesSited(steps.writing);
   if (readsMosaic(steps.reading)) {
     demosaic(window, src, &job->sensor, steps.reading == ReadMalvarMosaic, block);
   } else {
@@ -55,11 +60,15 @@ FERRY_FUNCTION void transform(Shares* shares, Window* window, Steps steps, const
     }
     // Alpha around the block would cost every sited conversion registers, so the few that need it have no interior.
     const bool hasAlpha = src->componentCount == 4 && dst->componentCount == 4;
-    if (job->alpha.change != AlphaKept && hasAlpha && (!sited || !block.inRuns)) {
+    if (job->alpha.change != AlphaKept && hasAlpha && (!sited || !block.inRuns) && !writesLit(steps.writing)) {
       changeAlpha(window, src, &job->alpha, sited ? 1 : 0, block);
     }
   }
-  recolour(shares, window, dst, src, sited, job->decimation, block);
+  if (writesLit(steps.writing)) {
+    relightBlock(shares, window, dst, src, &job->light, sited, job->decimation, block);
+  } else {
+    recolour(shares, window, dst, src, sited, job->decimation, block);
+  }
 }
 
 FERRY_KERNELS_END

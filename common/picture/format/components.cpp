@@ -42,14 +42,14 @@ std::vector<Component> listComponents(const PixelFormatInfo& info) {
   return components;
 }
 
-struct AllComponents : std::vector<std::vector<Component>> {
-  AllComponents() { std::ranges::transform(pixelFormats(), std::back_inserter(*this), listComponents); }
+struct ComponentTable : std::vector<std::vector<Component>> {
+  ComponentTable() { std::ranges::transform(pixelFormats(), std::back_inserter(*this), listComponents); }
 };
 
 }  // namespace
 
 std::span<const Component> componentsOf(const PixelFormatInfo& info) {
-  return immortal<AllComponents>()[static_cast<std::size_t>(info.format)];
+  return immortal<ComponentTable>()[static_cast<std::size_t>(info.format)];
 }
 
 const Component& componentFor(const PixelFormatInfo& info, char letter) {
@@ -70,6 +70,20 @@ std::string colourOrderOf(const PixelFormatInfo& info) {
 
 double topLevelOf(const PixelFormatInfo& info, char letter) {
   return holdsFloats(info) ? 1 : std::ldexp(1, componentFor(info, letter).bits) - 1;
+}
+
+PixelFormat shiftedBayer(const PixelFormatInfo& info, std::size_t x, std::size_t y, bool transposes) {
+  std::string pattern(4, ' ');
+  for (std::size_t cell = 0; cell < pattern.size(); ++cell) {
+    pattern[cell] = info.planes[0][cell ^ (x % 2 + y % 2 * 2)];
+  }
+  if (transposes) {
+    std::swap(pattern[1], pattern[2]);
+  }
+  const auto matches = [&](const PixelFormatInfo& other) {
+    return other.planes[0] == pattern && other.bits == info.bits;
+  };
+  return std::ranges::find_if(pixelFormats(), matches)->format;
 }
 
 PlaneUnit unitOf(const PixelFormatInfo& info, std::size_t plane) {

@@ -34,6 +34,9 @@ inline bool holdsFloats(const PixelFormatInfo& info) {
 /// The highest level of a component. 1 for floats.
 double topLevelOf(const PixelFormatInfo& info, char letter);
 
+/// The Bayer pattern that starts that many pixels to the right and down; with `transposes`, mirrored in its diagonal.
+PixelFormat shiftedBayer(const PixelFormatInfo& info, std::size_t x, std::size_t y, bool transposes = false);
+
 /// A plane is a whole number of these, across and down.
 struct PlaneUnit {
   Subsampling pixels;

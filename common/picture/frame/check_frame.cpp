@@ -13,13 +13,17 @@ Status checkSpec(const FrameSpec& spec) {
   if (describe(spec.format).planeCount() == 0) {
     return invalid("{} is no pixel format", static_cast<int>(spec.format));
   }
-  const auto [matrix, range, siting, alpha, scan] = spec.colour;
+  const auto [matrix, range, siting, alpha, scan, transfer, primaries] = spec.colour;
   if (matrix > ColourMatrix::BT2020 || range > ColourRange::Full || siting > ChromaSiting::TopLeft ||
       alpha > AlphaMode::Premultiplied || scan > Scan::Interlaced) {
     return invalid(
         "the colour tags {}, {}, {}, {} and {} are not a matrix, a range, a siting, an alpha mode and a scan",
         static_cast<int>(matrix), static_cast<int>(range), static_cast<int>(siting), static_cast<int>(alpha),
         static_cast<int>(scan));
+  }
+  if (transfer > TransferFunction::HLG || primaries > ColourPrimaries::DisplayP3) {
+    return invalid("{} and {} are not a TransferFunction and ColourPrimaries", static_cast<int>(transfer),
+                   static_cast<int>(primaries));
   }
   if (hasInterlacedChroma(spec) && spec.height % 4 != 0) {
     return invalid("{} is interlaced, so its height must be a multiple of 4", sizeAndFormat(spec));
@@ -69,6 +73,20 @@ Status checkCanBeRead(const FrameSpec& spec) {
     return invalid("{} lacks a colour: a Bayer frame is at least 2x2", sizeAndFormat(spec));
   }
   return Status::OK();
+}
+
+Status checkCanBeSampled(const FrameSpec& spec) {
+  return isEmpty(spec) ? invalid("the source, {}, is empty, and the destination is not", sizeAndFormat(spec))
+                       : checkCanBeRead(spec);
+}
+
+Status checkCanBeUpdated(const FrameSpec& spec) {
+  if (hasInterlacedChroma(spec)) {
+    return failure(ErrType::UnsupportedAction,
+                   "neighbouring chroma rows of interlaced {} belong to different fields; convert it to 4:2:2 first",
+                   describe(spec.format).name);
+  }
+  return checkColourCanBeWritten(spec);
 }
 
 Status checkColourCanBeWritten(const FrameSpec& spec) {

@@ -81,18 +81,6 @@ PotentialValue<FrameRef> frameOverPlanes(const FrameSpec& spec, std::span<const 
 
 bool isNegative(std::size_t pitchBytes) { return static_cast<std::ptrdiff_t>(pitchBytes) < 0; }
 
-/// The pattern that starts one pixel right, down, or both.
-PixelFormat shiftedBayer(const PixelFormatInfo& info, std::size_t x, std::size_t y) {
-  std::string pattern(4, ' ');
-  for (std::size_t cell = 0; cell < pattern.size(); ++cell) {
-    pattern[cell] = info.planes[0][cell ^ (x % 2 + y % 2 * 2)];
-  }
-  const auto matches = [&](const PixelFormatInfo& other) {
-    return other.planes[0] == pattern && other.bits == info.bits;
-  };
-  return std::ranges::find_if(pixelFormats(), matches)->format;
-}
-
 /// A plane whose top row lies at `place`, as rows in the order of memory.
 Area rowsAt(const Operand& memory, PlanePlace place, Layout2D layout) {
   MemoryRef whole = memory.area.memory;
@@ -143,6 +131,15 @@ Status checkCrop(const FrameRef& frame, const Rect& rect) {
 Subsampling cropStepOf(const FrameSpec& spec) {
   const PixelFormatInfo& info = describe(spec.format);
   return {std::max(info.chroma.x, unitOf(info, 0).pixels.x), hasInterlacedChroma(spec) ? 4 : info.chroma.y};
+}
+
+FrameRef cropAround(const FrameRef& frame, Rect pixels, std::size_t reach) {
+  const Subsampling step = cropStepOf(frame.spec);
+  const std::size_t left = (pixels.x - std::min(pixels.x, reach)) / step.x * step.x;
+  const std::size_t top = (pixels.y - std::min(pixels.y, reach)) / step.y * step.y;
+  const std::size_t right = std::min(roundUp(pixels.x + pixels.width + reach, step.x), frame.spec.width);
+  const std::size_t bottom = std::min(roundUp(pixels.y + pixels.height + reach, step.y), frame.spec.height);
+  return cropFrame(frame, {left, top, right - left, bottom - top});
 }
 
 PlacedPlanes placePlanes(const FrameSpec& spec, std::size_t pitchAlignment) {

@@ -18,6 +18,9 @@ struct PlacedPlanes {
 /// A crop starts and ends at multiples of these, or at the frame's edge.
 Subsampling cropStepOf(const FrameSpec& spec);
 
+/// The smallest crop that holds those pixels of the frame, and any within `reach` of them.
+FrameRef cropAround(const FrameRef& frame, Rect pixels, std::size_t reach = 0);
+
 /// One after the other. The spec is checked.
 PlacedPlanes placePlanes(const FrameSpec& spec, std::size_t pitchAlignment);
 

@@ -37,7 +37,13 @@ Status checkFrames(const FrameRef& dst, const FrameRef& src);
 /// Refuses a Bayer frame that is too small to have every colour.
 Status checkCanBeRead(const FrameSpec& spec);
 
+/// The same for the source of a destination that is not empty, which must not be empty either.
+Status checkCanBeSampled(const FrameSpec& spec);
+
 /// Refuses the formats that are input only.
 Status checkColourCanBeWritten(const FrameSpec& spec);
+
+/// Also refuses a frame of which one part cannot be written alone.
+Status checkCanBeUpdated(const FrameSpec& spec);
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -42,6 +42,16 @@ class ScratchFrames {
     return enqueuePlaneCopies(encoder_, frame, standIn);
   }
 
+  /// The same for work that keeps some of what the frame holds.
+  template <typename Write>
+  Status update(const FrameRef& frame, const Write& write) {
+    const bool inPlace = isWritable(encoder_, asRowsWherePossible(frame));
+    return writeTo(frame, [&](const FrameRef& rows) {
+      FERRY_TRY(inPlace ? Status::OK() : enqueuePlaneCopies(encoder_, rows, frame));
+      return write(rows);
+    });
+  }
+
  private:
   PotentialValue<FrameRef> makeLike(const FrameRef& frame);
 

@@ -6,6 +6,7 @@
 FERRY_KERNELS_BEGIN
 
 /// A position is a long with 32 bits of fraction, and a box's sides have 16.
+// NOLINTNEXTLINE(modernize-macro-to-enum): an enumerator of C is an int.
 #define FERRY_ONE_SAMPLE 0x100000000L
 enum { BoxFractionBits = 16, MaxOverhang = 65536 };
 
@@ -92,11 +93,40 @@ FERRY_FUNCTION void placeCrop(Axes* axes, LongBox crop, LongBox place, int fit, 
             covers && across < down);
 }
 
+/// An Orientation as steps: the picture is mirrored along its own axes, and then transposed.
+typedef struct {
+  int mirrorsAcross, mirrorsDown, transposes;
+} Turn;
+
+/// The same axis with the source and the output both counted from their other ends. With `roundsUp`, a tie between two
+/// samples still goes to the same one.
+FERRY_FUNCTION Axis mirroredAxis(Axis axis, bool roundsUp) {
+  Axis mirrored = axis;
+  if (axis.end > axis.start) {
+    mirrored.origin =
+        (axis.size - 1) * FERRY_ONE_SAMPLE - (axis.origin + (axis.end - 1 - axis.start) * axis.step) - (long)roundsUp;
+    mirrored.start = axis.outputPixels - axis.end;
+    mirrored.end = axis.outputPixels - axis.start;
+    mirrored.first = axis.size - 1 - axis.last;
+    mirrored.last = axis.size - 1 - axis.first;
+  }
+  return mirrored;
+}
+
+/// From the axes of the turned source to those of the source as it is stored, for an output that is written turned.
+FERRY_FUNCTION Axes storedAxes(Axes turned, Turn turn, bool roundsUp) {
+  const Axis across = turn.transposes != 0 ? turned.down : turned.across;
+  const Axis down = turn.transposes != 0 ? turned.across : turned.down;
+  const Axes stored = {turn.mirrorsAcross != 0 ? mirroredAxis(across, roundsUp) : across,
+                       turn.mirrorsDown != 0 ? mirroredAxis(down, roundsUp) : down};
+  return stored;
+}
+
 // Subsampled chroma has a grid of its own on either side. `site` is 1 for a sample that lies between its two pixels,
-// and 0 for one on the first of them or with no `shift`.
+// and 0 for one on the first of them or with no `shift`. Only a mirrored output has 2, for one on the second.
 
 FERRY_FUNCTION Axis onOutputGrid(Axis axis, int shift, int site) {
-  axis.origin += site != 0 ? axis.step / 2 : 0L;
+  axis.origin += site != 0 ? axis.step >> (site & 1) : 0L;
   axis.outputShift = shift;
   return axis;
 }

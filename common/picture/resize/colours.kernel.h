@@ -42,14 +42,14 @@ FERRY_FUNCTION void clearPixels(Pixels* pixels, int count) {
 
 FERRY_FUNCTION float saturatedIf(bool saturates, float share) { return saturates ? saturate(share) : share; }
 
-FERRY_FUNCTION void mapTogether(Pixels* pixels, int count, const FrameShape* shape, bool anyFloats, bool saturates) {
+FERRY_FUNCTION void mapTogether(Pixels* pixels, int count, const ColourMap* colours, bool anyFloats, bool saturates) {
   FERRY_FOR_EACH_PIXEL(count) {
     const float first = pixels->at[0][pixel];
     const float second = pixels->at[1][pixel];
     const float third = pixels->at[2][pixel];
     FERRY_UNROLL
     for (int component = 0; component < 3; ++component) {
-      const float4 weights = shape->colours.weights[component];
+      const float4 weights = colours->weights[component];
       pixels->at[component][pixel] =
           saturatedIf(saturates, anyFloats ? mapFloats(weights, first, second, third) + weights.w
                                            : mapColour(weights, first, second, third));
@@ -72,9 +72,9 @@ FERRY_FUNCTION void mapToShares(Pixels* pixels, int count, const Input* input, i
   if (input->mapping == MapEach) {
     mapEach(pixels, count, &input->shape, outputs & ColourComponents, saturates);
   } else if (input->shape.keepsFloats != 0) {
-    mapTogether(pixels, count, &input->shape, true, false);
+    mapTogether(pixels, count, &input->shape.colours, true, false);
   } else {
-    mapTogether(pixels, count, &input->shape, false, saturates);
+    mapTogether(pixels, count, &input->shape.colours, false, saturates);
   }
   mapEach(pixels, count, &input->shape, outputs & AlphaComponent, saturates);
 }
@@ -127,11 +127,28 @@ FERRY_FUNCTION void divideByAlpha(Pixels* pixels, int count, const Input* input)
   }
 }
 
+/// A sum that lacks some alpha or some coverage is that much of a colour.
+FERRY_FUNCTION void relightSums(Pixels* pixels, int count, const Light* light, bool padded) {
+  float weights[MaxPixels];
+  FERRY_FOR_EACH_PIXEL(count) {
+    const float coverage = padded ? pixels->coverage[pixel] : 1.0f;
+    weights[pixel] = light->fromWeighed != 0 ? pixels->at[3][pixel] : coverage;
+  }
+  const Signals signals = {{pixels->at[0], pixels->at[1], pixels->at[2]}, count};
+  const bool weighed = padded || light->fromWeighed != 0;
+  relight(signals, light, weights, weighed, weighed);
+}
+
 /// All that the commonest pixels do not need.
 FERRY_FUNCTION void finishRarePixels(Pixels* pixels, int count, const Input* input, int outputs, bool padded) {
-  const int needed = input->dividesAlpha != 0 ? outputs | AlphaComponent : outputs;
+  const bool relights = input->relights != 0;
+  const bool needsAlpha = input->dividesAlpha != 0 || (relights && input->light.fromWeighed != 0);
+  const int needed = outputs | (relights ? (int)ColourComponents : 0) | (needsAlpha ? (int)AlphaComponent : 0);
   if (input->mapping != MapFirst) {
     mapToShares(pixels, count, input, needed, false);
+  }
+  if (relights) {
+    relightSums(pixels, count, &input->light, padded);
   }
   FERRY_FOR_EACH_COMPONENT(padded ? needed : 0) {
     FERRY_FOR_EACH_PIXEL(count) {
@@ -141,6 +158,9 @@ FERRY_FUNCTION void finishRarePixels(Pixels* pixels, int count, const Input* inp
   }
   if (input->dividesAlpha != 0) {
     divideByAlpha(pixels, count, input);
+  }
+  if (relights) {
+    mapTogether(pixels, count, &input->light.after, false, false);
   }
   FERRY_FOR_EACH_COMPONENT(outputs) {
     FERRY_FOR_EACH_PIXEL(count) {
@@ -158,7 +178,8 @@ FERRY_FUNCTION void finishPixels(Pixels* pixels, int count, const Input* input, 
   if (input->mapping == MapFirst && !readsAlpha(&input->shape)) {
     FERRY_FOR_EACH_PIXEL(count) { pixels->at[3][pixel] = 1.0f; }
   }
-  if (padded || input->dividesAlpha != 0 || input->shape.keepsFloats != 0 || input->saturates == 0) {
+  if (padded || input->dividesAlpha != 0 || input->shape.keepsFloats != 0 || input->saturates == 0 ||
+      input->relights != 0) {
     finishRarePixels(pixels, count, input, outputs, padded);
   } else if (input->mapping != MapFirst) {
     mapToShares(pixels, count, input, outputs, true);
@@ -190,9 +211,8 @@ FERRY_FUNCTION bool hasCellForEachSample(const FrameShape* shape) {
   return !holdsWholePixels(shape->cellType) && shape->cellType != CellV210;
 }
 
-/// Stores one pixel's samples of the pass, in any format.
-FERRY_FUNCTION void storeAnySamples(const FrameOut* dst, const Pass* pass, int x, int y, const Pixels* pixels,
-                                    int pixel) {
+/// Stores sample (x, y) of each of the `outputs`, in any format.
+FERRY_FUNCTION void storeAnySamples(const FrameOut* dst, int outputs, int x, int y, const Pixels* pixels, int pixel) {
   const FrameShape* shape = &dst->shape;
   uint cells[4];
   FERRY_FOR_EACH_COMPONENT(AllComponents) {
@@ -203,8 +223,9 @@ FERRY_FUNCTION void storeAnySamples(const FrameOut* dst, const Pass* pass, int x
     storeCells(dst, x, y, cells);
     return;
   }
-  FERRY_FOR_EACH_COMPONENT(pass->outputs) {
-    storeSample(dst, component, x << pass->axes.across.outputShift, y << pass->axes.down.outputShift, cells[component]);
+  FERRY_FOR_EACH_COMPONENT(outputs) {
+    const ComponentShape own = shape->components[component];
+    storeSample(dst, component, x << own.shiftX, y << own.shiftY, cells[component]);
   }
 }
 

@@ -6,6 +6,8 @@
 #include "base/arithmetic.hpp"
 #include "base/errors.hpp"
 #include "picture/colour/colour_maths.hpp"
+#include "picture/light/plan_light.hpp"
+#include "picture/resize/turning.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -82,6 +84,8 @@ Status checkResizeOptions(const ResizeOptions& options, PictureSize output) {
                    place->height, static_cast<std::ptrdiff_t>(place->x), static_cast<std::ptrdiff_t>(place->y),
                    output.width, output.height);
   }
+  FERRY_TRY(checkOrientation(options.orientation));
+  FERRY_TRY(checkTone(options.tone));
   return named("the padding", checkColour(options.padding));
 }
 
@@ -98,7 +102,8 @@ kernels::LongBox placeIn(PictureSize output, const ResizeOptions& options) {
   return asLongBox(options.place.value_or(Rect{0, 0, output.width, output.height}));
 }
 
-PotentialValue<kernels::Axes> axesFor(PictureSize source, PictureSize output, const ResizeOptions& options) {
+PotentialValue<kernels::Axes> turnedAxesFor(PictureSize source, PictureSize output, const ResizeOptions& options) {
+  source = turnedSize(source, turnOf(options.orientation));
   FERRY_TRY_ASSIGN(const kernels::LongBox crop, cropIn(source, options));
   kernels::Axes axes = blankAxes(source, output);
   if (output.width > 0 && output.height > 0) {
@@ -106,6 +111,11 @@ PotentialValue<kernels::Axes> axesFor(PictureSize source, PictureSize output, co
                        options.filter == ResizeFilter::Nearest);
   }
   return axes;
+}
+
+PotentialValue<kernels::Axes> axesFor(PictureSize source, PictureSize output, const ResizeOptions& options) {
+  FERRY_TRY_ASSIGN(const kernels::Axes axes, turnedAxesFor(source, output, options));
+  return kernels::storedAxes(axes, turnOf(options.orientation), options.filter == ResizeFilter::Nearest);
 }
 
 kernels::Axis unscaledAxis(int size) {
@@ -148,7 +158,8 @@ PotentialValue<PictureMapping> mapPicture(std::size_t pictureWidth, std::size_t 
                            pictureHeight, width, height, kMaxFrameSide);
   }
   FERRY_TRY(detail::named("mapPicture", detail::checkResizeOptions(options, {width, height})));
-  const PotentialValue<kernels::Axes> axes = detail::axesFor({pictureWidth, pictureHeight}, {width, height}, options);
+  const PotentialValue<kernels::Axes> axes =
+      detail::turnedAxesFor({pictureWidth, pictureHeight}, {width, height}, options);
   FERRY_TRY(detail::named("mapPicture", axes.status()));
   const detail::AxisMapping across(axes.value().across);
   const detail::AxisMapping down(axes.value().down);

@@ -21,7 +21,11 @@ kernels::Axes blankAxes(PictureSize source, PictureSize output);
 
 kernels::LongBox placeIn(PictureSize output, const ResizeOptions& options);
 
-/// The options are checked. The output may be empty, and then so is the picture.
+/// From a source of that stored size, once it is turned. The options are checked. The output may be empty, and then so
+/// is the picture.
+PotentialValue<kernels::Axes> turnedAxesFor(PictureSize source, PictureSize output, const ResizeOptions& options);
+
+/// The same from the source as it is stored; see `storedAxes`.
 PotentialValue<kernels::Axes> axesFor(PictureSize source, PictureSize output, const ResizeOptions& options);
 
 /// Each output pixel is the source's of the same number.

@@ -2,6 +2,7 @@
 
 #include <ferry/frame_kernel.hpp>
 
+#include "picture/light/light.kernel.h"
 #include "picture/resize/weights.kernel.h"
 
 // What a launch resamples, and into what.
@@ -21,6 +22,8 @@ enum { MapEach, MapTogether, MapFirst };
 typedef struct {
   /// Its colours are the output's shares. It has no size and no rows.
   FrameShape shape;
+  /// For an input that `relights`. The colours and all below but the padding are then red, green and blue signals.
+  Light light;
   /// The output's shares for padding, and for black, which is what alpha scales towards.
   float4 padding, black;
   /// Outside the frame the source has `voidValues`, and `outside` makes up the difference to the padding.
@@ -38,7 +41,8 @@ typedef struct {
   int multipliesAlpha, dividesAlpha, dropsAlpha;
   /// Whether shares are clamped to 0 to 1.
   int saturates;
-  int unused[3];
+  int relights;
+  int unused[2];
 } Input;
 
 typedef struct {
@@ -48,7 +52,9 @@ typedef struct {
   int buffers[4];
   /// Its place in the launch's table of inputs, if there is one.
   int input;
-  int unused[3];
+  /// Its place in the output.
+  int slot;
+  int unused[2];
 } Picture;
 
 typedef struct {
@@ -100,6 +106,15 @@ FERRY_FUNCTION Pass passOf(const FrameShape* dst, const Output* output, const In
   return pass;
 }
 
+/// Output samples of a pass: the first, and the distance from each to the next. Only `inside` of them are in the frame.
+typedef struct {
+  int x, y;
+  int stepX, stepY;
+  int count, inside;
+  /// A bit for each that is not to be stored.
+  uint skipped;
+} PixelLine;
+
 /// Some of a pass's inputs, which have their samples in the same places.
 typedef struct {
   int components;
@@ -135,6 +150,7 @@ FERRY_FUNCTION FrameIn frameOf(const Input* input, const Picture* picture) {
 /// Declares the `input`, `picture` and `frame` of an item. Only a kernel itself can pick from its buffers.
 #define FERRY_LOOK_UP_PICTURE(listing, z, oneInput, onePicture, inputs, pictures, list)                         \
   Picture picture = onePicture;                                                                                 \
+  picture.slot += (z);                                                                                          \
   Input input = oneInput;                                                                                       \
   if ((listing) != OnePicture) {                                                                                \
     picture = (pictures)[z];                                                                                    \

@@ -5,6 +5,7 @@
 #include "picture/colour/colour_maths.hpp"
 #include "picture/format/components.hpp"
 #include "picture/frame/frames.hpp"
+#include "picture/light/plan_light.hpp"
 #include "picture/resize/colours.kernel.h"
 #include "picture/samples/kernel_frames.hpp"
 
@@ -21,13 +22,6 @@ Four asArray(kernels::float4 vector) { return {vector.x, vector.y, vector.z, vec
 kernels::float4 asVector(const Four& four) { return {four[0], four[1], four[2], four[3]}; }
 
 bool isYuv(const FrameSpec& spec) { return describe(spec.format).model == ColourModel::YUV; }
-
-/// As Axis counts sites.
-kernels::int2 sitesOf(const FrameSpec& spec) {
-  const Subsampling chroma = describe(spec.format).chroma;
-  return {int{chroma.x == 2 && spec.colour.siting == ChromaSiting::Centre},
-          int{chroma.y == 2 && spec.colour.siting != ChromaSiting::TopLeft}};
-}
 
 /// An output without alpha is opaque.
 kernels::float4 sharesOfColour(const FrameSpec& spec, Rgba colour) {
@@ -65,6 +59,8 @@ void planAlpha(kernels::Input& input, const FrameSpec& src, const FrameSpec& dst
   if (input.multipliesAlpha != 0 && input.dropsAlpha != 0) {
     input.shape.colours.weights[3] = alphaWeightsOf(describe(src.format));
   }
+  input.light.fromWeighed =
+      int{input.relights != 0 && from != AlphaMode::Independent && kernels::readsAlpha(&input.shape)};
 }
 
 bool needsToMapFirst(const SourceKind& kind, const kernels::Input& input, const FrameSpec& dst) {
@@ -115,15 +111,17 @@ void orderLikeOutput(InputPlan& plan, int colourCount) {
 void planPasses(kernels::Input& input, const SourceKind& kind, const FrameSpec& dst) {
   const bool subsampled = describe(dst.format).chroma.x == 2;
   const auto inputsFor = [&](int outputs, bool withAlpha) {
+    const int mapped = input.relights != 0 ? int{kernels::ColourComponents} : outputs;
     int colours =
-        input.mapping == kernels::MapFirst ? kernels::ColourComponents : inputsOf(input.shape.colours, outputs);
+        input.mapping == kernels::MapFirst ? kernels::ColourComponents : inputsOf(input.shape.colours, mapped);
     colours |= (colours & kernels::ChromaComponents) != 0 ? kernels::ChromaComponents : kernels::FirstComponent;
     return colours | (withAlpha && kernels::readsAlpha(&input.shape) ? kernels::AlphaComponent : 0);
   };
   input.mainInputs = inputsFor(subsampled ? kernels::FirstComponent : kernels::ColourComponents, true);
   input.filter = input.chromaFilter = static_cast<int>(kind.filter);
   if (subsampled) {
-    input.chromaInputs = inputsFor(kernels::ChromaComponents, input.multipliesAlpha != 0 || input.dividesAlpha != 0);
+    input.chromaInputs = inputsFor(kernels::ChromaComponents, input.multipliesAlpha != 0 || input.dividesAlpha != 0 ||
+                                                                  input.light.fromWeighed != 0);
     if (kind.tensor) {
       // Two samples would leave out half of the pixels.
       input.chromaFilter = kind.filter == ResizeFilter::Bilinear ? kernels::ResizeTriangle : input.filter;
@@ -140,11 +138,12 @@ void planPasses(kernels::Input& input, const SourceKind& kind, const FrameSpec& 
 }
 
 /// The void is black where its chroma may be weighed apart from its luma, since only then the two need not cancel.
+/// It is where the light changes too, since the curves must not see it.
 void planPadding(InputPlan& plan, const SourceKind& kind, const FrameSpec& dst) {
   kernels::Input& input = plan.input;
   input.padding = sharesOfColour(dst, std::bit_cast<Rgba>(kind.padding));
   Four values{};
-  if (input.apart != 0) {
+  if (input.apart != 0 || (input.relights != 0 && input.mapping != kernels::MapFirst && isYuv(kind.spec))) {
     const std::string letters = colourOrderOf(describe(kind.spec.format));
     for (std::size_t index = 0; index < 3; ++index) {
       values[index] = static_cast<float>(valueOfBlack(kind.spec, letters[plan.order[index]]));
@@ -178,7 +177,13 @@ bool passCanBlend(const kernels::Pass& pass, const kernels::Input& input) {
 }  // namespace
 
 SourceKind kindOf(const FrameSpec& spec, const ResizeOptions& options) {
-  return {{spec.format, 0, 0, spec.colour}, options.filter, std::bit_cast<Four>(options.padding)};
+  return {{spec.format, 0, 0, spec.colour}, options.filter, std::bit_cast<Four>(options.padding), options.tone};
+}
+
+kernels::int2 sitesOf(const FrameSpec& spec) {
+  const Subsampling chroma = describe(spec.format).chroma;
+  return {int{chroma.x == 2 && spec.colour.siting == ChromaSiting::Centre},
+          int{chroma.y == 2 && spec.colour.siting != ChromaSiting::TopLeft}};
 }
 
 ResampledOutput outputInto(const FrameRef& frame) {
@@ -195,24 +200,46 @@ InputPlan planInput(const SourceKind& kind, const kernels::FrameShape& shape, co
   InputPlan plan{{}, {0, 1, 2, 3}};
   kernels::Input& input = plan.input;
   const bool fromFloats = kernels::holdsFloats(shape.cellType);
-  input.saturates = int{!fromFloats || !kernels::holdsFloats(output.frame.shape.cellType)};
+  const bool toFloats = kernels::holdsFloats(output.frame.shape.cellType);
+  const bool relights = changesLight(dst.colour, kind.spec.colour);
+  input.saturates = int{!fromFloats || !toFloats};
   input.shape = shape;
-  input.shape.keepsFloats = int{fromFloats && (input.saturates == 0 || kind.tensor)};
+  input.shape.keepsFloats = int{fromFloats && (toFloats || kind.tensor)};
+  if (relights) {
+    input.relights = 1;
+    input.light = planLight(dst, kind.spec, kind.tone, toFloats);
+    input.saturates = int{input.light.unbounded == 0};
+    input.shape.keepsFloats = int{holdsUnboundedLight(kind.spec) || (fromFloats && kind.tensor)};
+  }
+  const FrameSpec mapped = relights ? signalsOf(dst) : dst;
   // A mosaic's saturated map is stretched for rounding its own means, which here are not yet results.
-  const bool exact = kind.tensor || shape.mosaic != kernels::NoMosaic;
-  input.shape.colours = colourMapOf(kind.spec, dst, exact ? MapResults::Unclamped : MapResults::Saturated);
+  const bool exact = kind.tensor || shape.mosaic != kernels::NoMosaic || relights;
+  input.shape.colours = colourMapOf(kind.spec, mapped, exact ? MapResults::Unclamped : MapResults::Saturated);
   if (kind.tensor) {
     denormalise(input.shape.colours, *kind.tensor);
   }
-  planAlpha(input, kind.spec, dst);
+  planAlpha(input, kind.spec, mapped);
   input.mapping = kernels::MapFirst;
   if (mapsFirst == MapsFirst::WhereNeeded && !needsToMapFirst(kind, input, dst)) {
     input.mapping = kernels::MapTogether;
-    orderLikeOutput(plan, std::min(output.frame.shape.componentCount, 3));
+    orderLikeOutput(plan, relights ? 3 : std::min(output.frame.shape.componentCount, 3));
   }
   planPasses(input, kind, dst);
-  planPadding(plan, kind, output.spec);
+  planPadding(plan, kind, relights ? mapped : output.spec);
+  if (relights) {
+    input.padding = sharesOfColour(output.spec, std::bit_cast<Rgba>(kind.padding));
+  }
   return plan;
+}
+
+void describeRows(kernels::Picture& picture, const KernelFrame& frame, const ComponentOrder& order,
+                  BufferListBuilder& buffers) {
+  for (std::size_t index = 0; const std::size_t own : order) {
+    const auto [buffer, offset] = buffers.add(frame.planes[own].memory.address);
+    picture.buffers[index] = buffer;
+    picture.topRows[index] = frame.shape.components[own].topRow + offset;
+    picture.pitches[index++] = frame.shape.components[own].pitch;
+  }
 }
 
 bool canBlend(const kernels::Input& input, const kernels::Axes& axes, const ResampledOutput& output) {

@@ -6,6 +6,7 @@
 #include <ferry/resize.hpp>
 
 #include "picture/resize/pictures.kernel.h"
+#include "runtime/launch/buffer_list.hpp"
 
 // How a kind of source is read for an output: its colour map, the components that each pass needs, and its filters.
 namespace ferry::inline FERRY_ABI::detail {
@@ -23,6 +24,7 @@ struct SourceKind {
   ResizeFilter filter;
   /// Red, green, blue and alpha.
   std::array<float, 4> padding;
+  ToneOptions tone;
   std::optional<Denormalisation> tensor{};
 
   bool operator==(const SourceKind&) const = default;
@@ -39,15 +41,22 @@ struct ResampledOutput {
   kernels::Output placing{};
   /// Whether gray is made from RGB with each picture's own matrix, and not the spec's.
   bool ownMatrix = false;
+  /// See `turnedOutput`.
+  bool turned = false;
 };
+
+/// Across and down, as Axis counts them.
+kernels::int2 sitesOf(const FrameSpec& spec);
 
 /// For a frame that a kernel can write where it lies.
 ResampledOutput outputInto(const FrameRef& frame);
 
+/// For each of an input's components, which of the frame's it is.
+using ComponentOrder = std::array<std::size_t, kFramePointers>;
+
 struct InputPlan {
   kernels::Input input;
-  /// For each of the input's components, which of the frame's it is.
-  std::array<std::size_t, kFramePointers> order;
+  ComponentOrder order;
 };
 
 /// Either way gives the same colours up to rounding. Always mapping first lets unlike formats share a fast build.
@@ -56,6 +65,10 @@ enum class MapsFirst : bool { WhereNeeded, Always };
 /// `shape` is the source's, without colours.
 InputPlan planInput(const SourceKind& kind, const kernels::FrameShape& shape, const ResampledOutput& output,
                     MapsFirst mapsFirst);
+
+/// Gives a picture the rows of its frame, in that order of components, and adds their memory to the list.
+void describeRows(kernels::Picture& picture, const KernelFrame& frame, const ComponentOrder& order,
+                  BufferListBuilder& buffers);
 
 /// Whether every output sample is a blend of two by two samples of one grid.
 bool canBlend(const kernels::Input& input, const kernels::Axes& axes, const ResampledOutput& output);

@@ -7,7 +7,8 @@
 #include "picture/colour/colour_maths.hpp"
 #include "picture/convert/conversion.hpp"
 #include "picture/frame/frame_memory.hpp"
-#include "picture/resize/geometry.hpp"
+#include "picture/light/plan_light.hpp"
+#include "picture/resize/turning.hpp"
 #include "picture/samples/kernel_frames.hpp"
 #include "runtime/launch/buffer_list.hpp"
 #include "runtime/seam/native_kernels.hpp"
@@ -28,12 +29,19 @@ bool isLopsided(const kernels::Axis& shrinking, const kernels::Axis& other) {
 }
 
 /// A format that loses nothing that matters between two steps.
-FrameSpec specBetween(const SourceKind& kind, const kernels::FrameShape& source, const FrameSpec& dst) {
+FrameSpec specBetween(const SourceKind& kind, const kernels::FrameShape& source, const ResampledOutput& output) {
+  const FrameSpec& dst = output.spec;
   const auto isYuv = [](const FrameSpec& spec) { return describe(spec.format).model == ColourModel::YUV; };
   FrameSpec spec = kind.spec;
   spec.format = isYuv(kind.spec) && isYuv(dst) ? PixelFormat::I444AP16 : PixelFormat::RGBA64;
   spec.format = kernels::holdsFloats(source.cellType) ? PixelFormat::RGBAF32 : spec.format;
   spec.colour.alpha = alphaModeOf(kind.spec);
+  // The first step pads too, so it is the one to change the light.
+  if (changesLight(dst.colour, spec.colour)) {
+    spec.format = kernels::holdsFloats(output.frame.shape.cellType) ? PixelFormat::RGBAF32 : PixelFormat::RGBA64;
+    spec.colour.transfer = dst.colour.transfer;
+    spec.colour.primaries = dst.colour.primaries;
+  }
   return spec;
 }
 
@@ -83,7 +91,7 @@ Status Resampling::addLastOrigin(const kernels::Axes& axes) {
   if (isLopsided(axes.down, axes.across)) {
     return addInTwoSteps(axes, &kernels::Axes::down, &kernels::Axes::across);
   }
-  cutouts_.push_back({origins_.size() - 1, axes});
+  cutouts_.push_back({origins_.size() - 1, axes, nextSlot_++});
   return Status::OK();
 }
 
@@ -93,14 +101,15 @@ Status Resampling::addInTwoSteps(kernels::Axes axes, kernels::Axis kernels::Axes
   kernels::Axes first = axes;
   first.*other = cutOutRead(axes.*other);
   axes.*shrinking = unscaledAxis((axes.*shrinking).outputPixels);
-  FrameSpec spec = specBetween(origin.kind, origin.frame.shape, output_.spec);
+  FrameSpec spec = specBetween(origin.kind, origin.frame.shape, output_);
   spec.width = static_cast<std::size_t>(axes.across.size);
   spec.height = static_cast<std::size_t>(axes.down.size);
   FERRY_TRY_ASSIGN(const FrameRef between, scratch_.make(spec));
   Resampling shrink(encoder_, outputInto(between));
   FERRY_TRY(shrink.add(origin.frame, origin.kind, first));
   FERRY_TRY(shrink.enqueue());
-  return add(between, {{spec.format, 0, 0, spec.colour}, origin.kind.filter, origin.kind.padding}, axes);
+  return add(between, {{spec.format, 0, 0, spec.colour}, origin.kind.filter, origin.kind.padding, origin.kind.tone},
+             axes);
 }
 
 void Resampling::planInputs(MapsFirst mapsFirst) {
@@ -120,7 +129,7 @@ void Resampling::planInputs(MapsFirst mapsFirst) {
 
 ResamplingLaunch Resampling::plan() {
   planInputs(MapsFirst::WhereNeeded);
-  ResamplingLaunch launch{output_.frame, output_.placing};
+  ResamplingLaunch launch{output_.frame, output_.placing, output_.turned};
   launch.blends = std::ranges::all_of(cutouts_, [&](const Cutout& cutout) {
     return canBlend(inputs_[origins_[cutout.origin].input], cutout.axes, output_);
   });
@@ -131,9 +140,7 @@ ResamplingLaunch Resampling::plan() {
   launch.listing = inputs_.size() > 1 ? kernels::ListedInputs : kernels::ListedPictures;
   for (const Origin& origin : origins_) {
     launch.pitchesFitInts = launch.pitchesFitInts && pitchesFitRuns(origin.frame);
-    for (const Area& plane : origin.frame.planes) {
-      launch.addressBits |= plane.memory.address.offset | plane.layout.pitchBytes;
-    }
+    launch.addressBits |= addressBitsOf(origin.frame);
   }
   return launch;
 }
@@ -150,12 +157,8 @@ std::vector<kernels::Picture> Resampling::describePictures(ResamplingLaunch& lau
     kernels::Picture& picture = pictures.emplace_back();
     picture.axes = cutout.axes;
     picture.input = static_cast<int>(origin.input);
-    for (std::size_t index = 0; const std::size_t own : orders_[origin.input]) {
-      const auto [buffer, offset] = buffers.add(origin.frame.planes[own].memory.address);
-      picture.buffers[index] = buffer;
-      picture.topRows[index] = origin.frame.shape.components[own].topRow + offset;
-      picture.pitches[index++] = origin.frame.shape.components[own].pitch;
-    }
+    picture.slot = static_cast<int>(cutout.slot);
+    describeRows(picture, origin.frame, orders_[origin.input], buffers);
   }
   launch.buffers = buffers.list();
   launch.picture = pictures.front();
@@ -192,7 +195,8 @@ bool Resampling::areAlike() const {
     return std::memcmp(&cutout.axes, &cutouts_.front().axes, sizeof(cutout.axes)) == 0 &&
            rowsOf(cutout) == rowsOf(cutouts_.front()) && std::ranges::all_of(planes, inFirstObject);
   };
-  return inputs_.size() == 1 && cutouts_.size() <= kMaxListedBuffers &&
+  const bool adjoin = cutouts_.back().slot - cutouts_.front().slot + 1 == cutouts_.size();
+  return inputs_.size() == 1 && cutouts_.size() <= kMaxListedBuffers && adjoin &&
          (cutouts_.size() == 1 || std::ranges::all_of(cutouts_, isLikeFirst));
 }
 
@@ -203,15 +207,12 @@ Status Resampling::enqueueListed(ResamplingLaunch& launch, std::span<const kerne
           return mean + (picture.axes.*axis).step / std::ssize(pictures);
         });
   }
-  const std::span ofPictures = std::as_bytes(pictures);
-  const std::span ofInputs = std::as_bytes(launch.inputs);
-  std::vector<std::byte> bytes(ofPictures.size() + ofInputs.size());
-  std::ranges::copy(ofInputs, std::ranges::copy(ofPictures, bytes.begin()).out);
-  return withTable(encoder_, bytes, [&](const Area& table) {
-    launch.pictureTable = table;
-    launch.inputTable = asRow(subRange(table.memory, ofPictures.size(), ofInputs.size(), {1}));
-    return backend::enqueueResampling(encoder_, launch);
-  });
+  return withTables(encoder_, std::as_bytes(pictures), std::as_bytes(launch.inputs),
+                    [&](const Area& ofPictures, const Area& ofInputs) {
+                      launch.pictureTable = ofPictures;
+                      launch.inputTable = ofInputs;
+                      return backend::enqueueResampling(encoder_, launch);
+                    });
 }
 
 Status Resampling::enqueue() {
@@ -229,9 +230,6 @@ Status Resampling::enqueue() {
   }
   for (std::span<const Cutout> left = cutouts_; !left.empty(); left = left.subspan(launch.count)) {
     FERRY_TRY(enqueueListed(launch, describePictures(launch, left)));
-    for (kernels::ComponentShape& component : launch.dst.shape.components) {
-      component.topRow += static_cast<long>(launch.count) * launch.output.pictureStrideBytes;
-    }
   }
   return Status::OK();
 }
@@ -257,32 +255,37 @@ void declareRead(Submission& submission, const FrameRef& frame, const kernels::A
   if (read.width == 0 || read.height == 0) {
     return;
   }
-  // Chroma samples are whole, and a mosaic's pixel is made from its neighbours.
-  const Subsampling step = cropStepOf(frame.spec);
+  // A mosaic's pixel is made from its neighbours.
   const std::size_t reach = describe(frame.spec.format).model == ColourModel::Bayer ? 1 : 0;
-  const std::size_t left = (read.x - std::min(read.x, reach)) / step.x * step.x;
-  const std::size_t top = (read.y - std::min(read.y, reach)) / step.y * step.y;
-  const std::size_t right = std::min(roundUp(read.x + read.width + reach, step.x), frame.spec.width);
-  const std::size_t bottom = std::min(roundUp(read.y + read.height + reach, step.y), frame.spec.height);
-  submission.reads(planesOf(cropFrame(frame, {left, top, right - left, bottom - top})));
+  submission.reads(planesOf(cropAround(frame, read, reach)));
 }
 
-Status resampleInto(Encoder& encoder, const FrameRef& dst, const std::function<Status(Resampling&)>& add) {
-  const auto into = [&](const FrameRef& frame) {
-    Resampling resampling(encoder, outputInto(frame));
-    FERRY_TRY(add(resampling));
-    return resampling.enqueue();
-  };
+Status writeResampled(Encoder& encoder, const FrameRef& dst, kernels::Turn turn,
+                      const std::function<Status(const ResampledOutput&)>& write) {
+  const auto into = [&](const FrameRef& frame) { return write(turnedOutput(outputInto(frame), turn)); };
   ScratchFrames scratch(encoder);
-  if (!hasInterlacedChroma(dst.spec)) {
+  // Only a conversion makes each field's chroma.
+  const bool keepsFormat = !hasInterlacedChroma(dst.spec) && suitsTurnedOutput(dst.spec, turn);
+  if (keepsFormat && hasRowsForTurning(dst, turn)) {
     return scratch.writeTo(dst, into);
   }
-  // Only a conversion makes each field's chroma. Through 16 bits nothing is rounded twice.
-  FrameSpec deep = dst.spec;
-  deep.format = describe(dst.spec.format).hasAlpha() ? PixelFormat::I444AP16 : PixelFormat::I444P16;
-  FERRY_TRY_ASSIGN(const FrameRef between, scratch.make(deep));
+  FrameSpec spec = dst.spec;
+  if (!keepsFormat) {
+    // Through 16 bits nothing is rounded twice.
+    spec.format = describe(spec.format).hasAlpha() ? PixelFormat::I444AP16 : PixelFormat::I444P16;
+  }
+  FERRY_TRY_ASSIGN(const FrameRef between, scratch.make(spec));
   FERRY_TRY(into(between));
   return enqueueConversion(encoder, dst, between, {});
+}
+
+Status resampleInto(Encoder& encoder, const FrameRef& dst, kernels::Turn turn,
+                    const std::function<Status(Resampling&)>& add) {
+  return writeResampled(encoder, dst, turn, [&](const ResampledOutput& output) {
+    Resampling resampling(encoder, output);
+    FERRY_TRY(add(resampling));
+    return resampling.enqueue();
+  });
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

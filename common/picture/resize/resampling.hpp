@@ -16,6 +16,9 @@ class Resampling {
  public:
   Resampling(Encoder& encoder, const ResampledOutput& output) : encoder_(encoder), output_(output), scratch_(encoder) {}
 
+  /// The next picture goes to that place in the output. Else each follows the one before.
+  void moveTo(std::size_t slot) { nextSlot_ = slot; }
+
   /// The frame may lie anywhere.
   Status add(const FrameRef& frame, const SourceKind& kind, const kernels::Axes& axes);
   /// The frame is on the stream's device.
@@ -40,6 +43,7 @@ class Resampling {
     /// Its place in `origins_`.
     std::size_t origin;
     kernels::Axes axes;
+    std::size_t slot;
   };
 
   Status addLastOrigin(const kernels::Axes& axes);
@@ -63,13 +67,19 @@ class Resampling {
   std::vector<Origin> origins_;
   std::vector<Cutout> cutouts_;
   std::vector<kernels::Input> inputs_;
-  std::vector<std::array<std::size_t, kFramePointers>> orders_;
+  std::vector<ComponentOrder> orders_;
+  std::size_t nextSlot_ = 0;
 };
 
 /// Tells the hazard checker of the samples that a picture may read.
 void declareRead(Submission& submission, const FrameRef& frame, const kernels::Axes& axes);
 
-/// Calls `add(Resampling&)` for the one picture of a frame that may lie anywhere, and queues it.
-Status resampleInto(Encoder& encoder, const FrameRef& dst, const std::function<Status(Resampling&)>& add);
+/// Calls `write` with an output whose picture ends up, turned, in a frame that may lie anywhere.
+Status writeResampled(Encoder& encoder, const FrameRef& dst, kernels::Turn turn,
+                      const std::function<Status(const ResampledOutput&)>& write);
+
+/// The same for one picture, which `add` gives.
+Status resampleInto(Encoder& encoder, const FrameRef& dst, kernels::Turn turn,
+                    const std::function<Status(Resampling&)>& add);
 
 }  // namespace ferry::inline FERRY_ABI::detail

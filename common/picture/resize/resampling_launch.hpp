@@ -12,6 +12,8 @@ namespace ferry::inline FERRY_ABI::detail {
 struct ResamplingLaunch {
   KernelFrame dst;
   kernels::Output output;
+  /// Whether `dst` has other steps than its format's; see `turnedOutput`.
+  bool turned = false;
   /// Whether it blends, as weights.kernel.h calls it. Else it filters. The two round differently.
   bool blends = false;
   /// OnePicture, ListedPictures or ListedInputs.

@@ -1,5 +1,5 @@
-#include "picture/resize/geometry.hpp"
 #include "picture/resize/resampling.hpp"
+#include "picture/resize/turning.hpp"
 #include "runtime/submit/submission.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
@@ -12,15 +12,12 @@ Status resizeFrame(Submission& submission, const FrameRef& dst, const FrameRef& 
   if (isEmpty(dst.spec)) {
     return Status::OK();
   }
-  if (isEmpty(src.spec)) {
-    return invalid("the source, {}, is empty, and the destination is not", sizeAndFormat(src.spec));
-  }
-  FERRY_TRY(checkCanBeRead(src.spec));
+  FERRY_TRY(checkCanBeSampled(src.spec));
   FERRY_TRY_ASSIGN(const kernels::Axes axes, axesFor(sizeOf(src.spec), sizeOf(dst.spec), options));
   submission.writes(planesOf(dst));
   declareRead(submission, src, axes);
   return submission.run([&](Encoder& encoder) {
-    return resampleInto(encoder, dst,
+    return resampleInto(encoder, dst, turnOf(options.orientation),
                         [&](Resampling& resampling) { return resampling.add(src, kindOf(src.spec, options), axes); });
   });
 }

@@ -8,6 +8,7 @@
 #include "picture/colour/colour_maths.hpp"
 #include "picture/format/components.hpp"
 #include "picture/frame/frames.hpp"
+#include "picture/samples/runs.kernel.h"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -113,15 +114,14 @@ KernelFrame placed(const kernels::FrameShape& shape, const FrameRef& frame) {
   };
   KernelFrame result{shape, {planeOf(0), planeOf(1), planeOf(2), planeOf(3)}};
   setSize(result.shape, frame.spec);
-  std::size_t addressBits = 0;
   for (std::size_t index = 0; index < kFramePointers; ++index) {
     const Layout2D& rows = result.planes[index].layout;
-    addressBits |= result.planes[index].memory.address.offset | rows.pitchBytes;
     const auto pitch = static_cast<long>(rows.pitchBytes);
     result.shape.components[index].topRow = frame.bottomUp ? (static_cast<long>(rows.height) - 1) * pitch : 0;
     result.shape.components[index].pitch = frame.bottomUp ? -pitch : pitch;
   }
-  result.shape.aligned = int{(addressBits & static_cast<std::size_t>(kernels::bytesOfCell(shape.cellType) - 1)) == 0};
+  result.shape.aligned =
+      int{(addressBitsOf(result) & static_cast<std::size_t>(kernels::bytesOfCell(shape.cellType) - 1)) == 0};
   return result;
 }
 
@@ -159,10 +159,32 @@ kernels::FrameShape shapeForReading(const FrameSpec& src, const FrameSpec& dst) 
   return shape;
 }
 
+std::size_t addressBitsOf(const KernelFrame& frame) {
+  std::size_t bits = 0;
+  for (const Area& plane : frame.planes) {
+    bits |= plane.memory.address.offset | plane.layout.pitchBytes;
+  }
+  return bits;
+}
+
 bool pitchesFitRuns(const KernelFrame& frame) {
   return std::ranges::all_of(frame.shape.components, [](const kernels::ComponentShape& component) {
     return std::in_range<int>(component.pitch);
   });
+}
+
+bool hasAlignedRuns(const KernelFrame& frame, int layoutIndex, int width) {
+  const kernels::Layout layout = kernels::layoutAt(layoutIndex);
+  for (int plane = 0; plane < kernels::planeCountOf(layout); ++plane) {
+    const kernels::TexelShape texel = kernels::texelOf(layout, plane);
+    const Area& area = frame.planes[static_cast<std::size_t>(plane)];
+    const int runBytes = divideRoundingUp(width, texel.pixels) * texel.bytes;
+    const auto alignment = static_cast<std::size_t>(kernels::alignmentOfRun(runBytes));
+    if (((area.memory.address.offset | area.layout.pitchBytes) & (alignment - 1)) != 0) {
+      return false;
+    }
+  }
+  return true;
 }
 
 int layoutOf(PixelFormat format) {

@@ -28,8 +28,17 @@ kernels::ColourMap colourMapOf(const FrameSpec& src, const FrameSpec& dst, MapRe
 /// The shape of the source, with that map saturated.
 kernels::FrameShape shapeForReading(const FrameSpec& src, const FrameSpec& dst);
 
+/// The bits of every plane's address and pitch, combined by "or".
+std::size_t addressBitsOf(const KernelFrame& frame);
+
 /// See `offsetOfRun`.
 bool pitchesFitRuns(const KernelFrame& frame);
+
+/// Whether the runs of blocks that wide all start at multiples of their alignment.
+bool hasAlignedRuns(const KernelFrame& frame, int layoutIndex, int width);
+
+/// In narrower frames the few bytes that a run may pass could lie beyond the next row.
+inline constexpr int kLeastWidthForRuns = 32;
 
 /// The format's class in layouts.inst, or AnyLayout if it has none.
 int layoutOf(PixelFormat format);

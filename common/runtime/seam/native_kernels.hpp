@@ -13,6 +13,9 @@ namespace ferry::inline FERRY_ABI::detail {
 class Encoder;
 struct ConversionLaunch;
 struct ResamplingLaunch;
+struct WarpLaunch;
+struct LayersLaunch;
+struct RectanglesLaunch;
 struct Schedule;
 struct RasterMemory;
 enum class Binding : bool;
@@ -26,9 +29,12 @@ namespace ferry::inline FERRY_ABI::backend {
 /// Whether it has done the conversion: usually not.
 PotentialValue<bool> convertNatively(detail::Encoder& encoder, const detail::ConversionLaunch& launch);
 
-// Resampling. A backend without its own links picture/resize/gpu.
+// Resampling, warps and overlays. A backend without its own links the gpu folders of picture/.
 
 Status enqueueResampling(detail::Encoder& encoder, detail::ResamplingLaunch& launch);
+Status enqueueWarp(detail::Encoder& encoder, detail::WarpLaunch& launch);
+Status enqueueLayers(detail::Encoder& encoder, const detail::LayersLaunch& launch);
+Status enqueueRectangles(detail::Encoder& encoder, const detail::RectanglesLaunch& launch);
 
 // Raster: what runs the steps of a Schedule, apart from plain copies. A backend without its own links
 // transfer/raster/gpu.

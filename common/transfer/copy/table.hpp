@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <span>
+#include <vector>
 
 #include "runtime/memory/scratch.hpp"
 #include "transfer/copy/transfer.hpp"
@@ -18,6 +20,17 @@ Status withTable(Encoder& encoder, std::span<const std::byte> bytes, const Enque
   std::memcpy(pinned.memory().address.pointer(), bytes.data(), bytes.size());
   FERRY_TRY(enqueueTransfer(encoder, {asRow(table.memory()), asRow(pinned.memory())}));
   return enqueue(asRow(table.memory()));
+}
+
+/// The same for two in one upload: `enqueue(const Area&, const Area&)`. The first keeps the second aligned.
+template <typename Enqueue>
+Status withTables(Encoder& encoder, std::span<const std::byte> first, std::span<const std::byte> second,
+                  const Enqueue& enqueue) {
+  std::vector<std::byte> bytes(first.size() + second.size());
+  std::ranges::copy(second, std::ranges::copy(first, bytes.begin()).out);
+  return withTable(encoder, bytes, [&](const Area& table) {
+    return enqueue(table, asRow(subRange(table.memory, first.size(), second.size(), {1})));
+  });
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

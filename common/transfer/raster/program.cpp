@@ -16,6 +16,19 @@ Area rowsAt(Area area, ByteOffset offset, const Shape& shape, ByteOffset Axis::*
                            static_cast<std::size_t>(rows.*stride)});
 }
 
+PotentialValue<CheckedRegions> checkRegionsOf(const RasterJob& job) {
+  FERRY_TRY(job.failure);
+  std::vector<std::size_t> sourceBytes;
+  sourceBytes.reserve(job.sources.size());
+  for (const Source& source : job.sources) {
+    sourceBytes.push_back(spanBytes(areaOf(source).layout));
+  }
+  FERRY_TRY_ASSIGN(CheckedRegions checked, checkRegions({job.elementBytes, spanBytes(job.dst.area.layout), sourceBytes,
+                                                         job.regions, job.regionNoun}));
+  FERRY_TRY(checkAliasing(checked, aliasingOf(job.dst.area, job.sources), filledBy(job)));
+  return checked;
+}
+
 Status planAndEnqueue(Submission& submission, const RasterJob& job) {
   FERRY_TRY_ASSIGN(CheckedRegions checked, checkJob(job));
   FERRY_TRY(checkSameDevice(job.dst.area, submission.device()));
@@ -29,16 +42,7 @@ Status planAndEnqueue(Submission& submission, const RasterJob& job) {
 
 PotentialValue<CheckedRegions> checkJob(const RasterJob& job) {
   FERRY_TRY(checkRasterMemory(job.dst.area, job.sources));
-  FERRY_TRY(job.failure);
-  std::vector<std::size_t> sourceBytes;
-  sourceBytes.reserve(job.sources.size());
-  for (const Source& source : job.sources) {
-    sourceBytes.push_back(spanBytes(areaOf(source).layout));
-  }
-  FERRY_TRY_ASSIGN(CheckedRegions checked, checkRegions({job.elementBytes, spanBytes(job.dst.area.layout), sourceBytes,
-                                                         job.regions, job.regionNoun}));
-  FERRY_TRY(checkAliasing(checked, aliasingOf(job.dst.area, job.sources), filledBy(job)));
-  return checked;
+  return checkRegionsOf(job);
 }
 
 std::optional<Layout2D> filledBy(const RasterJob& job) {
@@ -100,6 +104,11 @@ Status enqueueOnce(Encoder& encoder, const RasterJob& job, Pieces pieces, const 
     return program.enqueue(encoder, table, {job.dst.area, job.sources, job.fill});
   };
   return program.table().empty() ? enqueue(Area{}) : withTable(encoder, program.table(), enqueue);
+}
+
+Status enqueueOwnRaster(Encoder& encoder, const RasterJob& job) {
+  FERRY_TRY_ASSIGN(CheckedRegions checked, checkRegionsOf(job));
+  return enqueueOnce(encoder, job, fuse(std::move(checked.pieces)), optionsFor(job));
 }
 
 Status checkSameDevice(const Area& dst, int streamDevice) {

@@ -40,6 +40,9 @@ class RasterProgram {
 /// Plans the job with these options, and queues it with a table in pooled memory.
 Status enqueueOnce(Encoder& encoder, const RasterJob& job, Pieces pieces, const ScheduleOptions& options);
 
+/// For Ferry's other operations. A kernel on the stream can reach the job's memory where it lies.
+Status enqueueOwnRaster(Encoder& encoder, const RasterJob& job);
+
 Status checkSameDevice(const Area& dst, int streamDevice);
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -1,6 +1,6 @@
+#include <cmath>
 #include <limits>
 
-#include "base/hash.hpp"
 #include "picture/resize/resizing.hpp"
 
 namespace ferry::test {
@@ -8,27 +8,10 @@ namespace {
 
 using enum PixelFormat;
 
-/// Of results that have been checked. It says only that every backend gives the same bytes.
-class ResultHash {
- public:
-  void add(const Picture& picture) {
-    hash_ = detail::stableHash({reinterpret_cast<const char*>(picture.bytes.data()), picture.bytes.size()}, hash_);
-  }
-  std::uint64_t value() const { return hash_; }
-
- private:
-  std::uint64_t hash_ = 0;
-};
-
-FrameSpec randomSpec(Random& random, PixelFormat format, std::size_t least, std::size_t most) {
-  return {format, random.between(least, most), random.between(least, most), randomTags(random)};
-}
-
 TEST_CASE("every format is resized from and into, with each filter, in any storage") {
   constexpr std::array<std::uint64_t, kFilters.size()> kHashes{0xAFE05DB8FC7895ED, 0xA356F7E3A12ABF43,
                                                                0xB2B30679C789E955, 0x8AE7ECE082E6A2B1,
                                                                0xA3D0D08CC2E9D279, 0x0D1C5F36DDCC490B};
-  const std::vector<PixelFormat> outputs = outputFormats();
   for (const ResizeFilter filter : kFilters) {
     Random random(102 + static_cast<std::uint64_t>(filter));
     ResultHash hash;
@@ -47,11 +30,7 @@ TEST_CASE("every format is resized from and into, with each filter, in any stora
       dst.requireGuardsIntact();
       hash.add(result);
     };
-    // Each is read and written at least once.
-    const std::size_t turn = random.between(1, outputs.size() - 1);
-    for (std::size_t index = 0; const PixelFormatInfo& from : pixelFormats()) {
-      check(from.format, outputs[(index++ + turn) % outputs.size()]);
-    }
+    forEachFormatOnce(random, check);
     CHECK(hash.value() == kHashes.at(static_cast<std::size_t>(filter)));
   }
 }
@@ -127,7 +106,9 @@ TEST_CASE("any ratio works, and may differ between the axes") {
 
 TEST_CASE("a long row becomes a long column without the square of their lengths") {
   constexpr std::size_t kLong = 60'000;
-  const auto ramp = [](std::size_t /*component*/, std::size_t x, std::size_t y) { return double((x + y) / 250); };
+  const auto ramp = [](std::size_t /*component*/, std::size_t x, std::size_t y) {
+    return std::floor(double(x + y) / 250);
+  };
   for (const bool wide : {true, false}) {
     const Picture source = pictureOf({Gray8, wide ? kLong : 1, wide ? 1 : kLong}, ramp);
     const Picture result = resized(source, {Gray8, wide ? 4 : kLong, wide ? kLong : 4}, {ResizeFilter::Area});

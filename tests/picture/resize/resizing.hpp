@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/frames.hpp"
+#include "picture/results.hpp"
 #include "support/resized.hpp"
 
 namespace ferry::test {
@@ -27,8 +27,8 @@ inline ResizeOptions randomOptions(Random& random, ResizeFilter filter, const Fr
     options.crop = randomCrop(random, source);
   }
   if (random.between(0, 3) == 0) {
-    const std::size_t placeWidth = random.between(1, width);
-    options.place = placeRandomly(random, placeWidth, random.between(1, height), width, height);
+    const std::size_t columns = random.between(1, width);
+    options.place = placeRandomly(random, columns, random.between(1, height), width, height);
   }
   return options;
 }

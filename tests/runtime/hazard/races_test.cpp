@@ -67,6 +67,20 @@ std::vector<Racer> racers(const Forms& constant, const Forms& planned) {
          return boxesToTensor(dst.bytes, constant.rgba, {src.bytes.borrow().as<const float>(), 1}, tensor, stream);
        }},
       {"fromTensor", [=](F dst, F src, Stream stream) { return fromTensor(dst.gray, src.bytes, tensor, stream); }},
+      {"orient", [](F dst, F src, Stream stream) { return orient(dst.gray, src.gray, Orientation::Rotate90, stream); }},
+      {"warpAffine", [](F dst, F src, Stream stream) { return warpAffine(dst.gray, src.rgba, {}, stream); }},
+      {"toTensor",
+       [=](F dst, F src, Stream stream) { return toTensor(dst.bytes, {{src.rgba, AffineMatrix{}}}, tensor, stream); }},
+      {"remap", [&](F dst, F src, Stream stream) { return remap(dst.gray, constant.gray, {src.rows}, stream); }},
+      {"blend", [](F dst, F src, Stream stream) { return blend(dst.gray, {{src.rgba}}, stream); }},
+      {"blend", [&](F dst, F src,
+                    Stream stream) { return blend(dst.gray, {{.frame = constant.rgba, .mask = src.gray}}, stream); }},
+      {"blendInto", [](F dst, F src, Stream stream) { return blendInto(dst.gray, src.gray, {}, stream); }},
+      {"drawRectangles", [](F dst, F, Stream stream) { return drawRectangles(dst.gray, {{}}, stream); }, false},
+      {"drawBoxes",
+       [](F dst, F src, Stream stream) {
+         return drawBoxes(dst.gray, {src.bytes.borrow().as<const float>(), 1}, {}, stream);
+       }},
       {"flip",
        [](F dst, F src, Stream stream) { return flip<int>(dst.rows, src.rows, Direction::Horizontal).run(stream); }},
       {"flip",

@@ -71,6 +71,18 @@ FERRY_DEVICE FERRY_INLINE const unsigned char* ferry_advance(const unsigned char
 
 FERRY_DEVICE FERRY_INLINE bool ferry_hasFastSubnormals() { return true; }
 
+FERRY_DEVICE FERRY_INLINE void ferry_setGroupBits(unsigned* word, unsigned bits) { atomicOr(word, bits); }
+
+FERRY_DEVICE FERRY_INLINE float ferry_log2(float value) {
+  asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
+FERRY_DEVICE FERRY_INLINE float ferry_exp2(float value) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
 FERRY_DEVICE FERRY_INLINE void groupBarrier() { __syncthreads(); }
 FERRY_DEVICE FERRY_INLINE unsigned groupIndex() { return blockIdx.x; }
 FERRY_DEVICE FERRY_INLINE unsigned indexInGroup() { return threadIdx.x; }

@@ -157,7 +157,8 @@ FERRY_FUNCTION void blendPass(Item item, bool chroma, Blending how, int stored, 
                     output->tileWidth,
                     0,
                     how.columns,
-                    0};
+                    0,
+                    0U};
   const int bottom = min(line.y + output->tileHeight, pass.height);
   FERRY_FOR_EACH_PIXEL(how.columns) { line.inside += (int)(line.x + pixel * line.stepX < pass.width); }
   if (line.inside == 0) {
@@ -213,7 +214,7 @@ FERRY_FUNCTION void blendPass(Item item, bool chroma, Blending how, int stored, 
       }
       finishPixels(&pixels, how.columns, input, pass.outputs, padded);
     }
-    storeLine(dst, stored, general, output, &pass, line, &pixels);
+    storeLine(dst, stored, general, output, pass.outputs, line, &pixels);
   }
 }
 
@@ -227,14 +228,14 @@ FERRY_FUNCTION void assumeTensor(FrameOut* dst, Output* output) {
 /// The ints before `stored` are constants. `components` are those of the main pass. Only a build for the first
 /// component alone, or a general one, has a chroma pass; there an item has half as many columns.
 FERRY_KERNEL void blendPictures(Item item, int registers, int cells, int components, int mapping, int tensorCells,
-                                int columns, int listing, int stored, FrameOut dst, Output output, Input oneInput,
-                                Picture onePicture, FERRY_GLOBAL const Input* inputs,
+                                int columns, int listing, int relights, int stored, FrameOut dst, Output output,
+                                Input oneInput, Picture onePicture, FERRY_GLOBAL const Input* inputs,
                                 FERRY_GLOBAL const Picture* pictures, FERRY_BUFFERS(buffers)) {
   (void)registers;
   FERRY_LOOK_UP_PICTURE(listing, item.z, oneInput, onePicture, inputs, pictures, buffers)
   Blending how = {cells, components, (cells == AnyCell ? input.mapping : mapping) == MapFirst, columns};
   if (cells != AnyCell) {
-    assumePlain(&dst, &frame, &input, !hasLevels(cells), how.mapsFirst && components == AllComponents);
+    assumePlain(&dst, &frame, &input, !hasLevels(cells), how.mapsFirst && components == AllComponents, relights != 0);
     frame.shape.cellType = cells == CellQuad ? (int)CellByte : cells;
     frame.shape.components[0].shiftX = frame.shape.components[0].shiftY = 0;
     input.mapping = mapping == MapTogether ? min(input.mapping, (int)MapTogether) : mapping;
@@ -243,7 +244,7 @@ FERRY_KERNEL void blendPictures(Item item, int registers, int cells, int compone
     assumeTensor(&dst, &output);
     stored = tensorCells;
   }
-  moveToPicture(&dst, &output, item.z);
+  moveToPicture(&dst, &output, picture.slot);
   if (cells == AnyCell) {
     blendPass(item, item.y >= output.chromaItemRow, how, stored, &dst, &output, frame, &input, picture.axes);
   } else if (components == FirstComponent && item.y >= output.chromaItemRow) {

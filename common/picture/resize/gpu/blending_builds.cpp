@@ -9,8 +9,8 @@ template <ResamplingVariant V>
 Status runBlending(Encoder& encoder, const ResamplingLaunch& launch, const Range& range, int stored) {
   return enqueue<kernels::blendPictures>(
       encoder, range, RegisterLimit<V.registers>{}, constant<V.cells>, constant<V.components>, constant<V.mapping>,
-      constant<V.stored>, constant<V.columns>, constant<V.listing>, stored, launch.dst, launch.output,
-      launch.inputs.front(), launch.picture, launch.inputTable, launch.pictureTable, launch.buffers);
+      constant<V.stored>, constant<V.columns>, constant<V.listing>, constant<V.relights>, stored, launch.dst,
+      launch.output, launch.inputs.front(), launch.picture, launch.inputTable, launch.pictureTable, launch.buffers);
 }
 
 }  // namespace

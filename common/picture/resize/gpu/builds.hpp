@@ -18,6 +18,7 @@ struct ResamplingVariant {
   int columns;
   int listing;
   int registers;
+  bool relights = false;
 };
 
 struct ResamplingBuild {

@@ -138,17 +138,18 @@ FERRY_FUNCTION bool filterBand(Pixels* pixels, FERRY_SHARED FilterTile* tile, FE
 }
 
 /// The ints before `stored` are constants. A build that is not general reads bytes or words, and weighs no alpha.
-FERRY_KERNEL void filterPictures(Item item, int registers, int general, int listing, int stored, FrameOut dst,
-                                 Output output, Input oneInput, Picture onePicture, FERRY_GLOBAL const Input* inputs,
-                                 FERRY_GLOBAL const Picture* pictures, FERRY_BUFFERS(buffers), GroupMemory memory) {
+FERRY_KERNEL void filterPictures(Item item, int registers, int general, int listing, int relights, int stored,
+                                 FrameOut dst, Output output, Input oneInput, Picture onePicture,
+                                 FERRY_GLOBAL const Input* inputs, FERRY_GLOBAL const Picture* pictures,
+                                 FERRY_BUFFERS(buffers), GroupMemory memory) {
   (void)registers;
   FERRY_LOOK_UP_PICTURE(listing, item.z, oneInput, onePicture, inputs, pictures, buffers)
   if (general == 0) {
-    assumePlain(&dst, &frame, &input, false, false);
+    assumePlain(&dst, &frame, &input, false, false, relights != 0);
     input.mapping = min(input.mapping, (int)MapTogether);
   }
   if (listing != OnePicture || output.normalises != 0) {
-    moveToPicture(&dst, &output, item.z);
+    moveToPicture(&dst, &output, picture.slot);
   }
   const bool chroma = item.y >= output.chromaItemRow;
   const Pass pass = passOf(&dst.shape, &output, &input, picture.axes, chroma);
@@ -182,9 +183,9 @@ FERRY_KERNEL void filterPictures(Item item, int registers, int general, int list
       padded = filterBand(&pixels, tile, tile->grids + index, general != 0, &frame, &input, band, x < left + width);
     }
     if (x < left + width) {
-      const PixelLine line = {x, top + band, 0, 1, BandRows, height - band};
+      const PixelLine line = {x, top + band, 0, 1, BandRows, height - band, 0U};
       finishPixels(&pixels, BandRows, &input, pass.outputs, padded);
-      storeLine(&dst, stored, general != 0, &output, &pass, line, &pixels);
+      storeLine(&dst, stored, general != 0, &output, pass.outputs, line, &pixels);
     }
   }
 }

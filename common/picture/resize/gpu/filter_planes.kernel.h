@@ -89,7 +89,7 @@ FERRY_FUNCTION void sumKeptAcross(Pixels* pixels, FERRY_SHARED const KeptTile* t
 /// `type`, `components` and `step` are constants.
 FERRY_FUNCTION void filterKept(FERRY_SHARED KeptTile* tile, int type, int components, int step, int stored,
                                const FrameOut* dst, const Output* output, FrameIn frame, const Input* input,
-                               const Pass* ofOutput, const KeptPass* pass, int top) {
+                               const KeptPass* pass, int top) {
   const int left = (int)groupIndex() * output->tileWidth;
   const int own = (int)indexInGroup();
   const int width = min(output->tileWidth, pass->width - left);
@@ -137,9 +137,9 @@ FERRY_FUNCTION void filterKept(FERRY_SHARED KeptTile* tile, int type, int compon
       clearPixels(&pixels, BandRows);
       sumKeptAcross(&pixels, tile, components, &lanes, pass->taps, column.first - piece.left, column.last - piece.left);
       scaleSums(&pixels, components, factor, tile->factors[band]);
-      finishPixels(&pixels, BandRows, input, ofOutput->outputs, false);
-      const PixelLine line = {left + own, top + BandRows * band, 0, 1, BandRows, height - BandRows * band};
-      storeLine(dst, stored, false, output, ofOutput, line, &pixels);
+      finishPixels(&pixels, BandRows, input, components, false);
+      const PixelLine line = {left + own, top + BandRows * band, 0, 1, BandRows, height - BandRows * band, 0U};
+      storeLine(dst, stored, false, output, components, line, &pixels);
     }
     groupBarrier();
   }
@@ -151,23 +151,18 @@ FERRY_KERNEL void filterPlanes(Item item, int registers, int type, int component
                                FrameOut dst, Output output, Input input, FrameIn src, KeptPass main, KeptPass chroma,
                                GroupMemory memory) {
   (void)registers;
-  assumePlain(&dst, &src, &input, false, false);
+  assumePlain(&dst, &src, &input, false, false, false);
   input.mapping = MapEach;
   output.normalises = 0;
   FERRY_SHARED KeptTile* tile = (FERRY_SHARED KeptTile*)memory.chunks;
   // The host has made sure that it is one of these three.
   const int unlessBytes = components == AllComponents && stored == CellQuad ? (int)CellQuad : (int)CellWord;
   const int cells = stored == CellByte ? (int)CellByte : unlessBytes;
-  // Only the general writer needs more of it.
-  Pass pass;
   if (chromaStep > 0 && item.y >= output.chromaItemRow) {
-    pass.outputs = ChromaComponents;
-    filterKept(tile, type, ChromaComponents, chromaStep, cells, &dst, &output, src, &input, &pass, &chroma,
+    filterKept(tile, type, ChromaComponents, chromaStep, cells, &dst, &output, src, &input, &chroma,
                (item.y - output.chromaItemRow) * output.tileHeight);
   } else {
-    pass.outputs = components;
-    filterKept(tile, type, components, step, cells, &dst, &output, src, &input, &pass, &main,
-               item.y * output.tileHeight);
+    filterKept(tile, type, components, step, cells, &dst, &output, src, &input, &main, item.y * output.tileHeight);
   }
 }
 

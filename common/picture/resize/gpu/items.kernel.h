@@ -68,26 +68,25 @@ FERRY_FUNCTION uint quadOfBytes(const uint* levels, uint selector) {
 FERRY_FUNCTION bool hasLevels(int cells) { return cells == CellByte || cells == CellWord || cells == CellQuad; }
 
 /// Tells the compiler what the host has made sure of for any but a general build.
-FERRY_FUNCTION void assumePlain(FrameOut* dst, FrameIn* frame, Input* input, bool floats, bool weighsAlpha) {
+FERRY_FUNCTION void assumePlain(FrameOut* dst, FrameIn* frame, Input* input, bool floats, bool weighsAlpha,
+                                bool relights) {
+  input->relights = (int)relights;
+  input->light.fromWeighed = 0;
   dst->shape.aligned = 1;
   frame->shape.mosaic = NoMosaic;
   frame->shape.interlaced = 0;
   if (!floats) {
     frame->shape.keepsFloats = input->shape.keepsFloats = 0;
-    input->saturates = 1;
+    input->saturates = relights ? input->saturates : 1;
   }
   if (!weighsAlpha) {
     input->multipliesAlpha = input->dividesAlpha = 0;
   }
 }
 
-/// Where an item's pixels go: the first, and the distance from each to the next. Only `inside` of them are in the
-/// frame.
-typedef struct {
-  int x, y;
-  int stepX, stepY;
-  int count, inside;
-} PixelLine;
+FERRY_FUNCTION bool isStored(PixelLine line, int pixel) {
+  return (pixel == 0 || pixel < line.inside) && (line.skipped >> pixel & 1U) == 0U;
+}
 
 /// A fast build's pitches fit an int.
 FERRY_FUNCTION FERRY_GLOBAL uchar* firstCellOf(const FrameOut* dst, int component, int first, int cellBytes,
@@ -95,7 +94,7 @@ FERRY_FUNCTION FERRY_GLOBAL uchar* firstCellOf(const FrameOut* dst, int componen
   const ComponentShape own = dst->shape.components[component];
   *distance = line.stepX * own.step * cellBytes + line.stepY * (int)own.pitch;
   FERRY_GLOBAL const uchar* column =
-      dst->starts[component] + own.topRow + (uint)((first + line.x * own.step) * cellBytes);
+      ferry_advance(dst->starts[component] + own.topRow + first * cellBytes, line.x, own.step * cellBytes);
   return (FERRY_GLOBAL uchar*)ferry_advance(column, line.y, (int)own.pitch);
 }
 
@@ -113,7 +112,7 @@ FERRY_FUNCTION void storeCellLines(const FrameOut* dst, int type, int outputs, P
     FERRY_FOR_EACH_PIXEL(line.count) {
       const uint cell =
           cellOfShare(&dst->shape, type, component, pixels->at[component][pixel], dst->shape.topLevels[component]);
-      if (pixel == 0 || pixel < line.inside) {
+      if (isStored(line, pixel)) {
         storeAlong(first, distance, pixel, bytesOfCell(type), cell);
       }
     }
@@ -128,7 +127,7 @@ FERRY_FUNCTION void storeQuadLine(const FrameOut* dst, PixelLine line, const Pix
     uint levels[4];
     FERRY_FOR_EACH_COMPONENT(AllComponents) { levels[component] = levelOfShare(pixels->at[component][pixel], 255.0f); }
     const uint quad = quadOfBytes(levels, order);
-    if (pixel == 0 || pixel < line.inside) {
+    if (isStored(line, pixel)) {
       storeAlong(first, distance, pixel, 4, quad);
     }
   }
@@ -139,27 +138,29 @@ FERRY_FUNCTION void moveToPicture(FrameOut* dst, const Output* output, int pictu
 }
 
 /// `cells` is CellQuad, the frame's own type, or for a general build AnyCell, which takes the general writer.
-FERRY_FUNCTION void storeLine(const FrameOut* dst, int cells, bool general, const Output* output, const Pass* pass,
+FERRY_FUNCTION void storeLine(const FrameOut* dst, int cells, bool general, const Output* output, int outputs,
                               PixelLine line, Pixels* pixels) {
   if (output->normalises != 0) {
-    normalisePixels(pixels, line.count, output, pass->outputs, holdsFloats(cells));
+    normalisePixels(pixels, line.count, output, outputs, holdsFloats(general ? dst->shape.cellType : cells));
   }
   if (cells == CellByte) {
-    storeCellLines(dst, CellByte, pass->outputs, line, pixels);
+    storeCellLines(dst, CellByte, outputs, line, pixels);
   } else if (cells == CellHalf) {
-    storeCellLines(dst, CellHalf, pass->outputs, line, pixels);
+    storeCellLines(dst, CellHalf, outputs, line, pixels);
   } else if (cells == CellFloat) {
-    storeCellLines(dst, CellFloat, pass->outputs, line, pixels);
+    storeCellLines(dst, CellFloat, outputs, line, pixels);
   } else if (cells == CellQuad) {
     storeQuadLine(dst, line, pixels);
   } else if (cells == CellBFloat) {
-    storeCellLines(dst, CellBFloat, pass->outputs, line, pixels);
+    storeCellLines(dst, CellBFloat, outputs, line, pixels);
   } else if (cells == CellWord || !general) {
-    storeCellLines(dst, CellWord, pass->outputs, line, pixels);
+    storeCellLines(dst, CellWord, outputs, line, pixels);
   } else {
     FERRY_KEEP_LOOP
     for (int index = 0; index < min(line.inside, line.count); ++index) {
-      storeAnySamples(dst, pass, line.x + index * line.stepX, line.y + index * line.stepY, pixels, 0);
+      if (isStored(line, index)) {
+        storeAnySamples(dst, outputs, line.x + index * line.stepX, line.y + index * line.stepY, pixels, 0);
+      }
       // Registers cannot be indexed, so the next pixel moves up.
       FERRY_FOR_EACH_COMPONENT(AllComponents) {
         FERRY_FOR_EACH_PIXEL(line.count - 1) { pixels->at[component][pixel] = pixels->at[component][pixel + 1]; }

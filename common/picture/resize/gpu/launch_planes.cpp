@@ -19,7 +19,7 @@ kernels::Axes sourceAxesOf(const ResamplingLaunch& launch, bool chroma) {
 bool keepsComponents(const ResamplingLaunch& launch) {
   const kernels::Input& input = launch.inputs.front();
   const auto fillsOutput = [](const kernels::Axis& axis) { return kernels::isAllPicture(axis, 0, axis.outputPixels); };
-  return launch.source != nullptr && launch.output.normalises == 0 && launch.pitchesFitInts &&
+  return launch.source != nullptr && launch.output.normalises == 0 && launch.pitchesFitInts && input.relights == 0 &&
          input.mapping == kernels::MapEach && input.dividesAlpha == 0 && fillsOutput(launch.picture.axes.across) &&
          fillsOutput(launch.picture.axes.down) && input.mainInputs == launch.pass(false).outputs;
 }
@@ -163,7 +163,10 @@ PotentialValue<bool> resampleByPlanes(Encoder& encoder, ResamplingLaunch& launch
   if (build == nullptr) {
     return false;
   }
-  return launch.blends ? blendByPlanes(encoder, launch, *build) : filterByPlanes(encoder, launch, *build, stored);
+  if (!launch.blends) {
+    return filterByPlanes(encoder, launch, *build, stored);
+  }
+  return launch.turned ? false : blendByPlanes(encoder, launch, *build);
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -12,7 +12,9 @@
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-bool weighsAlpha(const kernels::Input& input) { return input.multipliesAlpha != 0 || input.dividesAlpha != 0; }
+bool weighsAlpha(const kernels::Input& input) {
+  return input.multipliesAlpha != 0 || input.dividesAlpha != 0 || input.light.fromWeighed != 0;
+}
 
 bool blendsInput(const ResamplingVariant& variant, const kernels::Input& input, std::size_t addressBits) {
   const int cells = input.shape.cellType;
@@ -54,7 +56,8 @@ const ResamplingBuild& resamplingBuildFor(const ResamplingLaunch& launch, int st
     }
     return storesAsBuilt(variant, launch, stored) && stored != kernels::AnyCell && launch.pitchesFitInts &&
            std::ranges::all_of(launch.inputs, [&](const kernels::Input& input) {
-             return launch.blends ? blendsInput(variant, input, launch.addressBits) : filtersPlainly(input);
+             return variant.relights == (input.relights != 0) &&
+                    (launch.blends ? blendsInput(variant, input, launch.addressBits) : filtersPlainly(input));
            });
   });
 }

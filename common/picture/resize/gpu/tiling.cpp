@@ -1,6 +1,7 @@
 #include "picture/resize/gpu/tiling.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "picture/resize/gpu/tile.kernel.h"
@@ -77,12 +78,16 @@ Range coverWithTiles(ResamplingLaunch& launch, std::int64_t itemsAcross, GroupSh
 }
 
 bool isQuad(const kernels::FrameShape& shape, std::size_t addressBits) {
-  return shape.cellType == kernels::CellByte && shape.componentCount == 4 && shape.components[0].step == 4 &&
-         addressBits % 4 == 0;
+  const bool packed = shape.components[0].first != shape.components[3].first;
+  return shape.cellType == kernels::CellByte && shape.componentCount == 4 && packed &&
+         shape.components[0].step % 4 == 0 && addressBits % 4 == 0;
 }
 
 int storedCellsOf(const KernelFrame& dst) {
-  if (!kernels::hasCellForEachSample(&dst.shape) || dst.shape.aligned == 0 || !pitchesFitRuns(dst)) {
+  const bool rowsFitInts = std::ranges::all_of(dst.shape.components, [&](const kernels::ComponentShape& component) {
+    return std::in_range<int>(long{component.step} * kernels::bytesOfCell(dst.shape.cellType) * dst.shape.width);
+  });
+  if (!kernels::hasCellForEachSample(&dst.shape) || dst.shape.aligned == 0 || !pitchesFitRuns(dst) || !rowsFitInts) {
     return kernels::AnyCell;
   }
   const std::size_t addressBits =

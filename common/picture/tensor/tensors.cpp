@@ -1,4 +1,4 @@
-#include "picture/resize/tensors.hpp"
+#include "picture/tensor/tensors.hpp"
 
 #include <cmath>
 
@@ -15,9 +15,7 @@ Status checkTensorSpec(const TensorSpec& spec) {
     return invalid("{} and {} are not a TensorLayout and TensorChannels", static_cast<int>(spec.layout),
                    static_cast<int>(spec.channels));
   }
-  if (spec.width > kMaxFrameSide || spec.height > kMaxFrameSide) {
-    return invalid("{}x{} exceeds the limit of {} pixels a side", spec.width, spec.height, kMaxFrameSide);
-  }
+  FERRY_TRY(checkSpec(pictureSpecOf(spec)));
   for (std::size_t channel = 0; channel < spec.channelCount(); ++channel) {
     const float deviation = spec.deviation[channel];
     if (!std::isfinite(255 * spec.scale / deviation) || !std::isfinite(spec.mean[channel] / deviation)) {
@@ -73,7 +71,10 @@ Status checkFrameBeside(const FrameRef& frame, const Area& tensor) {
 FrameSpec pictureSpecOf(const TensorSpec& spec) {
   constexpr std::array kFormats{PixelFormat::RGB, PixelFormat::BGR, PixelFormat::RGBA, PixelFormat::BGRA,
                                 PixelFormat::Gray8};
-  return {kFormats[static_cast<std::size_t>(spec.channels)], spec.width, spec.height};
+  return {kFormats[static_cast<std::size_t>(spec.channels)],
+          spec.width,
+          spec.height,
+          {.transfer = spec.transfer, .primaries = spec.primaries}};
 }
 
 KernelFrame asFrame(const Area& tensor, TensorType type, const TensorSpec& spec) {

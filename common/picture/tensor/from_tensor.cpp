@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "picture/resize/geometry.hpp"
 #include "picture/resize/resampling.hpp"
-#include "picture/resize/tensors.hpp"
+#include "picture/resize/turning.hpp"
+#include "picture/tensor/tensors.hpp"
 #include "runtime/submit/submission.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
@@ -36,12 +36,13 @@ Status emptyTensor(Submission& submission, const FrameRef& dst, const Side& src,
   if (tensor.memory.bytes == 0) {
     return invalid("the tensor's picture, {}x{}, is empty, and the frame is not", spec.width, spec.height);
   }
-  FERRY_TRY_ASSIGN(const kernels::Axes forward, axesFor(sizeOf(dst.spec), {spec.width, spec.height}, spec.resize));
+  FERRY_TRY_ASSIGN(const kernels::Axes forward,
+                   turnedAxesFor(sizeOf(dst.spec), {spec.width, spec.height}, spec.resize));
   submission.writes(planesOf(dst));
   submission.reads(tensor);
   return submission.run([&](Encoder& encoder) {
     return onDeviceOf(tensor, encoder, [&](Encoder& local) {
-      return resampleInto(local, dst, [&](Resampling& resampling) {
+      return resampleInto(local, dst, oppositeOf(turnOf(spec.resize.orientation)), [&](Resampling& resampling) {
         return resampling.add(asFrame(tensor, type, spec), kind, inverseOf(forward, spec.resize.filter));
       });
     });

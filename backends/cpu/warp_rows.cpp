@@ -1,0 +1,256 @@
+// Warps on the CPU, a piece of a row at a time. Only the loads of the taps are scalar. It gives the bits of a GPU's
+// warp, since it adds the same products in the same order.
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include <ferry/backend/instruction_sets.hpp>
+
+#include "picture/warp/taps.kernel.h"
+#include "picture/warp/warp_launch.hpp"
+#include "pixel_rows.hpp"
+#include "runtime/launch/enqueue.hpp"
+#include "runtime/seam/native_kernels.hpp"
+#include "worker.hpp"
+
+namespace ferry::inline FERRY_ABI::kernels {
+namespace {
+
+/// A tile's source stays in the cache at any angle.
+constexpr int kWarpTileRows = 32;
+constexpr int kWarpTileColumns = 128;
+
+/// Each tap of each pixel, along one axis.
+struct AxisTaps {
+  int samples[MaxTaps][kWarpTileColumns];
+  float weights[MaxTaps][kWarpTileColumns];
+  float coverage[kWarpTileColumns];
+};
+
+template <int Taps>
+FERRY_INLINE void placeTaps(AxisTaps& taps, const float* positions, int count, TapAxis axis) {
+  axis.taps = Taps;
+  FERRY_FOR_EACH_PIXEL(count) {
+    const TapSpan span = spanAt(axis, positions[pixel]);
+    FERRY_UNROLL
+    for (int tap = 0; tap < Taps; ++tap) {
+      taps.samples[tap][pixel] = sampleOfSpan(axis, span, tap);
+      taps.weights[tap][pixel] = weightInSpan(axis, span, tap);
+    }
+    taps.coverage[pixel] = coverageAt(axis, positions[pixel]);
+  }
+}
+
+void placeAxisTaps(AxisTaps& taps, const float* positions, int count, TapAxis axis) {
+  backend::runAtBest([&]() __attribute__((always_inline)) {
+    if (axis.taps == 2) {
+      placeTaps<2>(taps, positions, count, axis);
+    } else {
+      placeTaps<4>(taps, positions, count, axis);
+    }
+  });
+}
+
+/// One tap of each pixel.
+struct TapPlaces {
+  const int* x;
+  const int* y;
+  int count;
+};
+
+template <std::size_t Bytes>
+void gatherBits(uint* bits, const uchar* first, long strideBytes, long pitch, TapPlaces places) {
+  for (int pixel = 0; pixel < places.count; ++pixel) {
+    const uchar* at = first + places.y[pixel] * pitch + places.x[pixel] * strideBytes;
+    std::conditional_t<Bytes == 1, uchar, std::conditional_t<Bytes == 4, uint, ushort>> low = 0;
+    std::memcpy(&low, at, sizeof(low));
+    bits[pixel] = Bytes == 3 ? low | uint{at[2]} << 16U : low;
+  }
+}
+
+/// `shift` picks a byte of a whole pixel.
+template <int Type>
+FERRY_INLINE void unpackBits(float* values, const uint* bits, int count, const FrameShape shape, int component,
+                             int shift) {
+  FERRY_FOR_EACH_PIXEL(count) { values[pixel] = valueOfCell(&shape, Type, component, bits[pixel] >> shift); }
+}
+
+void unpackCells(float* values, const uint* bits, int count, const FrameShape& shape, int component, int shift) {
+  backend::runAtBest([&]() __attribute__((always_inline)) {
+    if (shape.cellType == CellByte) {
+      unpackBits<CellByte>(values, bits, count, shape, component, shift);
+    } else if (shape.cellType == CellHalf) {
+      unpackBits<CellHalf>(values, bits, count, shape, component, shift);
+    } else if (shape.cellType == CellFloat) {
+      unpackBits<CellFloat>(values, bits, count, shape, component, shift);
+    } else {
+      unpackBits<CellWord>(values, bits, count, shape, component, shift);
+    }
+  });
+}
+
+void gatherTaps(Pixels& taken, const FrameIn& frame, const Grid& grid, TapPlaces places) {
+  const FrameShape& shape = frame.shape;
+  const bool coversChroma = hasComponent(grid.components, 1) && shape.components[1].shiftX != grid.shiftX;
+  if (shape.mosaic != NoMosaic || shape.cellType == CellV210 || coversChroma) {
+    readTaps(&taken, places.count, &frame, &grid, places.x, places.y);
+    return;
+  }
+  const long cellBytes = bytesOfCell(shape.cellType);
+  const int step = shape.components[0].step;
+  const bool wholePixels = shape.cellType == CellByte && step > 2;
+  uint bits[kWarpTileColumns];
+  if (wholePixels) {
+    (step == 3 ? gatherBits<3> : gatherBits<4>)(bits, frame.starts[0] + shape.components[0].topRow, step,
+                                                shape.components[0].pitch, places);
+  }
+  FERRY_FOR_EACH_COMPONENT(grid.components) {
+    const ComponentShape& own = shape.components[component];
+    if (!wholePixels) {
+      const auto ofWords = cellBytes == 2 ? gatherBits<2> : gatherBits<4>;
+      (cellBytes == 1 ? gatherBits<1> : ofWords)(bits, frame.starts[component] + own.topRow + own.first * cellBytes,
+                                                 own.step * cellBytes, own.pitch, places);
+    }
+    unpackCells(taken.at[component], bits, places.count, shape, component, wholePixels ? 8 * own.first : 0);
+  }
+}
+
+/// With `starts`, to zero.
+void addWeighed(Pixels& sums, bool starts, const Pixels& values, const float* weights, int count, int components,
+                bool anyFloats) {
+  FERRY_FOR_EACH_COMPONENT(starts ? components : 0) { std::fill_n(sums.at[component], count, 0.0F); }
+  backend::runAtBest([&, weights, count, components, anyFloats]() __attribute__((always_inline)) {
+    for (int component = 0; component < 4; ++component) {
+      float* const to = sums.at[component];
+      const float* const from = values.at[component];
+      const int pixels = hasComponent(components, component) ? count : 0;
+      if (anyFloats) {
+        FERRY_FOR_EACH_PIXEL(pixels) { to[pixel] = addTap(to[pixel], from[pixel], weights[pixel], true); }
+      } else {
+        FERRY_FOR_EACH_PIXEL(pixels) { to[pixel] = addTap(to[pixel], from[pixel], weights[pixel], false); }
+      }
+    }
+  });
+}
+
+/// What a tile's rows have in common.
+struct WarpTile {
+  const FrameOut& dst;
+  const Output& output;
+  const FrameIn& frame;
+  const Input& input;
+  Warp warp;
+  Homography matrix;
+  ConstPlane table;
+  Pass pass;
+};
+
+/// Says whether any pixel lacks some coverage.
+bool sampleRowOfGrid(Pixels& pixels, const WarpTile& tile, const Grid& grid, const Positions& at, int count) {
+  Positions onGrid;
+  backend::runAtBest([&, count]() __attribute__((always_inline)) {
+    placeOnGrid(&onGrid, &at, count, &grid, &tile.input, tile.warp.filter);
+  });
+  AxisTaps across;
+  AxisTaps down;
+  const int taps = tapsOf(tile.warp.filter);
+  placeAxisTaps(across, onGrid.x, count, tapAxisOf(&grid, taps, tile.warp.border, false));
+  placeAxisTaps(down, onGrid.y, count, tapAxisOf(&grid, taps, tile.warp.border, true));
+  const int weighed = tile.warp.filter == WarpNearest ? 1 : taps;
+  const bool anyFloats = tile.frame.shape.keepsFloats != 0;
+  Pixels taken;
+  Pixels ofRow;
+  for (int row = 0; row < weighed; ++row) {
+    for (int tap = 0; tap < weighed; ++tap) {
+      gatherTaps(taken, tile.frame, grid, {across.samples[tap], down.samples[row], count});
+      if (tile.input.mapping == MapFirst) {
+        mapPixelRowFirst(taken, tile.input, grid.components, count);
+      }
+      addWeighed(ofRow, tap == 0, taken, across.weights[tap], count, grid.components, anyFloats);
+    }
+    addWeighed(pixels, row == 0, ofRow, down.weights[row], count, grid.components, anyFloats);
+  }
+  int partial = 0;
+  backend::runAtBest([&, count]() __attribute__((always_inline)) {
+    int found = 0;
+    FERRY_FOR_EACH_PIXEL(count) {
+      pixels.coverage[pixel] = across.coverage[pixel] * down.coverage[pixel];
+      found |= int{pixels.coverage[pixel] != 1};
+    }
+    partial = found;
+    addVoid(&pixels, found != 0 ? count : 0, &tile.input, grid.components);
+  });
+  return partial != 0;
+}
+
+/// Each run of pixels that lie somewhere.
+void writeRuns(const WarpTile& tile, Pixels& pixels, std::span<const float> positions, int left, int y) {
+  auto end = positions.begin();
+  for (auto start = end; (start = std::find_if_not(end, positions.end(), isNowhere)) != positions.end();) {
+    end = std::find_if(start, positions.end(), isNowhere);
+    const auto from = static_cast<int>(start - positions.begin());
+    const auto count = static_cast<int>(end - start);
+    FERRY_FOR_EACH_COMPONENT(tile.pass.inputs) {
+      std::memmove(pixels.at[component], pixels.at[component] + from, sizeof(float) * std::size_t(count));
+    }
+    writePixelRow(tile.dst, tile.output, tile.input, tile.pass, pixels, left + from, y, count, false);
+  }
+}
+
+FERRY_INLINE void placeRow(Positions& at, const WarpTile tile, PixelLine line) {
+  placeSamples(&at, &tile.warp, &tile.matrix, tile.table, &tile.frame.shape, &tile.output, &tile.pass, line);
+}
+
+__attribute__((noinline)) void warpRow(const WarpTile& tile, int left, int y, int count) {
+  Positions at;
+  backend::runAtBest([&]() __attribute__((always_inline)) { placeRow(at, tile, {left, y, 1, 0, count, count, 0U}); });
+  Pixels pixels;
+  bool padded = false;
+  // The first component's grid comes last, and leaves its coverage.
+  for (const bool apart : {true, false}) {
+    if (const Grid grid = gridOf(&tile.pass, &tile.input, apart); grid.components != 0) {
+      padded = sampleRowOfGrid(pixels, tile, grid, at, count);
+    }
+  }
+  if (tile.warp.border == BorderLeave) {
+    writeRuns(tile, pixels, {at.x, std::size_t(count)}, left, y);
+  } else {
+    writePixelRow(tile.dst, tile.output, tile.input, tile.pass, pixels, left, y, count, padded);
+  }
+}
+
+FERRY_INLINE void warpOnHost(Item item, int listing, FrameOut dst, Output output, Input oneInput, Picture onePicture,
+                             Warp warp, Homography matrix, ConstPlane table, const Picture* pictures,
+                             const Homography* matrices, Buffers buffers) {
+  if (item.x != 0) {
+    return;
+  }
+  FERRY_LOOK_UP_PICTURE(listing, item.z, oneInput, onePicture, &oneInput, pictures, buffers)
+  for (uchar*& start : dst.starts) {
+    start += picture.slot * output.pictureStrideBytes;
+  }
+  const bool chroma = item.y >= output.chromaItemRow;
+  const Pass pass = passOf(&dst.shape, &output, &input, picture.axes, chroma);
+  const WarpTile tile{dst, output, frame, input, warp, listing == OnePicture ? matrix : matrices[item.z], table, pass};
+  const int top = (chroma ? item.y - output.chromaItemRow : item.y) * kWarpTileRows;
+  for (int left = 0; left < pass.width; left += kWarpTileColumns) {
+    for (int y = top; y < min(top + kWarpTileRows, pass.height); ++y) {
+      warpRow(tile, left, y, min(kWarpTileColumns, pass.width - left));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ferry::inline FERRY_ABI::kernels
+
+namespace ferry::inline FERRY_ABI::backend {
+
+Status enqueueWarp(detail::Encoder& encoder, detail::WarpLaunch& launch) {
+  const int bands = launch.stackPasses(kernels::kWarpTileRows);
+  return detail::enqueue<kernels::warpOnHost>(encoder, tasksOf(bands, launch.count), launch.listing(), launch.dst,
+                                              launch.output, launch.input, launch.picture, launch.warp, launch.matrix,
+                                              launch.table, launch.pictureTable, launch.matrixTable, launch.buffers);
+}
+
+}  // namespace ferry::inline FERRY_ABI::backend

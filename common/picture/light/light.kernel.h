@@ -1,0 +1,210 @@
+#pragma once
+
+#include <ferry/frame_kernel.hpp>
+
+// From one frame's red, green and blue signals to another's, through light: undo the transfer function, map tones,
+// change the gamut, and apply the other function. Each step goes over arrays, which are registers on a GPU and a piece
+// of a row on the CPU, so that no branch is left inside a loop.
+FERRY_KERNELS_BEGIN
+
+/// In the order of TransferFunction.
+enum { CurveUnspecified, CurveBt1886, CurveSrgb, CurveLinear, CurvePq, CurveHlg };
+
+enum { ToneTerms = 8 };
+
+/// In stops, which are logarithms to base 2. Light above the knee is moved to `knee + t * rise(t)`, where t runs from 0
+/// at the knee to 1 at the peak.
+typedef struct {
+  /// A polynomial, from its highest power down.
+  float rise[ToneTerms];
+  float knee, inverseSpan;
+} ToneCurve;
+
+/// On either side, light is 1 at the top of its curve.
+typedef struct {
+  /// From the resulting signals to the destination's shares.
+  ColourMap after;
+  /// It also changes the unit.
+  float4 gamut[3];
+  ToneCurve tones;
+  int from, to;
+  /// Whether the source's signals have been weighed by alpha, and the result's are to be.
+  int fromWeighed, toWeighed;
+  /// Whether the result is linear floats, which keep any value.
+  int unbounded;
+  int unused;
+} Light;
+
+typedef struct {
+  float* of[3];
+  int count;
+} Signals;
+
+#define FERRY_FOR_EACH_COLOUR(signals) \
+  FERRY_DETAIL_INDEPENDENT             \
+  for (int at = 0; at < (signals).count; ++at)
+
+#define FERRY_FOR_EACH_CHANNEL \
+  FERRY_UNROLL                 \
+  for (int channel = 0; channel < 3; ++channel)
+
+#define FERRY_MAP_SIGNALS(signals, function)                                                    \
+  FERRY_FOR_EACH_COLOUR(signals) {                                                              \
+    FERRY_FOR_EACH_CHANNEL { (signals).of[channel][at] = function((signals).of[channel][at]); } \
+  }
+
+FERRY_FUNCTION float fastPower(float base, float exponent) { return ferry_exp2(ferry_log2(base) * exponent); }
+FERRY_FUNCTION float largestOf(const float* three) { return fmax(fmax(three[0], three[1]), three[2]); }
+
+/// How many stops light of that many is moved by.
+FERRY_FUNCTION float toneGain(const ToneCurve* curve, float stops) {
+  const float over = fmax(stops - curve->knee, 0.0f);
+  const float along = saturate(over * curve->inverseSpan);
+  float rise = curve->rise[0];
+  FERRY_UNROLL
+  for (int term = 1; term < ToneTerms; ++term) {
+    rise = fma(rise, along, curve->rise[term]);
+  }
+  return fma(rise, along, -over);
+}
+
+// The transfer functions. Those to light take any signal, and those from it take 0 to 1.
+
+FERRY_FUNCTION float lightOfBt1886(float signal) { return fastPower(saturate(signal), 2.4f); }
+FERRY_FUNCTION float bt1886OfLight(float light) { return fastPower(light, 1.0f / 2.4f); }
+
+FERRY_FUNCTION float lightOfSrgb(float signal) {
+  const float curved = fastPower(fma(saturate(signal), 1.0f / 1.055f, 0.055f / 1.055f), 2.4f);
+  return signal <= 0.04045f ? saturate(signal * (1.0f / 12.92f)) : curved;
+}
+
+FERRY_FUNCTION float srgbOfLight(float light) {
+  const float curved = fma(bt1886OfLight(light), 1.055f, -0.055f);
+  return light <= 0.0031308f ? light * 12.92f : curved;
+}
+
+/// The standard's formula takes five special functions, which are a GPU's scarcest instructions. This fit takes one,
+/// and is within 0.003% of its light down to 0.00001 nits.
+FERRY_FUNCTION float stopsOfPq(float signal) {
+  const float x = fmax(saturate(signal), 0x1p-30f);
+  const float t = ferry_log2(x);
+  const float high = fma(fma(x, 0.552918841f, -1.12472718f), x, 1.93922831f);
+  const float ofSignal = fma(fma(fma(high, x, -0.107298209f), x, 5.51997352f), x, -6.78005242f);
+  return fma(fma(fma(fma(t, 4.51055336e-05f, 0.00609249886f), t, 0.149983666f), t, 3.04676324f), t, ofSignal);
+}
+
+FERRY_FUNCTION float pqOfLight(float light) {
+  const float root = fastPower(light, 0.1593017578125f);
+  return fastPower(fma(root, 18.8515625f, 0.8359375f) / fma(root, 18.6875f, 1.0f), 78.84375f);
+}
+
+/// HLG's curve is between the signal and the scene's light. BT.2100's constants are folded into these.
+FERRY_FUNCTION float sceneOfHlg(float signal) {
+  const float x = saturate(signal);
+  const float curved = fma(ferry_exp2(fma(x, 8.06728548f, -4.51695970f)), 1.0f / 12.0f, 0.28466892f / 12.0f);
+  return x <= 0.5f ? x * x * (1.0f / 3.0f) : curved;
+}
+
+FERRY_FUNCTION float hlgOfScene(float scene) {
+  const bool dark = scene <= 1.0f / 12.0f;
+  const float stops = ferry_log2(dark ? 3.0f * scene : fma(scene, 12.0f, -0.28466892f));
+  const float root = ferry_exp2(0.5f * stops);
+  return dark ? root : saturate(fma(stops, 0.123957433f, 0.55991073f));
+}
+
+/// Never the logarithm of zero, since HLG raises this to a negative power.
+FERRY_FUNCTION float stopsOfLuminance(float red, float green, float blue) {
+  return ferry_log2(fma(red, 0.2627f, fma(green, 0.678f, fma(blue, 0.0593f, 0x1p-100f))));
+}
+
+// The steps
+
+FERRY_FUNCTION void decodePq(Signals signals, const ToneCurve* tones) {
+  FERRY_FOR_EACH_COLOUR(signals) {
+    float stops[3];
+    FERRY_FOR_EACH_CHANNEL { stops[channel] = stopsOfPq(signals.of[channel][at]); }
+    const float gain = toneGain(tones, largestOf(stops));
+    FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] = ferry_exp2(stops[channel] + gain); }
+  }
+}
+
+/// A display of 1000 nits raises the scene's luminance to the power of 1.2.
+FERRY_FUNCTION void decodeHlg(Signals signals, const ToneCurve* tones) {
+  FERRY_FOR_EACH_COLOUR(signals) {
+    float scene[3];
+    FERRY_FOR_EACH_CHANNEL { scene[channel] = sceneOfHlg(signals.of[channel][at]); }
+    const float shown = 0.2f * stopsOfLuminance(scene[0], scene[1], scene[2]);
+    const float gain = ferry_exp2(shown + toneGain(tones, shown + ferry_log2(largestOf(scene))));
+    FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] = scene[channel] * gain; }
+  }
+}
+
+FERRY_FUNCTION void encodeHlg(Signals signals) {
+  FERRY_FOR_EACH_COLOUR(signals) {
+    const float gain =
+        ferry_exp2(stopsOfLuminance(signals.of[0][at], signals.of[1][at], signals.of[2][at]) * (-1.0f / 6.0f));
+    FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] = hlgOfScene(signals.of[channel][at] * gain); }
+  }
+}
+
+FERRY_FUNCTION void decodeSignals(Signals signals, const Light* light) {
+  if (light->from == CurvePq) {
+    decodePq(signals, &light->tones);
+  } else if (light->from == CurveHlg) {
+    decodeHlg(signals, &light->tones);
+  } else if (light->from == CurveBt1886) {
+    FERRY_MAP_SIGNALS(signals, lightOfBt1886)
+  } else if (light->from == CurveSrgb) {
+    FERRY_MAP_SIGNALS(signals, lightOfSrgb)
+  } else {
+    FERRY_MAP_SIGNALS(signals, madeFinite)
+  }
+}
+
+/// `saturates` is a constant.
+FERRY_FUNCTION void changeGamut(Signals signals, const Light* light, bool saturates) {
+  FERRY_FOR_EACH_COLOUR(signals) {
+    const float from[3] = {signals.of[0][at], signals.of[1][at], signals.of[2][at]};
+    FERRY_FOR_EACH_CHANNEL {
+      const float4 row = light->gamut[channel];
+      const float sum = fma(from[0], row.x, fma(from[1], row.y, from[2] * row.z));
+      signals.of[channel][at] = saturates ? saturate(sum) : sum;
+    }
+  }
+}
+
+FERRY_FUNCTION void encodeSignals(Signals signals, const Light* light) {
+  if (light->to == CurveBt1886) {
+    FERRY_MAP_SIGNALS(signals, bt1886OfLight)
+  } else if (light->to == CurveSrgb) {
+    FERRY_MAP_SIGNALS(signals, srgbOfLight)
+  } else if (light->to == CurvePq) {
+    FERRY_MAP_SIGNALS(signals, pqOfLight)
+  } else if (light->to == CurveHlg) {
+    encodeHlg(signals);
+  }
+}
+
+/// A curve is for whole colours. So signals that have been multiplied by `weights` are first divided by them.
+FERRY_FUNCTION void relight(Signals signals, const Light* light, const float* weights, bool divides, bool multiplies) {
+  if (divides) {
+    FERRY_FOR_EACH_COLOUR(signals) {
+      const float inverse = weights[at] > 0x1p-20f ? 1.0f / weights[at] : 0.0f;
+      FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] *= inverse; }
+    }
+  }
+  decodeSignals(signals, light);
+  if (light->unbounded != 0) {
+    changeGamut(signals, light, false);
+  } else {
+    changeGamut(signals, light, true);
+    encodeSignals(signals, light);
+  }
+  if (multiplies) {
+    FERRY_FOR_EACH_COLOUR(signals) {
+      FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] *= weights[at]; }
+    }
+  }
+}
+
+FERRY_KERNELS_END
