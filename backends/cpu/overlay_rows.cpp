@@ -99,12 +99,16 @@ class Strip {
   }
 
   void store(Pixels& shares, int components, int x, int y, int count) const {
-    const int clamped = frames_.dst.shape.keepsFloats != 0 ? 0 : components;
-    backend::runAtBest([&shares, clamped, count]() __attribute__((always_inline)) {
-      FERRY_FOR_EACH_COMPONENT(clamped) {
-        FERRY_FOR_EACH_PIXEL(count) { shares.at[component][pixel] = saturate(shares.at[component][pixel]); }
-      }
-    });
+    const bool keepsFloats = frames_.dst.shape.keepsFloats != 0;
+    backend::runAtBest(
+        [&shares, components, count, keepsFloats, blacks = frames_.backdrop.black]() __attribute__((always_inline)) {
+          FERRY_FOR_EACH_COMPONENT(components) {
+            FERRY_FOR_EACH_PIXEL(count) {
+              shares.at[component][pixel] =
+                  shareOfMixed(shares.at[component][pixel], elementOf(blacks, component), keepsFloats);
+            }
+          }
+        });
     storeShareRow(frames_.dst, components, shares, x, y, count);
   }
 
@@ -125,15 +129,17 @@ class Strip {
     }
     const int samples = (count + 1) / 2;
     Pixels means;
-    backend::runAtBest([&, samples, second = std::size_t(lower - upper)]() __attribute__((always_inline)) {
+    backend::runAtBest([&, samples, second = std::size_t(lower - upper),
+                        blacks = frames_.backdrop.black]() __attribute__((always_inline)) {
       FERRY_FOR_EACH_COMPONENT(ChromaComponents) {
         FERRY_FOR_EACH_PIXEL(samples) {
           means.at[component][pixel] =
-              meanOfChroma(shares[0].at[component] + 2 * pixel, shares[second].at[component] + 2 * pixel);
+              shareOfMixedChroma(shares[0].at[component] + 2 * pixel, shares[second].at[component] + 2 * pixel,
+                                 elementOf(blacks, component));
         }
       }
     });
-    store(means, ChromaComponents, x / 2, (bounds_.top + upper) >> chroma.shiftY, samples);
+    storeShareRow(frames_.dst, ChromaComponents, means, x / 2, (bounds_.top + upper) >> chroma.shiftY, samples);
   }
 
   const Overlaid& frames_;

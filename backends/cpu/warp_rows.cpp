@@ -155,8 +155,8 @@ bool sampleRowOfGrid(Pixels& pixels, const WarpTile& tile, const Grid& grid, con
   AxisTaps across;
   AxisTaps down;
   const int taps = tapsOf(tile.warp.filter);
-  placeAxisTaps(across, onGrid.x, count, tapAxisOf(&grid, taps, tile.warp.border, false));
-  placeAxisTaps(down, onGrid.y, count, tapAxisOf(&grid, taps, tile.warp.border, true));
+  placeAxisTaps(across, onGrid.x, count, tapAxisOf(&tile.frame.shape, &grid, taps, &tile.warp, false));
+  placeAxisTaps(down, onGrid.y, count, tapAxisOf(&tile.frame.shape, &grid, taps, &tile.warp, true));
   const int weighed = tile.warp.filter == WarpNearest ? 1 : taps;
   const bool anyFloats = tile.frame.shape.keepsFloats != 0;
   Pixels taken;
@@ -204,7 +204,7 @@ FERRY_INLINE void placeRow(Positions& at, const WarpTile tile, PixelLine line) {
 
 __attribute__((noinline)) void warpRow(const WarpTile& tile, int left, int y, int count) {
   Positions at;
-  backend::runAtBest([&]() __attribute__((always_inline)) { placeRow(at, tile, {left, y, 1, 0, count, count, 0U}); });
+  backend::runAtBest([&]() __attribute__((always_inline)) { placeRow(at, tile, {left, y, 1, 0, count, count}); });
   Pixels pixels;
   bool padded = false;
   // The first component's grid comes last, and leaves its coverage.

@@ -106,6 +106,12 @@ FERRY_FUNCTION __global const uchar* ferry_advance(__global const uchar* address
   return address;
 }
 
+FERRY_FUNCTION float ferry_reciprocal(float value) {
+  float guess;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
+  return fma(guess, fma(-value, guess, 1.0f), guess);
+}
+
 FERRY_FUNCTION bool ferry_hasFastSubnormals(void) { return true; }
 
 FERRY_FUNCTION float ferry_log2(float value) {
@@ -117,7 +123,21 @@ FERRY_FUNCTION float ferry_exp2(float value) {
   asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
   return value;
 }
+
+FERRY_FUNCTION uint ferry_weighPair(uint weights, uint bytes, bool high) {
+  if (high) {
+    asm("dp2a.hi.u32.u32 %0, %0, %1, 0;" : "+r"(weights) : "r"(bytes));
+  } else {
+    asm("dp2a.lo.u32.u32 %0, %0, %1, 0;" : "+r"(weights) : "r"(bytes));
+  }
+  return weights;
+}
 #else
+FERRY_FUNCTION uint ferry_weighPair(uint weights, uint bytes, bool high) {
+  const uint pair = high ? bytes >> 16 : bytes;
+  return (weights & 0xFFFFU) * (pair & 0xFFU) + (weights >> 16) * (pair >> 8 & 0xFFU);
+}
+
 FERRY_FUNCTION float ferry_log2(float value) { return log2(value); }
 FERRY_FUNCTION float ferry_exp2(float value) { return exp2(value); }
 
@@ -125,6 +145,7 @@ FERRY_FUNCTION __global const uchar* ferry_advance(__global const uchar* address
   return address + (long)count * bytes;
 }
 
+FERRY_FUNCTION float ferry_reciprocal(float value) { return 1.0f / value; }
 FERRY_FUNCTION bool ferry_hasFastSubnormals(void) { return false; }
 FERRY_FUNCTION uint ferry_peers(void) { return 0U; }
 FERRY_FUNCTION bool ferry_hasPeer(uint peers, int step) { return false; }
@@ -139,6 +160,10 @@ FERRY_FUNCTION uint pickBytes(uint low, uint high, uint selector) {
 #endif
 
 FERRY_FUNCTION uint funnelShift(uint low, uint high, int bits) { return (uint)(upsample(high, low) >> bits); }
+
+FERRY_FUNCTION __global const uchar* ferry_wordAt(__global const uchar* address) {
+  return (__global const uchar*)((ulong)address & ~3UL);
+}
 
 FERRY_FUNCTION void ferry_replaceBits(__global uint* word, uint mask, uint bits) {
   atomic_and(word, ~mask);

@@ -130,7 +130,8 @@ SetUp lensCorrection(PixelFormat format, std::size_t spacing) {
       return sum;
     };
     const auto bind = [&](Workload& owner, const Frame& dst, const Frame& src) {
-      const Buffer<SourcePosition> table = owner.keep(take(uniqueBuffer<SourcePosition>(entries.size(), "table")));
+      const Buffer<SourcePosition> table =
+          owner.keep(take(uniqueBuffer<SourcePosition>(entries.size(), "table"))).borrow();
       require(memcpyBlocking(table, entries));
       const auto step = static_cast<float>(spacing);
       return [=](Stream on) {

@@ -15,7 +15,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr FrameSpec kSharedSpec{PixelFormat::NV12, 322, 182, {ColourMatrix::BT2020, ColourRange::Full}};
+constexpr FrameSpec kSharedSpec{PixelFormat::NV12,
+                                322,
+                                182,
+                                {.matrix = ColourMatrix::BT2020,
+                                 .range = ColourRange::Full,
+                                 .transfer = TransferFunction::HLG,
+                                 .primaries = ColourPrimaries::DisplayP3}};
 
 /// The program channel-peer, which lies beside this one.
 class PeerProcess {

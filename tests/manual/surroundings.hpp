@@ -13,6 +13,13 @@
 using Bytes = ferry::Buffer<std::uint8_t>;
 extern ferry::Stream stream;
 
+namespace blending_page {
+extern ferry::Frame small, decoded, front, logo, feather;
+extern ferry::Buffer<float> detections;
+extern ferry::Buffer<std::int32_t> found;
+extern ferry::PictureMapping mapping;
+}  // namespace blending_page
+
 namespace copies_page {
 extern Bytes buffer;
 extern std::vector<std::uint8_t> pixels, decoded;
@@ -36,6 +43,16 @@ namespace frames_page {
 extern Bytes buffer;
 extern ferry::Frame encoded, rendered, sensor;
 }  // namespace frames_page
+
+namespace geometry_page {
+extern ferry::Frame small, decoded, front;
+extern ferry::Buffer<float> crops;
+extern ferry::TensorSpec spec;
+}  // namespace geometry_page
+
+namespace hdr_page {
+extern ferry::Frame encoded, decoded;
+}  // namespace hdr_page
 
 namespace interop_page {
 extern struct VulkanIds {

@@ -77,8 +77,23 @@ FERRY_INLINE const unsigned char* ferry_advance(const unsigned char* address, in
   return address + std::int64_t{count} * bytes;
 }
 
+/// For Ferry's own use: the start of the word of four bytes that holds an address in a buffer.
+FERRY_INLINE const unsigned char* ferry_wordAt(const unsigned char* address) {
+  return address - (std::bit_cast<std::uintptr_t>(address) & 3U);
+}
+
+/// For Ferry's own use: `1 / value`, but with any result where either is subnormal. A GPU is spared a branch.
+FERRY_INLINE float ferry_reciprocal(float value) { return 1 / value; }
+
 /// For Ferry's own use: whether arithmetic on subnormal floats is exact and costs nothing extra.
 FERRY_INLINE bool ferry_hasFastSubnormals() { return false; }
+
+/// For Ferry's own use: the two halves of `weights` times the low two bytes of `bytes`, or with `high` the other two,
+/// summed.
+FERRY_INLINE unsigned ferry_weighPair(unsigned weights, unsigned bytes, bool high) {
+  const unsigned pair = high ? bytes >> 16U : bytes;
+  return (weights & 0xFFFFU) * (pair & 0xFFU) + (weights >> 16U) * (pair >> 8U & 0xFFU);
+}
 
 /// For Ferry's own use: sets bits of a word of group memory, while other items may set others.
 FERRY_INLINE void ferry_setGroupBits(unsigned* word, unsigned bits) { *word |= bits; }

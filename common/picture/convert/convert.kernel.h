@@ -71,11 +71,17 @@ FERRY_FUNCTION void forgetLumaAround(Window* window, Block block) {
 }
 
 FERRY_KERNEL void convertPair(Item item, int registers, int width, int aligned, int reading, int writing, int surfaces,
-                              int from, int to, Conversion job, FrameOut dst, SurfaceOut dstSurface, FrameIn src,
-                              SurfaceIn srcSurface) {
+                              int from, int to, int hdrCurve, Conversion job, FrameOut dst, SurfaceOut dstSurface,
+                              FrameIn src, SurfaceIn srcSurface) {
   (void)registers;
   const Steps steps = {width, aligned != 0, reading, writing, surfaces};
   assumeSteps(&dst.shape, &src.shape, steps);
+  if (hdrCurve != CurveUnspecified) {
+    // With no branch between them, the logarithms of some pixels overlap the arithmetic of others.
+    job.light.from = hdrCurve;
+    job.light.to = CurveBt1886;
+    job.light.fromUnbounded = job.light.toUnbounded = 0;
+  }
   assumeLayout(&src.shape, from);
   assumeLayout(&dst.shape, to);
   if (item.y < job.regions.borderItemRows) {

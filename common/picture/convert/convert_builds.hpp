@@ -27,8 +27,8 @@ static Status runVariant(Encoder& encoder, const ConversionLaunch& launch, const
   } else {
     return enqueue<kernels::convertPair>(encoder, range, RegisterLimit<V.registers>{}, constant<V.width>,
                                          constant<V.aligned>, constant<V.reading>, constant<V.writing>,
-                                         constant<V.surfaces>, constant<V.from>, constant<V.to>, launch.job, launch.dst,
-                                         launch.dstSurface, launch.src, launch.srcSurface);
+                                         constant<V.surfaces>, constant<V.from>, constant<V.to>, constant<V.hdrCurve>,
+                                         launch.job, launch.dst, launch.dstSurface, launch.src, launch.srcSurface);
   }
 }
 

@@ -41,7 +41,9 @@ bool hasSteps(const ConversionVariant& variant, int reading, int writing, int su
 /// Whether the build has runs for both layouts.
 bool hasLayouts(const ConversionVariant& variant, const kernels::Conversion& job, int reading, int writing) {
   if (variant.from != kernels::AnyLayout) {
-    return variant.from == job.from && variant.to == job.to;
+    const bool hasCurves = variant.hdrCurve == kernels::CurveUnspecified ||
+                           (variant.hdrCurve == job.light.from && job.light.to == kernels::CurveBt1886);
+    return variant.from == job.from && variant.to == job.to && hasCurves;
   }
   const kernels::Steps steps{variant.width, variant.aligned, reading, writing, variant.surfaces};
   return kernels::canRead(kernels::layoutAt(job.from), steps) && kernels::canWrite(kernels::layoutAt(job.to), steps);

@@ -35,6 +35,8 @@ struct ConversionVariant {
   int to = kernels::AnyLayout;
   /// For a pair, its RegisterLimit. Zero is none.
   int registers = 0;
+  /// For a pair that only takes light from this curve to BT.1886's.
+  int hdrCurve = kernels::CurveUnspecified;
 };
 
 /// In place of a variant's `reading` or `writing`: the kernel takes it as a value.

@@ -58,9 +58,9 @@ void planChangeOfLight(ConversionPlan& plan, const Request& request) {
   const auto& [dst, src, options, rows] = request;
   plan.writing = plan.writing == kernels::WriteSited ? kernels::WriteLitSited : kernels::WriteLitMean;
   plan.src.colours = colourMapOf(src, signalsOf(dst), MapResults::Unclamped);
-  plan.src.keepsFloats = int{holdsUnboundedLight(src)};
   kernels::Light& light = plan.job.light;
-  light = planLight(dst, src, options.tone, holdsFloats(describe(dst.format)));
+  light = planLight(dst, src, options.tone, {holdsFloats(describe(dst.format)), holdsFloats(describe(src.format))});
+  plan.src.keepsFloats = light.fromUnbounded;
   const int change = std::exchange(plan.job.alpha.change, kernels::AlphaKept);
   light.fromWeighed = int{alphaModeOf(src) == AlphaMode::Premultiplied && describe(dst.format).hasAlpha()};
   light.toWeighed = int{change == kernels::AlphaKept ? light.fromWeighed != 0 : change == kernels::AlphaMultiplied};

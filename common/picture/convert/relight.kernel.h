@@ -17,7 +17,7 @@ FERRY_FUNCTION void setSignals(BlockSignals* signals, int at, const FrameShape* 
   FERRY_FOR_EACH_CHANNEL {
     const float4 weights = src->colours.weights[channel];
     signals->at[channel][at] =
-        anyFloats ? mapFloats(weights, first, second, third) : mapColour(weights, first, second, third);
+        anyFloats ? mapFloats(weights, first, second, third) : saturate(mapColour(weights, first, second, third));
   }
 }
 
@@ -100,15 +100,15 @@ FERRY_FUNCTION void relightBlock(Shares* shares, Window* window, const FrameShap
   } else {
     gatherSignals(&signals, window, dst, src, false, sited, weights, block);
   }
-  const Signals all = {{signals.at[0], signals.at[1], signals.at[2]}, (sited ? 3 : 2) * block.width};
+  const Signals all = {signals.at[0], signals.at[1], signals.at[2], (sited ? 3 : 2) * block.width};
   const bool hasAlpha = !sited && src->componentCount == 4 && dst->componentCount == 4;
-  relight(all, light, signals.alpha, hasAlpha && light->fromWeighed != 0, hasAlpha && light->toWeighed != 0);
+  relight(all, light, true, signals.alpha, hasAlpha && light->fromWeighed != 0, hasAlpha && light->toWeighed != 0);
   putSignalsBack(window, &signals, block);
 
   FrameShape lit = *src;
   lit.colours = light->after;
   lit.componentCount = 4;
-  lit.keepsFloats = (int)(light->unbounded != 0 && holdsFloats(dst->cellType));
+  lit.keepsFloats = (int)(light->toUnbounded != 0 && holdsFloats(dst->cellType));
   if (sited) {
     recolourFirst(shares, window, &lit, block);
     recolourSitedSignals(shares, &signals, &light->after, block);

@@ -30,15 +30,21 @@ typedef struct {
   int from, to;
   /// Whether the source's signals have been weighed by alpha, and the result's are to be.
   int fromWeighed, toWeighed;
-  /// Whether the result is linear floats, which keep any value.
-  int unbounded;
-  int unused;
+  /// Whether each side is linear floats, which keep any value.
+  int fromUnbounded, toUnbounded;
 } Light;
 
 typedef struct {
-  float* of[3];
+  float *red, *green, *blue;
   int count;
 } Signals;
+
+FERRY_FUNCTION float* channelOf(Signals signals, int channel) {
+  if (channel == 0) {
+    return signals.red;
+  }
+  return channel == 1 ? signals.green : signals.blue;
+}
 
 #define FERRY_FOR_EACH_COLOUR(signals) \
   FERRY_DETAIL_INDEPENDENT             \
@@ -48,9 +54,9 @@ typedef struct {
   FERRY_UNROLL                 \
   for (int channel = 0; channel < 3; ++channel)
 
-#define FERRY_MAP_SIGNALS(signals, function)                                                    \
-  FERRY_FOR_EACH_COLOUR(signals) {                                                              \
-    FERRY_FOR_EACH_CHANNEL { (signals).of[channel][at] = function((signals).of[channel][at]); } \
+#define FERRY_MAP_SIGNALS(signals, function)                                                                \
+  FERRY_FOR_EACH_COLOUR(signals) {                                                                          \
+    FERRY_FOR_EACH_CHANNEL { channelOf(signals, channel)[at] = function(channelOf(signals, channel)[at]); } \
   }
 
 FERRY_FUNCTION float fastPower(float base, float exponent) { return ferry_exp2(ferry_log2(base) * exponent); }
@@ -68,14 +74,14 @@ FERRY_FUNCTION float toneGain(const ToneCurve* curve, float stops) {
   return fma(rise, along, -over);
 }
 
-// The transfer functions. Those to light take any signal, and those from it take 0 to 1.
+// The transfer functions. Each takes a number from 0 to 1.
 
-FERRY_FUNCTION float lightOfBt1886(float signal) { return fastPower(saturate(signal), 2.4f); }
+FERRY_FUNCTION float lightOfBt1886(float signal) { return fastPower(signal, 2.4f); }
 FERRY_FUNCTION float bt1886OfLight(float light) { return fastPower(light, 1.0f / 2.4f); }
 
 FERRY_FUNCTION float lightOfSrgb(float signal) {
-  const float curved = fastPower(fma(saturate(signal), 1.0f / 1.055f, 0.055f / 1.055f), 2.4f);
-  return signal <= 0.04045f ? saturate(signal * (1.0f / 12.92f)) : curved;
+  const float curved = fastPower(fma(signal, 1.0f / 1.055f, 0.055f / 1.055f), 2.4f);
+  return signal <= 0.04045f ? signal * (1.0f / 12.92f) : curved;
 }
 
 FERRY_FUNCTION float srgbOfLight(float light) {
@@ -84,13 +90,12 @@ FERRY_FUNCTION float srgbOfLight(float light) {
 }
 
 /// The standard's formula takes five special functions, which are a GPU's scarcest instructions. This fit takes one,
-/// and is within 0.003% of its light down to 0.00001 nits.
-FERRY_FUNCTION float stopsOfPq(float signal) {
-  const float x = fmax(saturate(signal), 0x1p-30f);
+/// and is within 0.003% of its light down to 0.01 nits. Its odd degree takes zero to minus infinity.
+FERRY_FUNCTION float stopsOfPq(float x) {
   const float t = ferry_log2(x);
-  const float high = fma(fma(x, 0.552918841f, -1.12472718f), x, 1.93922831f);
-  const float ofSignal = fma(fma(fma(high, x, -0.107298209f), x, 5.51997352f), x, -6.78005242f);
-  return fma(fma(fma(fma(t, 4.51055336e-05f, 0.00609249886f), t, 0.149983666f), t, 3.04676324f), t, ofSignal);
+  const float high = fma(fma(x, 0.554880373f, -1.14677158f), x, 2.00431796f);
+  const float ofSignal = fma(fma(fma(high, x, -0.211647141f), x, 5.69850387f), x, -6.8992497f);
+  return fma(fma(fma(t, 0.00489328434f, 0.137570207f), t, 2.98629973f), t, ofSignal);
 }
 
 FERRY_FUNCTION float pqOfLight(float light) {
@@ -99,8 +104,7 @@ FERRY_FUNCTION float pqOfLight(float light) {
 }
 
 /// HLG's curve is between the signal and the scene's light. BT.2100's constants are folded into these.
-FERRY_FUNCTION float sceneOfHlg(float signal) {
-  const float x = saturate(signal);
+FERRY_FUNCTION float sceneOfHlg(float x) {
   const float curved = fma(ferry_exp2(fma(x, 8.06728548f, -4.51695970f)), 1.0f / 12.0f, 0.28466892f / 12.0f);
   return x <= 0.5f ? x * x * (1.0f / 3.0f) : curved;
 }
@@ -122,9 +126,9 @@ FERRY_FUNCTION float stopsOfLuminance(float red, float green, float blue) {
 FERRY_FUNCTION void decodePq(Signals signals, const ToneCurve* tones) {
   FERRY_FOR_EACH_COLOUR(signals) {
     float stops[3];
-    FERRY_FOR_EACH_CHANNEL { stops[channel] = stopsOfPq(signals.of[channel][at]); }
+    FERRY_FOR_EACH_CHANNEL { stops[channel] = stopsOfPq(channelOf(signals, channel)[at]); }
     const float gain = toneGain(tones, largestOf(stops));
-    FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] = ferry_exp2(stops[channel] + gain); }
+    FERRY_FOR_EACH_CHANNEL { channelOf(signals, channel)[at] = ferry_exp2(stops[channel] + gain); }
   }
 }
 
@@ -132,18 +136,18 @@ FERRY_FUNCTION void decodePq(Signals signals, const ToneCurve* tones) {
 FERRY_FUNCTION void decodeHlg(Signals signals, const ToneCurve* tones) {
   FERRY_FOR_EACH_COLOUR(signals) {
     float scene[3];
-    FERRY_FOR_EACH_CHANNEL { scene[channel] = sceneOfHlg(signals.of[channel][at]); }
+    FERRY_FOR_EACH_CHANNEL { scene[channel] = sceneOfHlg(channelOf(signals, channel)[at]); }
     const float shown = 0.2f * stopsOfLuminance(scene[0], scene[1], scene[2]);
     const float gain = ferry_exp2(shown + toneGain(tones, shown + ferry_log2(largestOf(scene))));
-    FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] = scene[channel] * gain; }
+    FERRY_FOR_EACH_CHANNEL { channelOf(signals, channel)[at] = scene[channel] * gain; }
   }
 }
 
 FERRY_FUNCTION void encodeHlg(Signals signals) {
   FERRY_FOR_EACH_COLOUR(signals) {
     const float gain =
-        ferry_exp2(stopsOfLuminance(signals.of[0][at], signals.of[1][at], signals.of[2][at]) * (-1.0f / 6.0f));
-    FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] = hlgOfScene(signals.of[channel][at] * gain); }
+        ferry_exp2(stopsOfLuminance(signals.red[at], signals.green[at], signals.blue[at]) * (-1.0f / 6.0f));
+    FERRY_FOR_EACH_CHANNEL { channelOf(signals, channel)[at] = hlgOfScene(channelOf(signals, channel)[at] * gain); }
   }
 }
 
@@ -156,7 +160,7 @@ FERRY_FUNCTION void decodeSignals(Signals signals, const Light* light) {
     FERRY_MAP_SIGNALS(signals, lightOfBt1886)
   } else if (light->from == CurveSrgb) {
     FERRY_MAP_SIGNALS(signals, lightOfSrgb)
-  } else {
+  } else if (light->fromUnbounded != 0) {
     FERRY_MAP_SIGNALS(signals, madeFinite)
   }
 }
@@ -164,11 +168,11 @@ FERRY_FUNCTION void decodeSignals(Signals signals, const Light* light) {
 /// `saturates` is a constant.
 FERRY_FUNCTION void changeGamut(Signals signals, const Light* light, bool saturates) {
   FERRY_FOR_EACH_COLOUR(signals) {
-    const float from[3] = {signals.of[0][at], signals.of[1][at], signals.of[2][at]};
+    const float from[3] = {signals.red[at], signals.green[at], signals.blue[at]};
     FERRY_FOR_EACH_CHANNEL {
       const float4 row = light->gamut[channel];
       const float sum = fma(from[0], row.x, fma(from[1], row.y, from[2] * row.z));
-      signals.of[channel][at] = saturates ? saturate(sum) : sum;
+      channelOf(signals, channel)[at] = saturates ? saturate(sum) : sum;
     }
   }
 }
@@ -185,16 +189,21 @@ FERRY_FUNCTION void encodeSignals(Signals signals, const Light* light) {
   }
 }
 
-/// A curve is for whole colours. So signals that have been multiplied by `weights` are first divided by them.
-FERRY_FUNCTION void relight(Signals signals, const Light* light, const float* weights, bool divides, bool multiplies) {
+/// A curve is for whole colours. So signals that have been multiplied by `weights` are first divided by them. With
+/// `saturated`, the caller has clamped any that are not unbounded.
+FERRY_FUNCTION void relight(Signals signals, const Light* light, bool saturated, const float* weights, bool divides,
+                            bool multiplies) {
   if (divides) {
     FERRY_FOR_EACH_COLOUR(signals) {
       const float inverse = weights[at] > 0x1p-20f ? 1.0f / weights[at] : 0.0f;
-      FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] *= inverse; }
+      FERRY_FOR_EACH_CHANNEL { channelOf(signals, channel)[at] *= inverse; }
     }
   }
+  if (light->fromUnbounded == 0 && (divides || !saturated)) {
+    FERRY_MAP_SIGNALS(signals, saturate)
+  }
   decodeSignals(signals, light);
-  if (light->unbounded != 0) {
+  if (light->toUnbounded != 0) {
     changeGamut(signals, light, false);
   } else {
     changeGamut(signals, light, true);
@@ -202,7 +211,7 @@ FERRY_FUNCTION void relight(Signals signals, const Light* light, const float* we
   }
   if (multiplies) {
     FERRY_FOR_EACH_COLOUR(signals) {
-      FERRY_FOR_EACH_CHANNEL { signals.of[channel][at] *= weights[at]; }
+      FERRY_FOR_EACH_CHANNEL { channelOf(signals, channel)[at] *= weights[at]; }
     }
   }
 }

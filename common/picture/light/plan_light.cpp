@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "picture/format/components.hpp"
 #include "picture/light/gamuts.hpp"
 #include "picture/light/tone_curve.hpp"
 #include "picture/samples/kernel_frames.hpp"
@@ -54,18 +53,15 @@ FrameSpec signalsOf(const FrameSpec& spec) {
           spec.colour};
 }
 
-bool holdsUnboundedLight(const FrameSpec& spec) {
-  return spec.colour.transfer == TransferFunction::Linear && holdsFloats(describe(spec.format));
-}
-
-kernels::Light planLight(const FrameSpec& dst, const FrameSpec& src, const ToneOptions& tone, bool toFloats) {
+kernels::Light planLight(const FrameSpec& dst, const FrameSpec& src, const ToneOptions& tone, FloatSides floats) {
   const TransferFunction from = src.colour.transfer;
   const TransferFunction to = dst.colour.transfer;
   kernels::Light light{};
   light.after = colourMapOf(signalsOf(dst), dst, MapResults::Unclamped);
   light.from = static_cast<int>(from);
   light.to = static_cast<int>(to);
-  light.unbounded = int{to == TransferFunction::Linear && toFloats};
+  light.fromUnbounded = int{from == TransferFunction::Linear && floats.source};
+  light.toUnbounded = int{to == TransferFunction::Linear && floats.destination};
 
   const Matrix3 gamut =
       changesGamut(dst.colour, src.colour) ? gamutMap(dst.colour.primaries, src.colour.primaries) : kIdentity;
@@ -76,7 +72,7 @@ kernels::Light planLight(const FrameSpec& dst, const FrameSpec& src, const ToneO
   });
 
   const Nits peak = from == TransferFunction::PQ ? Nits{double{tone.peakNits}} : kTopOfHlg;
-  const bool mapsTones = from >= TransferFunction::PQ && tone.map == ToneMap::BT2390 && light.unbounded == 0;
+  const bool mapsTones = from >= TransferFunction::PQ && tone.map == ToneMap::BT2390 && light.toUnbounded == 0;
   light.tones = toneCurveOf(peak, mapsTones ? topOf(to, tone) : peak, topOf(from, tone));
   return light;
 }

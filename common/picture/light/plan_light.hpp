@@ -14,10 +14,12 @@ Status checkTone(const ToneOptions& tone);
 /// Red, green and blue as floats, with the frame's other tags, and with alpha if it has that.
 FrameSpec signalsOf(const FrameSpec& spec);
 
-/// Whether the frame's signals may lie outside 0 to 1 when its light is changed.
-bool holdsUnboundedLight(const FrameSpec& spec);
+/// Which sides hold floats. A tensor's spec does not say.
+struct FloatSides {
+  bool destination, source;
+};
 
-/// For tags that change the light. Nothing is weighed by alpha. `toFloats` says what the destination really holds.
-kernels::Light planLight(const FrameSpec& dst, const FrameSpec& src, const ToneOptions& tone, bool toFloats);
+/// For tags that change the light. Nothing is weighed by alpha.
+kernels::Light planLight(const FrameSpec& dst, const FrameSpec& src, const ToneOptions& tone, FloatSides floats);
 
 }  // namespace ferry::inline FERRY_ABI::detail

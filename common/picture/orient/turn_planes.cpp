@@ -3,7 +3,7 @@
 #include <ferry/buffer2d.hpp>
 
 #include "base/arithmetic.hpp"
-#include "picture/orient/resite.kernel.h"
+#include "picture/orient/turn_yuv.kernel.h"
 #include "picture/resize/plan_input.hpp"
 #include "picture/samples/kernel_frames.hpp"
 #include "runtime/launch/enqueue.hpp"
@@ -47,41 +47,52 @@ int quartersBetween(int dstSite, int srcSite, std::size_t pixels, bool mirrors) 
 
 kernels::Nudge nudgeBy(int quarters) { return {quarters < 0 ? -1 : 1, std::abs(quarters)}; }
 
-/// The quarters are along the source's rows and columns in memory.
-Status resitePlane(Encoder& encoder, const PlaneTurn& plane, kernels::int2 quarters, const FrameSpec& spec) {
-  const kernels::FrameShape shape = shapeOf(spec);
-  const auto rowsIn = [](const Layout2D& layout, bool flipped) {
-    const auto pitch = static_cast<long>(layout.pitchBytes);
-    return flipped ? std::pair((static_cast<long>(layout.height) - 1) * pitch, -pitch) : std::pair(0L, pitch);
-  };
-  const auto [mirrorsAcross, mirrorsDown, transposes] = plane.turn;
-  kernels::Resiting job{};
-  std::tie(job.srcTopRow, job.srcPitch) = rowsIn(plane.src.layout, mirrorsDown != 0);
-  std::tie(job.dstTopRow, job.dstPitch) = rowsIn(plane.dst.layout, transposes != 0 && mirrorsAcross != 0);
-  job.across = nudgeBy(quarters.x);
-  job.down = nudgeBy(mirrorsDown != 0 ? -quarters.y : quarters.y);
-  job.width = static_cast<int>(plane.columns());
-  job.height = static_cast<int>(plane.rows());
-  job.mask = shape.components[1].mask;
-  job.rounding = 8U << shape.components[1].lowBit;
-  job.storing = mirrorsAcross != 0 ? kernels::StoresMirrored : kernels::StoresStraight;
-  job.storing = transposes != 0 ? kernels::StoresTransposed : job.storing;
-  const std::size_t addressBits = plane.dst.memory.address.offset | plane.dst.layout.pitchBytes |
-                                  plane.src.memory.address.offset | plane.src.layout.pitchBytes |
-                                  (job.storing == kernels::StoresMirrored ? plane.dst.layout.widthBytes : 0);
-  job.aligned = int{addressBits % (kernels::ResitedSide * plane.texelBytes) == 0};
-  const Range items = Range(divideRoundingUp<int>(job.width, kernels::ResitedSide),
-                            divideRoundingUp<int>(job.height, kernels::ResitedSide))
-                          .grouped(transposes != 0 ? GroupShape{8, 16} : GroupShape{32, 4});
-  const auto run = [&](auto cellBytes) {
-    return shape.components[1].step == 1
-               ? enqueue<kernels::resiteChroma>(encoder, items, cellBytes, constant<1>, job, plane.dst, plane.src)
-               : enqueue<kernels::resiteChroma>(encoder, items, cellBytes, constant<2>, job, plane.dst, plane.src);
-  };
-  return shape.cellType == kernels::CellByte ? run(constant<1>) : run(constant<2>);
+KernelFrame flippedIf(bool flips, FrameRef frame) {
+  frame.bottomUp = frame.bottomUp != flips;
+  return withoutColours(frame);
 }
 
-/// Along the source's axes as they are seen.
+/// The quarters are along the source's axes.
+kernels::Resiting resitingOf(const KernelFrame& dst, const KernelFrame& src, kernels::Turn turn,
+                             kernels::int2 quarters) {
+  const kernels::ComponentShape& chroma = src.shape.components[1];
+  const bool ofBytes = src.shape.cellType == kernels::CellByte;
+  kernels::Resiting job{};
+  job.across = nudgeBy(quarters.x);
+  job.down = nudgeBy(turn.mirrorsDown != 0 ? -quarters.y : quarters.y);
+  job.width = (src.shape.width + 1) / 2;
+  job.height = (src.shape.height + chroma.shiftY) >> chroma.shiftY;
+  job.mask = chroma.mask;
+  job.rounding = 8U << chroma.lowBit;
+  job.storing = turn.mirrorsAcross != 0 ? kernels::StoresMirrored : kernels::StoresStraight;
+  job.storing = turn.transposes != 0 ? kernels::StoresTransposed : job.storing;
+  const std::size_t addressBits = addressBitsOf(dst) | addressBitsOf(src);
+  job.aligned = int{addressBits % std::size_t(kernels::ResitedSide * chroma.step * (ofBytes ? 1 : 2)) == 0 &&
+                    (job.storing != kernels::StoresMirrored || job.width % kernels::ResitedSide == 0)};
+  // A launch less is worth a third of a GPU's time. A processor's raster is faster.
+  job.withLuma = int{!backend::kRunsOnHost && ofBytes && chroma.shiftY != 0 &&
+                     (addressBits | std::size_t(src.shape.width | src.shape.height)) % kernels::TurnedLumaSide == 0};
+  return job;
+}
+
+/// Says whether it has turned the luma too.
+PotentialValue<bool> resiteChroma(Encoder& encoder, const FrameRef& dst, const FrameRef& src, kernels::Turn turn,
+                                  kernels::int2 quarters) {
+  const KernelFrame to = flippedIf(turn.transposes != 0 && turn.mirrorsAcross != 0, dst);
+  const KernelFrame from = flippedIf(turn.mirrorsDown != 0, src);
+  const kernels::Resiting job = resitingOf(to, from, turn, quarters);
+  const Range items = Range(divideRoundingUp<int>(job.width, kernels::ResitedSide),
+                            divideRoundingUp<int>(job.height, kernels::ResitedSide))
+                          .grouped(turn.transposes != 0 ? GroupShape{8, 16} : GroupShape{32, 4});
+  const auto run = [&](auto cellBytes) {
+    return from.shape.components[1].step == 1
+               ? enqueue<kernels::turnYuv>(encoder, items, cellBytes, constant<1>, job, to, from)
+               : enqueue<kernels::turnYuv>(encoder, items, cellBytes, constant<2>, job, to, from);
+  };
+  FERRY_TRY(from.shape.cellType == kernels::CellByte ? run(constant<1>) : run(constant<2>));
+  return job.withLuma != 0;
+}
+
 kernels::int2 quartersOfChroma(const FrameSpec& dst, const FrameSpec& src, kernels::Turn turn) {
   const Subsampling chroma = describe(src.format).chroma;
   const kernels::int2 from = sitesOf(src);
@@ -100,14 +111,15 @@ bool hasTurnablePlanes(const FrameSpec& spec, kernels::Turn turn) {
 
 Status turnPlanes(Encoder& encoder, const FrameRef& dst, const FrameRef& src, kernels::Turn turn) {
   const PixelFormatInfo& info = describe(src.spec.format);
-  kernels::int2 quarters = quartersOfChroma(dst.spec, src.spec, turn);
-  quarters.y = src.bottomUp ? -quarters.y : quarters.y;
+  const kernels::int2 quarters = quartersOfChroma(dst.spec, src.spec, turn);
+  const bool resites = quarters.x != 0 || quarters.y != 0;
+  FERRY_TRY_ASSIGN(const bool hasLuma, resites ? resiteChroma(encoder, dst, src, turn, quarters) : false);
   turn.mirrorsDown ^= int{src.bottomUp};
   (turn.transposes != 0 ? turn.mirrorsAcross : turn.mirrorsDown) ^= int{dst.bottomUp};
-  for (std::size_t index = 0; index < info.planeCount(); ++index) {
-    const PlaneTurn plane{dst.planes[index], src.planes[index], info.texelOf(index).bytes(), turn};
-    const bool moves = info.subsamplingOf(index).x == 2 && (quarters.x != 0 || quarters.y != 0);
-    FERRY_TRY(moves ? resitePlane(encoder, plane, quarters, src.spec) : moveTexels(encoder, plane));
+  for (std::size_t index = hasLuma ? 1 : 0; index < info.planeCount(); ++index) {
+    if (!resites || info.subsamplingOf(index).x == 1) {
+      FERRY_TRY(moveTexels(encoder, {dst.planes[index], src.planes[index], info.texelOf(index).bytes(), turn}));
+    }
   }
   return Status::OK();
 }

@@ -10,6 +10,11 @@
 
 namespace ferry::inline FERRY_ABI::detail {
 
+bool hasAskewRuns(const KernelFrame& frame, int layout) {
+  return layout != kernels::AnyLayout && layout != kernels::LayoutV210 && pitchesFitRuns(frame) &&
+         frame.shape.interlaced == 0 && frame.shape.width >= kLeastWidthForRuns;
+}
+
 OverlaidFrames overlaidFrames(const FrameRef& dst, const FrameRef& background) {
   const PixelFormatInfo& info = describe(dst.spec.format);
   OverlaidFrames frames{withoutColours(dst), withoutColours(background), {}, layoutOf(dst.spec.format)};
@@ -22,6 +27,7 @@ OverlaidFrames overlaidFrames(const FrameRef& dst, const FrameRef& background) {
     scale[index] = static_cast<float>(std::ldexp(1 / topLevelOf(info, component.letter), -component.lowBit));
     black[index++] = static_cast<float>(shareOfColour(dst.spec, component.letter, {}));
   }
+  black[3] = 0;
   frames.backdrop = {.scale = std::bit_cast<kernels::float4>(scale),
                      .black = std::bit_cast<kernels::float4>(black),
                      .bounds = {0, 0, shape.width, shape.height},

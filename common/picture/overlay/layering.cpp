@@ -87,8 +87,7 @@ class PieceList {
  private:
   static int runsOf(const kernels::LayerPiece& piece, const KernelFrame& rows) {
     const kernels::ComponentShape& chroma = rows.shape.components[1];
-    if (piece.layout == kernels::AnyLayout || !pitchesFitRuns(rows) || rows.shape.interlaced != 0 ||
-        rows.shape.width < kLeastWidthForRuns || ((piece.x & chroma.shiftX) | (piece.y & chroma.shiftY)) != 0) {
+    if (!hasAskewRuns(rows, piece.layout) || ((piece.x & chroma.shiftX) | (piece.y & chroma.shiftY)) != 0) {
       return kernels::NoRuns;
     }
     return piece.x % 4 == 0 && hasAlignedRuns(rows, piece.layout, 4) ? kernels::AlignedRuns : kernels::AskewRuns;

@@ -81,13 +81,14 @@ FERRY_FUNCTION void mixWithOverlay(Pixels* picture, int count, const Pixels* ove
       const float own = fma(picture->at[component][pixel], elementOf(backdrop->scale, component), -black);
       const float over = overlay->at[component][from + pixel];
       const float sum = anyFloats ? addUnlessWeightless(over, own, weight) : fma(own, weight, over);
-      picture->at[component][pixel] = straight ? fma(sum, factor, black) : sum + black;
+      picture->at[component][pixel] = straight ? sum * factor : sum;
     }
     picture->at[3][pixel] = backdrop->hasAlpha != 0 ? total : 1.0f;
   }
 }
 
-/// From the frame's values to its new shares, which are not yet clamped. The overlay starts at its pixel `from`.
+/// From the frame's values to its new shares, counted from black and not yet clamped. The overlay starts at its pixel
+/// `from`.
 FERRY_FUNCTION void showOverlay(Pixels* picture, int count, const Pixels* overlay, int from, const Backdrop* backdrop,
                                 bool anyFloats) {
   if (backdrop->straight != 0) {
@@ -99,9 +100,14 @@ FERRY_FUNCTION void showOverlay(Pixels* picture, int count, const Pixels* overla
   }
 }
 
-/// Of two pixels of each row, whatever the siting, so that no sample beside the overlay changes.
-FERRY_FUNCTION float meanOfChroma(const float* upper, const float* lower) {
-  return ((upper[0] + upper[1]) + (lower[0] + lower[1])) * 0.25f;
+/// `black` is the component's, and zero for alpha.
+FERRY_FUNCTION float shareOfMixed(float mixed, float black, bool keepsFloats) {
+  return keepsFloats ? mixed + black : saturate(mixed + black);
+}
+
+/// From two pixels of each row, whatever the siting, so that no sample beside the overlay changes.
+FERRY_FUNCTION float shareOfMixedChroma(const float* upper, const float* lower, float black) {
+  return saturate(fma((upper[0] + upper[1]) + (lower[0] + lower[1]), 0.25f, black));
 }
 
 FERRY_KERNELS_END

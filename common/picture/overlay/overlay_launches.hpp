@@ -18,6 +18,9 @@ struct OverlaidFrames {
   int layout;
 };
 
+/// Whether blocks of four by two of its pixels can move in runs at any alignment.
+bool hasAskewRuns(const KernelFrame& frame, int layout);
+
 struct LayersLaunch {
   OverlaidFrames frames;
   std::span<const kernels::LayerPiece> pieces;

@@ -134,9 +134,9 @@ FERRY_FUNCTION void relightSums(Pixels* pixels, int count, const Light* light, b
     const float coverage = padded ? pixels->coverage[pixel] : 1.0f;
     weights[pixel] = light->fromWeighed != 0 ? pixels->at[3][pixel] : coverage;
   }
-  const Signals signals = {{pixels->at[0], pixels->at[1], pixels->at[2]}, count};
+  const Signals signals = {pixels->at[0], pixels->at[1], pixels->at[2], count};
   const bool weighed = padded || light->fromWeighed != 0;
-  relight(signals, light, weights, weighed, weighed);
+  relight(signals, light, false, weights, weighed, weighed);
 }
 
 /// All that the commonest pixels do not need.

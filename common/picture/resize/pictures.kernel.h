@@ -111,8 +111,6 @@ typedef struct {
   int x, y;
   int stepX, stepY;
   int count, inside;
-  /// A bit for each that is not to be stored.
-  uint skipped;
 } PixelLine;
 
 /// Some of a pass's inputs, which have their samples in the same places.

@@ -207,9 +207,9 @@ InputPlan planInput(const SourceKind& kind, const kernels::FrameShape& shape, co
   input.shape.keepsFloats = int{fromFloats && (toFloats || kind.tensor)};
   if (relights) {
     input.relights = 1;
-    input.light = planLight(dst, kind.spec, kind.tone, toFloats);
-    input.saturates = int{input.light.unbounded == 0};
-    input.shape.keepsFloats = int{holdsUnboundedLight(kind.spec) || (fromFloats && kind.tensor)};
+    input.light = planLight(dst, kind.spec, kind.tone, {toFloats, fromFloats});
+    input.saturates = int{input.light.toUnbounded == 0};
+    input.shape.keepsFloats = int{input.light.fromUnbounded != 0 || (fromFloats && kind.tensor)};
   }
   const FrameSpec mapped = relights ? signalsOf(dst) : dst;
   // A mosaic's saturated map is stretched for rounding its own means, which here are not yet results.

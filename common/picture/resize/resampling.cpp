@@ -130,8 +130,11 @@ void Resampling::planInputs(MapsFirst mapsFirst) {
 ResamplingLaunch Resampling::plan() {
   planInputs(MapsFirst::WhereNeeded);
   ResamplingLaunch launch{output_.frame, output_.placing, output_.turned};
-  launch.blends = std::ranges::all_of(cutouts_, [&](const Cutout& cutout) {
-    return canBlend(inputs_[origins_[cutout.origin].input], cutout.axes, output_);
+  launch.blends = std::ranges::all_of(cutouts_, [&, known = inputs_.size()](const Cutout& cutout) mutable {
+    const std::size_t input = origins_[cutout.origin].input;
+    // Only for Area does it depend on the axes.
+    return (std::exchange(known, input) == input && inputs_[input].filter != kernels::ResizeArea) ||
+           canBlend(inputs_[input], cutout.axes, output_);
   });
   if (launch.blends && inputs_.size() > 1) {
     planInputs(MapsFirst::Always);

@@ -54,10 +54,14 @@ PotentialValue<Geometry> checkWarpedInput(const TensorInput& input, const Affine
   return Geometry(homography);
 }
 
-PotentialValue<Geometry> checkInput(const TensorInput& input, const Area& tensor, const TensorSpec& spec) {
+PotentialValue<Geometry> checkInput(const TensorInput& input, const TensorInput* previous, const Area& tensor,
+                                    const TensorSpec& spec) {
   const FrameRef& frame = Access::ref(input.frame);
-  FERRY_TRY(checkFrameBeside(frame, tensor));
-  FERRY_TRY(checkCanBeRead(frame.spec));
+  // Crops of one frame usually come together.
+  if (previous == nullptr || previous->frame != input.frame) {
+    FERRY_TRY(checkFrameBeside(frame, tensor));
+    FERRY_TRY(checkCanBeRead(frame.spec));
+  }
   ResizeOptions options = optionsOf(input, spec);
   options.orientation = orientationOf(input, spec);
   if (input.resize || input.orientation) {
@@ -129,8 +133,8 @@ Status fillTensor(Submission& submission, const Side& dst, TensorType type, std:
   FERRY_TRY_ASSIGN(const Area tensor, checkTensor(dst, inputs.size(), spec));
   std::vector<Geometry> geometries;
   geometries.reserve(inputs.size());
-  for (const TensorInput& input : inputs) {
-    const PotentialValue<Geometry> checked = checkInput(input, tensor, spec);
+  for (const TensorInput* previous = nullptr; const TensorInput& input : inputs) {
+    const PotentialValue<Geometry> checked = checkInput(input, std::exchange(previous, &input), tensor, spec);
     FERRY_TRY(checked.ok() ? Status::OK() : named(fmt::format("input {}", geometries.size()), checked.status()));
     geometries.push_back(checked.value());
   }

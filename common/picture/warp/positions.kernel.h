@@ -22,6 +22,8 @@ typedef struct {
   /// Output pixel (x, y) lies at (x, y) * stride + shift among the table's entries.
   float2 stride, shift;
   int2 lastEntry;
+  /// One over the source's sides, for the borders that repeat it.
+  float2 inverseSize;
   /// Whether each pixel has an entry of its own.
   int dense;
   /// What motion is multiplied by.
@@ -41,12 +43,17 @@ FERRY_FUNCTION float2 entryAt(ConstPlane table, int x, int y) {
   return ((FERRY_GLOBAL const float2*)(table.data + y * table.pitch))[x];
 }
 
+FERRY_FUNCTION float2 towardsEntry(float2 from, float2 to, float weight) {
+  return make_float2(fma(to.x - from.x, weight, from.x), fma(to.y - from.y, weight, from.y));
+}
+
 FERRY_FUNCTION float2 betweenEntries(ConstPlane table, const Warp* warp, float x, float y) {
   const Between across = between(fma(x, warp->stride.x, warp->shift.x), warp->lastEntry.x);
   const Between down = between(fma(y, warp->stride.y, warp->shift.y), warp->lastEntry.y);
-  return mix(mix(entryAt(table, across.low, down.low), entryAt(table, across.high, down.low), across.weight),
-             mix(entryAt(table, across.low, down.high), entryAt(table, across.high, down.high), across.weight),
-             down.weight);
+  return towardsEntry(
+      towardsEntry(entryAt(table, across.low, down.low), entryAt(table, across.high, down.low), across.weight),
+      towardsEntry(entryAt(table, across.low, down.high), entryAt(table, across.high, down.high), across.weight),
+      down.weight);
 }
 
 /// The pixels of a column share the inner sum.
@@ -56,7 +63,7 @@ FERRY_FUNCTION void moveByMatrix(Positions* at, int count, const Homography* mat
   FERRY_FOR_EACH_PIXEL(count) {
     const float x = at->x[pixel];
     const float y = at->y[pixel];
-    const float factor = divides ? 1.0f / timesRow(matrix->rows[2], x, y) : 1.0f;
+    const float factor = divides ? ferry_reciprocal(timesRow(matrix->rows[2], x, y)) : 1.0f;
     at->x[pixel] = timesRow(matrix->rows[0], x, y) * factor;
     at->y[pixel] = timesRow(matrix->rows[1], x, y) * factor;
   }
@@ -92,17 +99,18 @@ FERRY_FUNCTION void moveByTable(Positions* at, const Warp* warp, ConstPlane tabl
 }
 
 /// Into the first period, which starts at the first pixel's edge.
-FERRY_FUNCTION float wrappedPosition(float position, float period) {
-  return fma(floor((position + 0.5f) * (1.0f / period)), -period, position);
+FERRY_FUNCTION float wrappedPosition(float position, float period, float inverse) {
+  return fma(floor((position + 0.5f) * inverse), -period, position);
 }
 
-FERRY_FUNCTION float mirroredPosition(float position, float size) {
-  const float wrapped = wrappedPosition(position, 2.0f * size);
+FERRY_FUNCTION float mirroredPosition(float position, float size, float inverse) {
+  const float wrapped = wrappedPosition(position, 2.0f * size, 0.5f * inverse);
   return fmin(wrapped, (2.0f * size - 1.0f) - wrapped);
 }
 
 /// For any border but a colour: brings each position to within TapReach of the frame, or else to Nowhere.
-FERRY_FUNCTION void foldPositions(Positions* at, int count, int border, float width, float height) {
+FERRY_FUNCTION void foldPositions(Positions* at, int count, const Warp* warp, float width, float height) {
+  const int border = warp->border;
   const bool leaves = border == BorderLeave;
   const float least = leaves ? -0.5f : -0x1p25f;
   const float2 most = leaves ? make_float2(width - 0.5f, height - 0.5f) : make_float2(0x1p25f, 0x1p25f);
@@ -114,11 +122,11 @@ FERRY_FUNCTION void foldPositions(Positions* at, int count, int border, float wi
   }
   if (border == BorderMirror) {
     FERRY_FOR_EACH_PIXEL(count) {
-      at->x[pixel] = mirroredPosition(at->x[pixel], width);
-      at->y[pixel] = mirroredPosition(at->y[pixel], height);
+      at->x[pixel] = mirroredPosition(at->x[pixel], width, warp->inverseSize.x);
+      at->y[pixel] = mirroredPosition(at->y[pixel], height, warp->inverseSize.y);
     }
   } else if (border == BorderWrapX) {
-    FERRY_FOR_EACH_PIXEL(count) { at->x[pixel] = wrappedPosition(at->x[pixel], width); }
+    FERRY_FOR_EACH_PIXEL(count) { at->x[pixel] = wrappedPosition(at->x[pixel], width, warp->inverseSize.x); }
   }
   const float reach = (float)TapReach;
   FERRY_FOR_EACH_PIXEL(count) {
@@ -149,29 +157,22 @@ FERRY_FUNCTION void placeSamples(Positions* at, const Warp* warp, const Homograp
     moveByTable(at, warp, table, pass, line);
   }
   if (warp->border != BorderColour) {
-    foldPositions(at, line.count, warp->border, (float)src->width, (float)src->height);
+    foldPositions(at, line.count, warp, (float)src->width, (float)src->height);
   }
 }
 
-/// From positions among pixels to those among a grid's samples. For Nearest they are whole.
+/// From positions among pixels to those among a grid's samples. For Nearest they move on by half a sample, so that the
+/// first tap is the nearest.
 FERRY_FUNCTION void placeOnGrid(Positions* onGrid, const Positions* at, int count, const Grid* grid, const Input* input,
                                 int filter) {
-  const float2 scale = make_float2(grid->shiftX != 0 ? 0.5f : 1.0f, grid->shiftY != 0 ? 0.5f : 1.0f);
+  const float shift = filter == WarpNearest ? 0.5f : 0.0f;
+  const bool halved = grid->shiftX != 0;
+  const float2 scale = make_float2(halved ? 0.5f : 1.0f, grid->shiftY != 0 ? 0.5f : 1.0f);
+  const float2 offset = make_float2(halved ? fma((float)input->siteX, -0.25f, shift) : shift,
+                                    halved ? fma((float)input->siteY, -0.25f, shift) : shift);
   FERRY_FOR_EACH_PIXEL(count) {
-    onGrid->x[pixel] = at->x[pixel];
-    onGrid->y[pixel] = at->y[pixel];
-  }
-  if (grid->shiftX != 0) {
-    FERRY_FOR_EACH_PIXEL(count) {
-      onGrid->x[pixel] = fma(at->x[pixel], scale.x, -0.25f * (float)input->siteX);
-      onGrid->y[pixel] = fma(at->y[pixel], scale.y, -0.25f * (float)input->siteY);
-    }
-  }
-  if (filter == WarpNearest) {
-    FERRY_FOR_EACH_PIXEL(count) {
-      onGrid->x[pixel] = floor(onGrid->x[pixel] + 0.5f);
-      onGrid->y[pixel] = floor(onGrid->y[pixel] + 0.5f);
-    }
+    onGrid->x[pixel] = fma(at->x[pixel], scale.x, offset.x);
+    onGrid->y[pixel] = fma(at->y[pixel], scale.y, offset.y);
   }
 }
 

@@ -24,14 +24,26 @@ FERRY_FUNCTION float weightOfTap(int taps, int tap, float fraction) {
   return tap == 0 || tap == 3 ? -0.75f * fraction * rest * other : nearCubic(distance);
 }
 
+/// Across, a bilinear weight for bytes is a whole number of these steps. A row's sum is then exact, and a GPU can work
+/// it out in one instruction for whole numbers.
+enum { StepsOfByteWeight = 1 << 15 };
+
+/// A fraction that is added to this is rounded to such steps, and they are the sum's low bits.
+FERRY_FUNCTION float stepCounter(void) { return 0x1p23f / (float)StepsOfByteWeight; }
+
 /// One direction of a grid. Going down, WrapX has become Clamp.
 typedef struct {
   int size, taps, border;
+  /// What a fraction is multiplied by: 0 for Nearest, and else 1.
+  float slope;
+  bool stepped;
 } TapAxis;
 
-FERRY_FUNCTION TapAxis tapAxisOf(const Grid* grid, int taps, int border, bool down) {
+FERRY_FUNCTION TapAxis tapAxisOf(const FrameShape* src, const Grid* grid, int taps, const Warp* warp, bool down) {
   const TapAxis axis = {down ? grid->axes.down.size : grid->axes.across.size, taps,
-                        down && border == BorderWrapX ? (int)BorderClamp : border};
+                        down && warp->border == BorderWrapX ? (int)BorderClamp : warp->border,
+                        taps == 2 && warp->filter == WarpNearest ? 0.0f : 1.0f,
+                        !down && src->cellType == CellByte && taps == 2};
   return axis;
 }
 
@@ -41,15 +53,18 @@ typedef struct {
   float fraction;
 } TapSpan;
 
-FERRY_FUNCTION TapSpan spanInside(int taps, float position) {
+FERRY_FUNCTION TapSpan spanInside(TapAxis axis, float position) {
   const float whole = floor(position);
-  const TapSpan span = {(int)whole - (taps / 2 - 1), position - whole};
+  const float past = position - whole;
+  const float zero = stepCounter();
+  const TapSpan span = {(int)whole - (axis.taps / 2 - 1),
+                        axis.stepped ? fma(past, axis.slope, zero) - zero : past * axis.slope};
   return span;
 }
 
 /// For any position. A NaN lies before the frame.
 FERRY_FUNCTION TapSpan spanAt(TapAxis axis, float position) {
-  return spanInside(axis.taps, clamp(position, -(float)TapReach, (float)(axis.size + TapReach)));
+  return spanInside(axis, clamp(position, -(float)TapReach, (float)(axis.size + TapReach)));
 }
 
 /// The sample that a tap reads, which is inside the frame.

@@ -81,6 +81,8 @@ Status enqueueWarps(Encoder& encoder, const ResampledOutput& output, std::span<c
   WarpLaunch launch{output.frame, output.placing, input, placing.warp, placing.table};
   launch.warp.filter = static_cast<int>(options.filter);
   launch.warp.border = static_cast<int>(options.border);
+  launch.warp.inverseSize = {1 / static_cast<float>(frames.front().shape.width),
+                             1 / static_cast<float>(frames.front().shape.height)};
   for (const KernelFrame& frame : frames) {
     launch.pitchesFitInts = launch.pitchesFitInts && pitchesFitRuns(frame);
     launch.addressBits |= addressBitsOf(frame);

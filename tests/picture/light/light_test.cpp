@@ -110,19 +110,21 @@ TEST_CASE("what either side leaves unspecified passes through") {
 
 TEST_CASE("every format has its light changed, from and into") {
   Random random(182);
-  const auto check = [&](PixelFormat from, PixelFormat to, const ConvertOptions& options) {
-    const LightChange change = random.between(0, 1) == 0 ? LightChange{kSdr, kHdr10} : LightChange{kPhoneHdr, kScreen};
+  const auto check = [&](PixelFormat from, PixelFormat to, const ConvertOptions& options, const LightChange& change) {
     const Picture source = palePicture({from, random.between(36, 45), random.between(10, 13), change.from}, random);
     INFO("from ", describe(from).name);
     requireRelit(converted(source, to, change.to, options), [&](std::size_t x, std::size_t y) {
       return relit(source.colourAt(x, y, options, chromaOf(to)), change);
     });
   };
-  forEachFormatOnce(random, [&](PixelFormat from, PixelFormat to) { check(from, to, kNoOptions); });
-  check(P010, NV12, {});
-  check(P010, RGBA, {});
-  check(I420P10, BGR, {});
-  check(BayerGRBG12, RGB, {});
+  const std::array<LightChange, 3> changes{{{kSdr, kHdr10}, {kSdr, kPhoneHdr}, {kPhoneHdr, kScreen}}};
+  forEachFormatOnce(
+      random, [&](PixelFormat from, PixelFormat to) { check(from, to, kNoOptions, changes[random.between(0, 2)]); });
+  for (const LightChange& change : changes) {
+    for (const auto& [from, to] : {std::pair(P010, NV12), {I420P10, I420}, {P010, RGBA}, {BayerGRBG12, RGB}}) {
+      check(from, to, {}, change);
+    }
+  }
 }
 
 TEST_CASE("sited chroma is the light of the source at its site") {

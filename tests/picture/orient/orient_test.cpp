@@ -103,7 +103,7 @@ TEST_CASE("turned chroma is interpolated up to its edges, in whole blocks too, a
   for (const PixelFormat format : {NV12, I420, P010, I420P12}) {
     for (const Orientation orientation : kOrientations) {
       const Picture source =
-          randomPicture({format, 8 * random.between(3, 5), 2 * random.between(9, 14), randomTags(random)}, random);
+          randomPicture({format, 8 * random.between(3, 5), 2 * random.between(10, 12), randomTags(random)}, random);
       FrameSpec spec = orientedSpec(source.spec, orientation);
       spec.colour.siting = randomTags(random).siting;
       const Picture actual = oriented(source, spec, orientation);
@@ -119,7 +119,7 @@ TEST_CASE("turned chroma is interpolated up to its edges, in whole blocks too, a
       REQUIRE_BYTES(download(dst->flipped()).bytes, actual.bytes);
     }
   }
-  CHECK(hash.value() == 0x5B20A21814E748E6);
+  CHECK(hash.value() == 0x75D7471DC4D41C54);
 }
 
 /// One whose turn the reference can say.

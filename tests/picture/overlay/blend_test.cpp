@@ -76,17 +76,21 @@ TEST_CASE("every format is a layer and takes layers") {
   ResultHash hash;
   for (std::size_t count = 1; count <= 2; ++count) {
     forEachFormatOnce(random, [&](PixelFormat from, PixelFormat to) {
-      const Picture background = randomPicture(randomSpec(random, to, 2, 19), random);
+      // The larger frames have room for whole blocks.
+      const Picture background =
+          randomPicture(count == 1 ? randomSpec(random, to, 2, 19) : FrameSpec{to, 45, 11, randomTags(random)}, random);
       Stack stack(background.spec);
       // A mosaic is converted first, by another filter than the reference's.
-      stack.addRandom(random, isBayer(from) ? RGBA64 : from);
+      const PixelFormat format = isBayer(from) ? RGBA64 : from;
       if (count == 2) {
-        stack.addRandom(random, BGRA);
+        stack.add(randomPicture({format, 38, 9}, random),
+                  {.x = 2 * std::ptrdiff_t(random.between(0, 2)), .opacity = 0.7F});
       }
+      stack.addRandom(random, count == 1 ? format : BGRA);
       hash.add(checkedBlend(random, background, stack));
     });
   }
-  CHECK(hash.value() == 0xE2CFA98AACE2B053);
+  CHECK(hash.value() == 0xC577C4DFC6B4DAB9);
 }
 
 TEST_CASE("the common pairs are blended at any place, alone and stacked") {
@@ -107,7 +111,7 @@ TEST_CASE("the common pairs are blended at any place, alone and stacked") {
       hash.add(checkedBlend(random, background, stack));
     }
   }
-  CHECK(hash.value() == 0x68F25C90F199963D);
+  CHECK(hash.value() == 0x521EBD3690550B88);
 }
 
 TEST_CASE("layers and frames are straight or premultiplied as they are tagged") {

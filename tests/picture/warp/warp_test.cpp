@@ -74,7 +74,7 @@ TEST_CASE("every format is warped from and into, in any storage") {
       hash.add(checkedWarp(random, source, randomSpec(random, to, 1, 14), options, kStorages));
     });
   }
-  CHECK(hash.value() == 0xB325EE0A743C87AA);
+  CHECK(hash.value() == 0x17A84AF5A39888BC);
 }
 
 TEST_CASE("the common pairs are warped with each filter and border") {
@@ -96,7 +96,7 @@ TEST_CASE("the common pairs are warped with each filter and border") {
                            std::span(kStorages).subspan(3, 1)));
     }
   }
-  CHECK(hash.value() == 0x2DAE37C245309AB1);
+  CHECK(hash.value() == 0x07B1BF64D1FB7DA0);
 }
 
 TEST_CASE("straight alpha weighs a warp's colours") {

@@ -69,7 +69,23 @@ FERRY_DEVICE FERRY_INLINE const unsigned char* ferry_advance(const unsigned char
   return moved;
 }
 
+FERRY_DEVICE FERRY_INLINE const unsigned char* ferry_wordAt(const unsigned char* address) {
+  asm("and.b64 %0, %0, -4;" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
+FERRY_DEVICE FERRY_INLINE float ferry_reciprocal(float value) {
+  float guess;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
+  return ::fmaf(guess, ::fmaf(-value, guess, 1.0F), guess);
+}
+
 FERRY_DEVICE FERRY_INLINE bool ferry_hasFastSubnormals() { return true; }
+
+FERRY_DEVICE FERRY_INLINE unsigned ferry_weighPair(unsigned weights, unsigned bytes, bool high) {
+  return high ? __dp2a_hi(weights, bytes, 0U) : __dp2a_lo(weights, bytes, 0U);
+}
 
 FERRY_DEVICE FERRY_INLINE void ferry_setGroupBits(unsigned* word, unsigned bits) { atomicOr(word, bits); }
 

@@ -4,11 +4,11 @@
 #include "picture/overlay/strokes.kernel.h"
 
 // A group takes a tile of the frame. Its items first share out the rectangles, and mark those that meet the tile. Then
-// each goes through the marked ones in order, for its own patch.
+// each goes through the marked ones in order, for its own patch in each of the tile's bands.
 FERRY_KERNELS_BEGIN
 
 enum { DrawnPatches = 16, DrawingItems = DrawnPatches * DrawnPatches };
-enum { DrawnTileWidth = (int)DrawnPatches * PatchWidth, DrawnTileHeight = DrawnPatches * 2 };
+enum { DrawnTileWidth = (int)DrawnPatches * PatchWidth, DrawnBandHeight = DrawnPatches * 2 };
 
 typedef struct {
   uint words[MostRectangles / 32];
@@ -32,10 +32,14 @@ FERRY_FUNCTION uint layStroke(Pixels* overlay, const Drawing* drawing, FERRY_GLO
   return covered;
 }
 
-FERRY_KERNEL void drawTiles(Item item, int registers, FrameOut dst, FrameIn background, Backdrop backdrop,
-                            Drawing drawing, FERRY_GLOBAL const float* numbers, FERRY_GLOBAL const int* count,
-                            GroupMemory memory) {
+/// The ints before `tileHeight` are constants, and `layout` is as for `showPatch`.
+FERRY_KERNEL void drawTiles(Item item, int registers, int layout, int tileHeight, FrameOut dst, FrameIn background,
+                            Backdrop backdrop, Drawing drawing, FERRY_GLOBAL const float* numbers,
+                            FERRY_GLOBAL const int* count, GroupMemory memory) {
   (void)registers;
+  if (layout != AnyLayout) {
+    assumeOverlaid(&dst.shape, &background.shape, &backdrop, layout);
+  }
   FERRY_SHARED uint* marked = ((FERRY_SHARED MarkedRectangles*)memory.chunks)->words;
   const int own = (int)indexInGroup();
   const int total = countOfBoxes(drawing.boxes, count);
@@ -45,27 +49,31 @@ FERRY_KERNEL void drawTiles(Item item, int registers, FrameOut dst, FrameIn back
   }
   groupBarrier();
   const int left = (int)groupIndex() * DrawnTileWidth;
-  const Bounds tile = {left, item.y * DrawnTileHeight, left + DrawnTileWidth, (item.y + 1) * DrawnTileHeight};
+  const Bounds tile = {left, item.y * tileHeight, left + DrawnTileWidth,
+                       min((item.y + 1) * tileHeight, dst.shape.height)};
   for (int index = own; index < total; index += DrawingItems) {
     if (strokeMeets(strokeAt(&drawing, numbers, index), tile)) {
       ferry_setGroupBits(marked + index / 32, 1U << (index % 32));
     }
   }
   groupBarrier();
-  const Bounds patch = patchAt(tile.left + own % DrawnPatches * PatchWidth, tile.top + own / DrawnPatches * 2);
-  Pixels overlay;
-  clearOverlay(&overlay, PatchPixels);
-  uint covered = 0U;
-  const int searched = meetsBounds(patch, backdrop.bounds) ? words : 0;
+  const int x = tile.left + own % DrawnPatches * PatchWidth;
+  const int bottom = x < dst.shape.width ? tile.bottom : 0;
   FERRY_KEEP_LOOP
-  for (int word = 0; word < searched; ++word) {
+  for (int y = tile.top + own / DrawnPatches * 2; y < bottom; y += DrawnBandHeight) {
+    Pixels overlay;
+    clearOverlay(&overlay, PatchPixels);
+    uint covered = 0U;
     FERRY_KEEP_LOOP
-    for (uint bits = marked[word]; bits != 0U; bits &= bits - 1U) {
-      const int lowest = (int)popcount(~bits & (bits - 1U));
-      covered |= layStroke(&overlay, &drawing, numbers, 32 * word + lowest, patch, &dst.shape);
+    for (int word = 0; word < words; ++word) {
+      FERRY_KEEP_LOOP
+      for (uint bits = marked[word]; bits != 0U; bits &= bits - 1U) {
+        const int lowest = (int)popcount(~bits & (bits - 1U));
+        covered |= layStroke(&overlay, &drawing, numbers, 32 * word + lowest, patchAt(x, y), &dst.shape);
+      }
     }
+    showPatch(&dst, &background, &backdrop, layout, AnyLayout, patchAt(x, y), &overlay, covered);
   }
-  showPatch(&dst, &background, &backdrop, AnyLayout, patch, &overlay, covered);
 }
 
 FERRY_KERNELS_END

@@ -3,6 +3,7 @@
 #include "base/arithmetic.hpp"
 #include "picture/overlay/gpu/blend_layers.kernel.h"
 #include "picture/overlay/gpu/draw_tiles.kernel.h"
+#include "picture/overlay/gpu/overlay_builds.inst"
 #include "picture/overlay/overlay_launches.hpp"
 #include "picture/samples/kernel_frames.hpp"
 #include "runtime/launch/enqueue.hpp"
@@ -11,72 +12,77 @@
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-/// The constants of `blendLayers`.
-struct LayersVariant {
-  int to, from;
-  bool listed;
-  int registers;
-};
+bool suitsOverlaid(int layout, const OverlaidFrames& frames) {
+  const auto hasRuns = [&](const KernelFrame& frame) {
+    return pitchesFitRuns(frame) && hasAlignedRuns(frame, layout, kernels::PatchWidth);
+  };
+  return layout == kernels::AnyLayout || (layout == frames.layout && hasRuns(frames.dst) && hasRuns(frames.background));
+}
+
+template <int To, int From, bool Single, int Registers>
+Status runLayers(Encoder& encoder, const LayersLaunch& launch) {
+  const OverlaidFrames& frames = launch.frames;
+  const auto [left, top, right, bottom] = frames.backdrop.bounds;
+  const Range patches(divideRoundingUp<int>(right, kernels::PatchWidth) - left / kernels::PatchWidth,
+                      divideRoundingUp(bottom, 2) - top / 2);
+  const bool hasRuns = hasAskewRuns(frames.dst, frames.layout) && hasAskewRuns(frames.background, frames.layout);
+  return enqueue<kernels::blendLayers>(encoder, patches.grouped({32, 4}), RegisterLimit<Registers>{}, constant<To>,
+                                       constant<From>, constant<Single>, static_cast<int>(launch.pieces.size()),
+                                       hasRuns ? frames.layout : int{kernels::AnyLayout}, frames.dst, frames.background,
+                                       frames.backdrop, launch.pieces.front(), launch.table, launch.buffers);
+}
+
+template <int Layout>
+Status runDrawing(Encoder& encoder, const RectanglesLaunch& launch) {
+  constexpr int kFewRectangles = 256;
+  const OverlaidFrames& frames = launch.frames;
+  // With few rectangles most tiles have none, and all the time goes into starting groups.
+  const int tileHeight = kernels::DrawnBandHeight * (launch.drawing.boxes.capacity <= kFewRectangles ? 4 : 1);
+  const Range items(
+      long{divideRoundingUp<int>(frames.dst.shape.width, kernels::DrawnTileWidth)} * kernels::DrawingItems,
+      divideRoundingUp(frames.dst.shape.height, tileHeight));
+  return enqueue<kernels::drawTiles>(encoder, items.grouped({kernels::DrawingItems, 1}), RegisterLimit<80>{},
+                                     constant<Layout>, tileHeight, frames.dst, frames.background, frames.backdrop,
+                                     launch.drawing, launch.numbers, launch.count,
+                                     groupMemoryFor<kernels::MarkedRectangles>());
+}
 
 struct LayersBuild {
-  LayersVariant variant;
-  Status (*run)(Encoder& encoder, const LayersLaunch& launch, const Range& range);
+  int to, from;
+  bool single;
+  Status (*run)(Encoder& encoder, const LayersLaunch& launch);
 };
 
-template <LayersVariant V>
-Status runLayers(Encoder& encoder, const LayersLaunch& launch, const Range& range) {
-  return enqueue<kernels::blendLayers>(encoder, range, RegisterLimit<V.registers>{}, constant<V.to>, constant<V.from>,
-                                       constant<V.listed>, static_cast<int>(launch.pieces.size()), launch.frames.dst,
-                                       launch.frames.background, launch.frames.backdrop, launch.pieces.front(),
-                                       launch.table, launch.buffers);
-}
+struct DrawingBuild {
+  int layout;
+  Status (*run)(Encoder& encoder, const RectanglesLaunch& launch);
+};
 
-std::span<const LayersBuild> layersBuilds() {
-  using namespace kernels;
-#define FERRY_BUILD(...) LayersBuild{{__VA_ARGS__}, runLayers<LayersVariant{__VA_ARGS__}>},
-  static constexpr std::array kBuilds{
-#include "picture/overlay/gpu/layer_builds.inst"
-  };
-#undef FERRY_BUILD
-  return kBuilds;
-}
-
-bool suitsLayers(const LayersVariant& variant, const LayersLaunch& launch) {
-  if (variant.listed != (launch.pieces.size() > 1) || variant.to == kernels::AnyLayout) {
-    return variant.listed == (launch.pieces.size() > 1);
-  }
-  const auto hasRuns = [&](const KernelFrame& frame) {
-    return pitchesFitRuns(frame) && hasAlignedRuns(frame, variant.to, kernels::PatchWidth);
-  };
-  return variant.to == launch.frames.layout && (variant.listed || variant.from == launch.pieces.front().layout) &&
-         hasRuns(launch.frames.dst) && hasRuns(launch.frames.background);
-}
+#define FERRY_LAYERS_BUILD(to, from, single, registers) \
+  LayersBuild{kernels::to, kernels::from, single, runLayers<kernels::to, kernels::from, single, registers>},
+#define FERRY_DRAWING_BUILD(layout) DrawingBuild{kernels::layout, runDrawing<kernels::layout>},
+constexpr std::array kLayersBuilds{FERRY_FOR_EACH_LAYERS_BUILD(FERRY_LAYERS_BUILD)};
+constexpr std::array kDrawingBuilds{FERRY_FOR_EACH_DRAWING_BUILD(FERRY_DRAWING_BUILD)};
 
 }  // namespace
 }  // namespace ferry::inline FERRY_ABI::detail
 
 namespace ferry::inline FERRY_ABI::backend {
 
-using detail::divideRoundingUp;
-
 Status enqueueLayers(detail::Encoder& encoder, const detail::LayersLaunch& launch) {
-  const auto [left, top, right, bottom] = launch.frames.backdrop.bounds;
-  const Range patches(divideRoundingUp<int>(right, kernels::PatchWidth) - left / kernels::PatchWidth,
-                      divideRoundingUp(bottom, 2) - top / 2);
-  return std::ranges::find_if(detail::layersBuilds(),
-                              [&](const detail::LayersBuild& build) { return suitsLayers(build.variant, launch); })
-      ->run(encoder, launch, patches.grouped({32, 4}));
+  const auto suits = [&](const detail::LayersBuild& build) {
+    const auto hasLayout = [&](const kernels::LayerPiece& piece) { return piece.layout == build.from; };
+    return (!build.single || launch.pieces.size() == 1) && detail::suitsOverlaid(build.to, launch.frames) &&
+           (build.from == kernels::AnyLayout || std::ranges::all_of(launch.pieces, hasLayout));
+  };
+  return std::ranges::find_if(detail::kLayersBuilds, suits)->run(encoder, launch);
 }
 
 Status enqueueRectangles(detail::Encoder& encoder, const detail::RectanglesLaunch& launch) {
-  const detail::OverlaidFrames& frames = launch.frames;
-  const Range items(
-      long{divideRoundingUp<int>(frames.dst.shape.width, kernels::DrawnTileWidth)} * kernels::DrawingItems,
-      divideRoundingUp<int>(frames.dst.shape.height, kernels::DrawnTileHeight));
-  return detail::enqueue<kernels::drawTiles>(encoder, items.grouped({kernels::DrawingItems, 1}),
-                                             detail::RegisterLimit<80>{}, frames.dst, frames.background,
-                                             frames.backdrop, launch.drawing, launch.numbers, launch.count,
-                                             detail::groupMemoryFor<kernels::MarkedRectangles>());
+  const auto suits = [&](const detail::DrawingBuild& build) {
+    return detail::suitsOverlaid(build.layout, launch.frames);
+  };
+  return std::ranges::find_if(detail::kDrawingBuilds, suits)->run(encoder, launch);
 }
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -65,24 +65,29 @@ FERRY_FUNCTION void readPatchBySamples(Pixels* values, const FrameIn* picture, i
   }
 }
 
-/// Clamps, and leaves each chroma sample with the first of its pixels.
-FERRY_FUNCTION void finishPatch(Pixels* shares, const FrameShape* shape) {
-  const ComponentShape chroma = shape->components[1];
-  FERRY_FOR_EACH_COMPONENT(chroma.shiftX != 0 ? (int)ChromaComponents : 0) {
-    FERRY_FOR_EACH_PIXEL(PatchWidth / 2) {
-      float* upper = shares->at[component] + 2 * pixel;
-      float* lower = upper + PatchWidth;
-      upper[0] = chroma.shiftY != 0 ? meanOfChroma(upper, lower) : meanOfChroma(upper, upper);
-      lower[0] = meanOfChroma(lower, lower);
-    }
-  }
+/// Gives the shares, and leaves each chroma sample with the first of its pixels.
+FERRY_FUNCTION void finishPatch(Pixels* shares, const FrameShape* shape, float4 blacks) {
   FERRY_FOR_EACH_COMPONENT(AllComponents) {
-    FERRY_FOR_EACH_PIXEL(PatchPixels) { shares->at[component][pixel] = shareFor(shape, shares->at[component][pixel]); }
+    const ComponentShape own = shape->components[component];
+    const float black = elementOf(blacks, component);
+    if (hasComponent(ChromaComponents, component) && own.shiftX != 0) {
+      FERRY_FOR_EACH_PIXEL(PatchWidth / 2) {
+        float* upper = shares->at[component] + 2 * pixel;
+        float* lower = upper + PatchWidth;
+        upper[0] = own.shiftY != 0 ? shareOfMixedChroma(upper, lower, black) : shareOfMixedChroma(upper, upper, black);
+        lower[0] = shareOfMixedChroma(lower, lower, black);
+      }
+    } else {
+      FERRY_FOR_EACH_PIXEL(PatchPixels) {
+        shares->at[component][pixel] = shareOfMixed(shares->at[component][pixel], black, shape->keepsFloats != 0);
+      }
+    }
   }
 }
 
-/// `layout` is a constant, and the frame has aligned runs.
-FERRY_FUNCTION void writePatchInRuns(const FrameOut* dst, const Pixels* pixels, int layout, Bounds patch) {
+/// `layout` and `aligned` are constants.
+FERRY_FUNCTION void writePatchInRuns(const FrameOut* dst, const Pixels* pixels, int layout, bool aligned,
+                                     Bounds patch) {
   Shares shares;
   FERRY_FOR_EACH_COMPONENT(AllComponents) {
     const int shiftX = placesOf(layoutAt(layout), component).shiftX;
@@ -91,7 +96,7 @@ FERRY_FUNCTION void writePatchInRuns(const FrameOut* dst, const Pixels* pixels, 
       shares.at[component][pixel / PatchWidth][x] = pixels->at[component][pixel - x + (x << shiftX) % PatchWidth];
     }
   }
-  writeInRuns(dst, &shares, layoutAt(layout), blockOfPatch(patch.left, patch.top, 0, true));
+  writeInRuns(dst, &shares, layoutAt(layout), blockOfPatch(patch.left, patch.top, 0, aligned));
 }
 
 /// Writes the `covered` pixels and those that share their chroma. It uses the shares up.
@@ -114,21 +119,74 @@ FERRY_FUNCTION void writePatchBySamples(const FrameOut* dst, Pixels* shares, Bou
   }
 }
 
-/// `layout` is a constant. Unless it is AnyLayout, both frames have aligned runs of it.
+// With a jump for each patch, one build reads and writes every layout but v210's, at any alignment.
+
+FERRY_FUNCTION void readPatchOfAnyLayout(Pixels* values, const FrameIn* frame, int layout, int x, int y) {
+#define FERRY_READ_PATCH(name, ...)                              \
+  case Layout##name:                                             \
+    if (Layout##name != LayoutV210) {                            \
+      readPatchInRuns(values, frame, Layout##name, false, x, y); \
+    }                                                            \
+    break;
+  switch (layout) {
+    default:
+      FERRY_FOR_EACH_LAYOUT(FERRY_READ_PATCH)
+  }
+}
+
+FERRY_FUNCTION void writePatchOfAnyLayout(const FrameOut* dst, const Pixels* pixels, int layout, Bounds patch) {
+#define FERRY_WRITE_PATCH(name, ...)                             \
+  case Layout##name:                                             \
+    if (Layout##name != LayoutV210) {                            \
+      writePatchInRuns(dst, pixels, Layout##name, false, patch); \
+    }                                                            \
+    break;
+  switch (layout) {
+    default:
+      FERRY_FOR_EACH_LAYOUT(FERRY_WRITE_PATCH)
+  }
+}
+
+/// Runs that are not aligned may pass a few bytes into the rows above and below.
+FERRY_FUNCTION bool hasRowsAround(const FrameShape* shape, int y) { return y >= 2 && y + 4 <= shape->height; }
+
+/// Tells the compiler what the host has made sure of for a build with a layout, which holds no floats.
+FERRY_FUNCTION void assumeOverlaid(FrameShape* dst, FrameShape* background, Backdrop* backdrop, int layout) {
+  assumeLayout(dst, layout);
+  assumeLayout(background, layout);
+  dst->keepsFloats = dst->interlaced = background->keepsFloats = background->interlaced = 0;
+  dst->aligned = 1;
+  if (layoutAt(layout).componentCount < 4) {
+    backdrop->hasAlpha = backdrop->straight = 0;
+  }
+}
+
+/// `layout` is a constant. Unless it is AnyLayout, both frames have aligned runs of it. Else they may have any runs of
+/// `ownLayout`, which is AnyLayout too if they have none.
 FERRY_FUNCTION void showPatch(const FrameOut* dst, const FrameIn* background, const Backdrop* backdrop, int layout,
-                              Bounds patch, const Pixels* overlay, uint covered) {
+                              int ownLayout, Bounds patch, const Pixels* overlay, uint covered) {
   const FrameShape* shape = &dst->shape;
   Pixels pixels;
-  if (layout != AnyLayout && covered == WholePatch && patch.right <= shape->width && patch.bottom <= shape->height) {
+  const bool whole = covered == WholePatch && patch.right <= shape->width && patch.bottom <= shape->height;
+  if (layout != AnyLayout && whole) {
     readPatchInRuns(&pixels, background, layout, true, patch.left, patch.top);
     showOverlay(&pixels, PatchPixels, overlay, 0, backdrop, false);
-    finishPatch(&pixels, shape);
-    writePatchInRuns(dst, &pixels, layout, patch);
+    finishPatch(&pixels, shape, backdrop->black);
+    writePatchInRuns(dst, &pixels, layout, true, patch);
   } else if (covered != 0U) {
-    readPatchBySamples(&pixels, background, make_int2(0, 0), patch, shape);
+    const bool inRuns = layout == AnyLayout && ownLayout != AnyLayout && whole && hasRowsAround(shape, patch.top);
+    if (inRuns) {
+      readPatchOfAnyLayout(&pixels, background, ownLayout, patch.left, patch.top);
+    } else {
+      readPatchBySamples(&pixels, background, make_int2(0, 0), patch, shape);
+    }
     showOverlay(&pixels, PatchPixels, overlay, 0, backdrop, shape->keepsFloats != 0);
-    finishPatch(&pixels, shape);
-    writePatchBySamples(dst, &pixels, patch, covered);
+    finishPatch(&pixels, shape, backdrop->black);
+    if (inRuns) {
+      writePatchOfAnyLayout(dst, &pixels, ownLayout, patch);
+    } else {
+      writePatchBySamples(dst, &pixels, patch, covered);
+    }
   }
 }
 

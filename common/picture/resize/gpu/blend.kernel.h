@@ -157,8 +157,7 @@ FERRY_FUNCTION void blendPass(Item item, bool chroma, Blending how, int stored, 
                     output->tileWidth,
                     0,
                     how.columns,
-                    0,
-                    0U};
+                    0};
   const int bottom = min(line.y + output->tileHeight, pass.height);
   FERRY_FOR_EACH_PIXEL(how.columns) { line.inside += (int)(line.x + pixel * line.stepX < pass.width); }
   if (line.inside == 0) {

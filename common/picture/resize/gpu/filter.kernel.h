@@ -183,7 +183,7 @@ FERRY_KERNEL void filterPictures(Item item, int registers, int general, int list
       padded = filterBand(&pixels, tile, tile->grids + index, general != 0, &frame, &input, band, x < left + width);
     }
     if (x < left + width) {
-      const PixelLine line = {x, top + band, 0, 1, BandRows, height - band, 0U};
+      const PixelLine line = {x, top + band, 0, 1, BandRows, height - band};
       finishPixels(&pixels, BandRows, &input, pass.outputs, padded);
       storeLine(&dst, stored, general != 0, &output, pass.outputs, line, &pixels);
     }

@@ -138,7 +138,7 @@ FERRY_FUNCTION void filterKept(FERRY_SHARED KeptTile* tile, int type, int compon
       sumKeptAcross(&pixels, tile, components, &lanes, pass->taps, column.first - piece.left, column.last - piece.left);
       scaleSums(&pixels, components, factor, tile->factors[band]);
       finishPixels(&pixels, BandRows, input, components, false);
-      const PixelLine line = {left + own, top + BandRows * band, 0, 1, BandRows, height - BandRows * band, 0U};
+      const PixelLine line = {left + own, top + BandRows * band, 0, 1, BandRows, height - BandRows * band};
       storeLine(dst, stored, false, output, components, line, &pixels);
     }
     groupBarrier();

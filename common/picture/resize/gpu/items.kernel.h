@@ -84,10 +84,6 @@ FERRY_FUNCTION void assumePlain(FrameOut* dst, FrameIn* frame, Input* input, boo
   }
 }
 
-FERRY_FUNCTION bool isStored(PixelLine line, int pixel) {
-  return (pixel == 0 || pixel < line.inside) && (line.skipped >> pixel & 1U) == 0U;
-}
-
 /// A fast build's pitches fit an int.
 FERRY_FUNCTION FERRY_GLOBAL uchar* firstCellOf(const FrameOut* dst, int component, int first, int cellBytes,
                                                PixelLine line, int* distance) {
@@ -112,7 +108,7 @@ FERRY_FUNCTION void storeCellLines(const FrameOut* dst, int type, int outputs, P
     FERRY_FOR_EACH_PIXEL(line.count) {
       const uint cell =
           cellOfShare(&dst->shape, type, component, pixels->at[component][pixel], dst->shape.topLevels[component]);
-      if (isStored(line, pixel)) {
+      if (pixel == 0 || pixel < line.inside) {
         storeAlong(first, distance, pixel, bytesOfCell(type), cell);
       }
     }
@@ -127,7 +123,7 @@ FERRY_FUNCTION void storeQuadLine(const FrameOut* dst, PixelLine line, const Pix
     uint levels[4];
     FERRY_FOR_EACH_COMPONENT(AllComponents) { levels[component] = levelOfShare(pixels->at[component][pixel], 255.0f); }
     const uint quad = quadOfBytes(levels, order);
-    if (isStored(line, pixel)) {
+    if (pixel == 0 || pixel < line.inside) {
       storeAlong(first, distance, pixel, 4, quad);
     }
   }
@@ -158,9 +154,7 @@ FERRY_FUNCTION void storeLine(const FrameOut* dst, int cells, bool general, cons
   } else {
     FERRY_KEEP_LOOP
     for (int index = 0; index < min(line.inside, line.count); ++index) {
-      if (isStored(line, index)) {
-        storeAnySamples(dst, outputs, line.x + index * line.stepX, line.y + index * line.stepY, pixels, 0);
-      }
+      storeAnySamples(dst, outputs, line.x + index * line.stepX, line.y + index * line.stepY, pixels, 0);
       // Registers cannot be indexed, so the next pixel moves up.
       FERRY_FOR_EACH_COMPONENT(AllComponents) {
         FERRY_FOR_EACH_PIXEL(line.count - 1) { pixels->at[component][pixel] = pixels->at[component][pixel + 1]; }
