@@ -79,8 +79,12 @@ void addColourOptions(CommandLine& app, ConvertOptions& options) {
   app.addChoice("--tone-map", options.toneMap, {{"clip", ferry::ToneMap::Clip}, {"bt2390", ferry::ToneMap::BT2390}},
                 "From HDR to less; the default is bt2390")
       ->needs(transfer);
-  app.add_option("--white", options.whiteNits, "The nits of SDR's white in HDR; the default is 203")->needs(transfer);
+  const CLI::Validator nits = positiveFloat() & CLI::Range(ferry::kLeastNits, ferry::kMostNits);
+  app.add_option("--white", options.whiteNits, "The nits of SDR's white in HDR; the default is 203")
+      ->check(nits)
+      ->needs(transfer);
   app.add_option("--peak", options.peakNits, "The nits of a PQ input's brightest light; the default is 1000")
+      ->check(nits)
       ->needs(transfer);
 }
 
@@ -125,7 +129,8 @@ ConvertOptions parseConvertOptions(int argc, char** argv) {
   app.add_option("--input-siting", options.inputSiting,
                  "Of the input's chroma; the default is the Y4M header's, or else left")
       ->transform(oneOf({"left", "centre", "topleft"}));
-  app.add_option("--siting", options.siting, "Of the output's chroma; the default is the input's, or else centre")
+  app.add_option("--siting", options.siting,
+                 "Of the output's chroma; the default is the input's, or else where the filter puts it")
       ->transform(oneOf({"left", "centre", "topleft"}));
   app.add_flag("--interlaced", options.interlaced, "Converts 4:2:0 field by field, as a Y4M header's It or Ib does");
   app.add_option("--demosaic", options.demosaic, "For Bayer input; the default is bilinear")

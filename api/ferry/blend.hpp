@@ -53,7 +53,8 @@ inline constexpr std::size_t kMaxRectangles = 65536;
 /// They are read at the call. An empty box draws nothing.
 FERRY_API Status drawRectangles(const Frame& frame, const std::vector<StyledBox>& rectangles, Stream stream);
 
-/// Rectangles that the host has not seen. Their colours are clamped, and one that is not finite is not drawn.
+/// Rectangles that the host has not seen. One whose box or thickness is not finite is not drawn. Colours are
+/// clamped, and a NaN counts as 0.
 struct DeviceRectangles {
   Buffer<const StyledBox> rectangles{};
   /// As in DeviceBoxes.

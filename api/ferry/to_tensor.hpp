@@ -67,7 +67,7 @@ struct TensorInput {
   /// In place of the options' own.
   std::optional<Orientation> orientation{};
   /// The picture is then what `warpAffine` makes of the frame. Of the options only the filter, the padding and the tone
-  /// count, and the filter is Nearest, Bilinear or Bicubic.
+  /// count, and the filter is Nearest, Bilinear or Bicubic. The input can then have no crop, box or orientation.
   std::optional<AffineMatrix> affine{};
 };
 

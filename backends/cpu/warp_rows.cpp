@@ -25,7 +25,6 @@ constexpr int kWarpTileColumns = 128;
 struct AxisTaps {
   int samples[MaxTaps][kWarpTileColumns];
   float weights[MaxTaps][kWarpTileColumns];
-  float coverage[kWarpTileColumns];
 };
 
 template <int Taps>
@@ -38,7 +37,6 @@ FERRY_INLINE void placeTaps(AxisTaps& taps, const float* positions, int count, T
       taps.samples[tap][pixel] = sampleOfSpan(axis, span, tap);
       taps.weights[tap][pixel] = weightInSpan(axis, span, tap);
     }
-    taps.coverage[pixel] = coverageAt(axis, positions[pixel]);
   }
 }
 
@@ -146,8 +144,23 @@ struct WarpTile {
   Pass pass;
 };
 
-/// Says whether any pixel lacks some coverage.
-bool sampleRowOfGrid(Pixels& pixels, const WarpTile& tile, const Grid& grid, const Positions& at, int count) {
+FERRY_INLINE bool coverRow(Pixels& pixels, const Positions& at, int count, TapAxis across, TapAxis down, bool chroma) {
+  // No tap reaches an edge from these, and most rows have no others.
+  const auto inner = [](float position, int size) {
+    return int{position >= 2} & int{position <= static_cast<float>(size - 3)};
+  };
+  int inside = 1;
+  FERRY_FOR_EACH_PIXEL(count) { inside &= inner(at.x[pixel], across.size) & inner(at.y[pixel], down.size); }
+  const int covered = inside != 0 ? 0 : count;
+  FERRY_FOR_EACH_PIXEL(covered) {
+    pixels.coverage[pixel] = coverageAt(across, chroma, at.x[pixel]) * coverageAt(down, chroma, at.y[pixel]);
+  }
+  return inside == 0;
+}
+
+/// Unless they are `padded`, the pixels have no coverage, and all of it would be 1.
+void sampleRowOfGrid(Pixels& pixels, const WarpTile& tile, const Grid& grid, const Positions& at, int count,
+                     bool padded) {
   Positions onGrid;
   backend::runAtBest([&, count]() __attribute__((always_inline)) {
     placeOnGrid(&onGrid, &at, count, &grid, &tile.input, tile.warp.filter);
@@ -155,8 +168,8 @@ bool sampleRowOfGrid(Pixels& pixels, const WarpTile& tile, const Grid& grid, con
   AxisTaps across;
   AxisTaps down;
   const int taps = tapsOf(tile.warp.filter);
-  placeAxisTaps(across, onGrid.x, count, tapAxisOf(&tile.frame.shape, &grid, taps, &tile.warp, false));
-  placeAxisTaps(down, onGrid.y, count, tapAxisOf(&tile.frame.shape, &grid, taps, &tile.warp, true));
+  placeAxisTaps(across, onGrid.x, count, tapAxisOf(&tile.frame.shape, &tile.pass, &grid, taps, &tile.warp, false));
+  placeAxisTaps(down, onGrid.y, count, tapAxisOf(&tile.frame.shape, &tile.pass, &grid, taps, &tile.warp, true));
   const int weighed = tile.warp.filter == WarpNearest ? 1 : taps;
   const bool anyFloats = tile.frame.shape.keepsFloats != 0;
   Pixels taken;
@@ -171,17 +184,14 @@ bool sampleRowOfGrid(Pixels& pixels, const WarpTile& tile, const Grid& grid, con
     }
     addWeighed(pixels, row == 0, ofRow, down.weights[row], count, grid.components, anyFloats);
   }
-  int partial = 0;
-  backend::runAtBest([&, count]() __attribute__((always_inline)) {
-    int found = 0;
-    FERRY_FOR_EACH_PIXEL(count) {
-      pixels.coverage[pixel] = across.coverage[pixel] * down.coverage[pixel];
-      found |= int{pixels.coverage[pixel] != 1};
-    }
-    partial = found;
-    addVoid(&pixels, found != 0 ? count : 0, &tile.input, grid.components);
-  });
-  return partial != 0;
+  if (padded) {
+    backend::runAtBest([&, count, later = isCoveredLater(&tile.pass, &grid)]() __attribute__((always_inline)) {
+      FERRY_FOR_EACH_COMPONENT(later ? grid.components : 0) {
+        FERRY_FOR_EACH_PIXEL(count) { pixels.at[component][pixel] *= pixels.coverage[pixel]; }
+      }
+      addVoid(&pixels, count, &tile.input, grid.components);
+    });
+  }
 }
 
 /// Each run of pixels that lie somewhere.
@@ -207,10 +217,15 @@ __attribute__((noinline)) void warpRow(const WarpTile& tile, int left, int y, in
   backend::runAtBest([&]() __attribute__((always_inline)) { placeRow(at, tile, {left, y, 1, 0, count, count}); });
   Pixels pixels;
   bool padded = false;
-  // The first component's grid comes last, and leaves its coverage.
+  const auto axisOf = [&](bool down) {
+    return tapAxisOfPixels(&tile.frame.shape, tapsOf(tile.warp.filter), &tile.warp, down);
+  };
+  backend::runAtBest([&]() __attribute__((always_inline)) {
+    padded = coverRow(pixels, at, count, axisOf(false), axisOf(true), tile.pass.chroma);
+  });
   for (const bool apart : {true, false}) {
     if (const Grid grid = gridOf(&tile.pass, &tile.input, apart); grid.components != 0) {
-      padded = sampleRowOfGrid(pixels, tile, grid, at, count);
+      sampleRowOfGrid(pixels, tile, grid, at, count, padded);
     }
   }
   if (tile.warp.border == BorderLeave) {

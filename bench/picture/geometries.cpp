@@ -57,7 +57,7 @@ SetUp setUpFor(const FrameJob& job) {
 
 /// For a call that needs nothing but its frames.
 template <typename Call>
-auto withFrames(Call call) {
+auto withFrames(const Call& call) {
   return [=](Workload& /*workload*/, const Frame& dst, const Frame& src) {
     return [=](Stream stream) { return call(dst, src, stream); };
   };

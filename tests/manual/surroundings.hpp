@@ -14,9 +14,9 @@ using Bytes = ferry::Buffer<std::uint8_t>;
 extern ferry::Stream stream;
 
 namespace blending_page {
-extern ferry::Frame small, decoded, front, logo, feather;
-extern ferry::Buffer<float> detections;
-extern ferry::Buffer<std::int32_t> found;
+extern ferry::Frame branded, decoded, front, logo, feather;
+extern ferry::UniqueBuffer<float> detections;
+extern ferry::UniqueBuffer<std::int32_t> found;
 extern ferry::PictureMapping mapping;
 }  // namespace blending_page
 
@@ -103,8 +103,8 @@ extern ferry::TensorView<std::uint8_t> pixels, planes;
 
 namespace scaling_page {
 extern ferry::Frame small, decoded, front, back;
-extern ferry::Buffer<float> detections, crops;
-extern ferry::Buffer<std::int32_t> found;
+extern ferry::UniqueBuffer<float> detections, crops;
+extern ferry::UniqueBuffer<std::int32_t> found;
 extern ferry::PictureMapping mapping;
 extern ferry::TensorSpec spec;
 }  // namespace scaling_page

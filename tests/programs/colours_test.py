@@ -46,6 +46,10 @@ class Colours(harness.ProgramTest):
         self.assertIn("--out-transfer", self.messages)
         self.convert("in.y4m", video, *HDR10, "--out-primaries", "bt709")
         self.assertIn("--out-matrix", self.messages)
+        self.convert("in.y4m", video, *HDR10, "--out-transfer", "srgb")
+        self.assertIn("--out-primaries", self.messages)
+        self.convert("in.y4m", video, "--transfer", "srgb", "--out-transfer", "bt709", "--peak", "500")
+        self.assertIn("--peak", self.messages)
 
     def test_real_footage_agrees_with_zscale(self):
         """On planar RGB, so that only the light differs. zimg has no tone mapping, and clips."""
@@ -86,6 +90,11 @@ class Colours(harness.ProgramTest):
         header = self.convert("in.y4m", video, "--rotate", "90", output="out.y4m").split(b"\n")[0].split()
         self.assertLessEqual({b"W2", b"H3", b"A3:4"}, set(header))
 
+    def test_a_mosaic_is_turned_into_its_new_pattern(self):
+        flags = ["--from", "bayer_rggb8", "--size", "2x2", "--rotate", "90", "--to"]
+        self.assertEqual(self.convert("in.raw", bytes([1, 2, 3, 4]), *flags, "bayer_grbg8"), bytes([3, 1, 4, 2]))
+        self.refuse("convert", "in.raw", "-o", "wrong.raw", *flags, "bayer_rggb8", words=["bayer_grbg8"])
+
     def test_bad_flags_are_refused(self):
         (self.folder / "in.y4m").write_bytes(y4m("W2 H2", bytes(6)))
         for flags, said in [
@@ -93,7 +102,7 @@ class Colours(harness.ProgramTest):
             (["--rotate", "90", "--chroma", "nearest"], ["--chroma", "--rotate"]),
             (["--out-transfer", "pq"], ["--out-transfer", "--transfer"]),
             (["--primaries", "p3", "--out-primaries", "bt709"], ["--transfer"]),
-            ([*HDR10, *TO_SDR, "--white", "nan"], ["white", "48"]),
+            ([*HDR10, *TO_SDR, "--white", "10"], ["--white", "48"]),
             (["--to", "yuvj420p", "--out-range", "limited"], ["--out-range", "yuvj420p"]),
         ]:
             with self.subTest(flags):

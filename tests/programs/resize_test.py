@@ -122,13 +122,24 @@ class Resize(harness.ProgramTest):
         self.assertIn("interlaced", self.messages)
         self.assertNotIn(b" It", video)
 
+    def test_a_crop_of_whole_rows_keeps_the_fields(self):
+        video = self.convert("in.y4m", y4m("W4 H8 It", bytes(48)), "--crop", "2x4+0+4", output="out.y4m")
+        self.assertNotIn("interlaced", self.messages)
+        self.assertIn(b" It", video)
+
+    def test_a_stretched_picture_keeps_its_shape_on_a_screen(self):
+        wide = y4m("W72 H48 A32:27 Cmono", bytes(72 * 48))
+        self.assertIn(b" A1:1 ", self.convert("in.y4m", wide, "--resize", "64x36", output="out.y4m"))
+        self.assertIn(b" A32:27 ", self.convert("in.y4m", wide, "--resize", "9x9", "--fit", "cover", output="out.y4m"))
+
     def test_bad_flags_are_refused(self):
         (self.folder / "in.y4m").write_bytes(y4m("W2 H2", bytes(6)))
         for flags, words in [
             (["--resize", "0x2"], ["--resize", "0x2"]),
             (["--resize", "big"], ["--resize", "1920x1080"]),
             (["--crop", "2x2"], ["--crop", "640x480+10+20"]),
-            (["--crop", "2x2+9999999+0"], ["past an edge"]),
+            (["--crop", "2x2+9999999+0"], ["--crop", "past an edge"]),
+            (["--crop", "2x2+1.5.5"], ["--crop"]),
             (["--filter", "area"], ["--filter", "--resize"]),
             (["--resize", "4x4", "--filter", "sinc"], ["lanczos"]),
             (["--resize", "4x4", "--chroma", "nearest"], ["--chroma", "--filter"]),

@@ -219,6 +219,16 @@ class Resized {
                                    });
     }
     const double coverage = coverages[to.x == 2 && isYuv(source_.spec.format) && !divides ? 1 : 0];
+    if (isYuv(source_.spec.format)) {
+      // Each plane meets the padding at its own edge.
+      const auto [red, green, blue, alpha] = options_.padding;
+      const Pixel padding =
+          scaledColour({red, green, blue, alpha}, alphaOf(source_.spec) == AlphaMode::Premultiplied ? alpha : 1);
+      for (std::size_t component = 0; component < 3; ++component) {
+        signals[component] +=
+            (coverage - coverages[component]) * signalOf(source_.spec, component, padding, source_.spec.colour.matrix);
+      }
+    }
     signals[3] = componentCount(source_.spec.format) == 4 ? signals[3] : coverage;
     return {inResult(colourOf(source_.spec, signals), grayMatrix_), coverage};
   }

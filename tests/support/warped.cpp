@@ -62,15 +62,19 @@ class WarpReference {
     if (!somewhere) {
       return signalOf(result_, component, border, result_.colour.matrix);
     }
-    at = {folded(at.x, width, options_.border), folded(at.y, height, borderDown())};
-    // A sample of chroma that is made from chroma alone follows that plane's edge.
-    const std::size_t leading =
-        isYuv(source_.format) && subsamplingOf(result_.format, component).x == 2 && !isStraight() ? 1 : 0;
-    const double coverage = weighed(at, leading, [](std::size_t, std::size_t) { return 1.0; });
+    at = {folded(at.x, width, options_.border), folded(at.y, height, goingDown(options_.border))};
+    // A site of the result's chroma may lie half a pixel outside, and does not ring against the border.
+    const bool ofChroma = subsamplingOf(result_.format, component).x == 2;
+    const auto inwards = [&](double position, double size) {
+      return ofChroma ? std::clamp(std::clamp(position, 0.0, size - 1), position - 0.5, position + 0.5) : position;
+    };
+    const WarpFilter filter = ofChroma ? std::min(options_.filter, WarpFilter::Bilinear) : options_.filter;
+    const double coverage = weighed({inwards(at.x, width), inwards(at.y, height)}, 0, filter, options_.border,
+                                    [](std::size_t, std::size_t) { return 1.0; });
     if (coverage == 0) {
       return signalOf(result_, component, border, result_.colour.matrix);
     }
-    Pixel colour = colourAt(at);
+    Pixel colour = colourAt(at, ofChroma, coverage);
     if (isStraight()) {
       colour[3] += (1 - coverage) * border[3];
       for (std::size_t channel = 0; channel < 3; ++channel) {
@@ -85,37 +89,41 @@ class WarpReference {
 
  private:
   bool isStraight() const { return source_.colour.alpha == AlphaMode::Straight && componentCount(source_.format) == 4; }
-  Border borderDown() const { return options_.border == Border::WrapX ? Border::Clamp : options_.border; }
+  static Border goingDown(Border border) { return border == Border::WrapX ? Border::Clamp : border; }
 
   /// Over the samples of a component's plane.
   template <typename ValueAt>
-  double weighed(Position at, std::size_t component, const ValueAt& valueAt) const {
+  double weighed(Position at, std::size_t component, WarpFilter filter, Border border, const ValueAt& valueAt) const {
     const Subsampling step = subsamplingOf(source_.format, component);
     const double x = step.x == 2 ? (at.x - warp_.source.siteX) / 2 : at.x;
     const double y = step.y == 2 ? (at.y - warp_.source.siteY) / 2 : at.y;
     double sum = 0;
-    for (const auto& [row, down] : tapsAround(y, (source_.height - 1) / step.y + 1, options_.filter, borderDown())) {
-      for (const auto& [column, across] :
-           tapsAround(x, (source_.width - 1) / step.x + 1, options_.filter, options_.border)) {
+    for (const auto& [row, down] : tapsAround(y, (source_.height - 1) / step.y + 1, filter, goingDown(border))) {
+      for (const auto& [column, across] : tapsAround(x, (source_.width - 1) / step.x + 1, filter, border)) {
         sum += down * across * valueAt(column, row);
       }
     }
     return sum;
   }
 
-  /// Outside the frame it is transparent black. Straight alpha is multiplied in.
-  Pixel colourAt(Position at) const {
+  /// Outside the frame it is transparent black. Straight alpha is multiplied in. Chroma fades out with the pixels,
+  /// whatever its own taps.
+  Pixel colourAt(Position at, bool ofChroma, double coverage) const {
     const Picture& source = warp_.source;
     const bool byPixels = isBayer(source_.format) || isStraight();
     Pixel sums{};
     for (std::size_t component = 0; component < (byPixels ? 4 : componentCount(source_.format)); ++component) {
-      sums[component] = weighed(at, byPixels ? 0 : component, [&](std::size_t x, std::size_t y) {
-        if (!byPixels) {
-          return source.signal(component, x, y);
-        }
-        const Pixel pixel = source.colourAt(x, y);
-        return pixel[component] * (component < 3 ? pixel[3] : 1);
-      });
+      const std::size_t plane = byPixels ? 0 : component;
+      const bool fades = options_.border == Border::Colour && (ofChroma || subsamplingOf(source_.format, plane).x == 2);
+      sums[component] =
+          (fades ? coverage : 1) * weighed(at, plane, options_.filter, fades ? Border::Clamp : options_.border,
+                                           [&](std::size_t x, std::size_t y) {
+                                             if (!byPixels) {
+                                               return source.signal(component, x, y);
+                                             }
+                                             const Pixel pixel = source.colourAt(x, y);
+                                             return pixel[component] * (component < 3 ? pixel[3] : 1);
+                                           });
     }
     return byPixels ? sums : colourOf(source_, sums);
   }

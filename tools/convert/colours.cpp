@@ -51,6 +51,25 @@ ferry::Status tagRanges(ConvertJob& job, const ConvertOptions& options, const Kn
   return ferry::Status::OK();
 }
 
+void warnOfIdleFlags(const ConvertJob& job, const ConvertOptions& options) {
+  using enum ferry::TransferFunction;
+  const ferry::ColourTags& from = job.from.colour;
+  const ferry::ColourTags& to = job.to.colour;
+  const auto warnIf = [](bool holds, std::string_view text) {
+    if (holds) {
+      fmt::print(stderr, "{}: warning: {}\n", kConvertProgram, text);
+    }
+  };
+  warnIf((options.transfer || options.primaries) && !options.outTransfer && !options.outPrimaries,
+         "the light stays as it is; see --out-transfer and --out-primaries");
+  warnIf(from.transfer >= PQ && to.transfer < Linear && !options.outPrimaries &&
+             from.primaries != ferry::ColourPrimaries::BT709,
+         "the output keeps the primaries of HDR, and may look pale; see --out-primaries");
+  warnIf(options.peakNits && from.transfer != PQ, "--peak is only for a PQ input");
+  warnIf(options.whiteNits && (from.transfer >= PQ) == (to.transfer >= PQ), "--white only counts between HDR and SDR");
+  warnIf(options.outMatrix && modelOf(job.to) == ColourModel::RGB, "--out-matrix does nothing to an RGB output");
+}
+
 }  // namespace
 
 ferry::Status tagColours(ConvertJob& job, const ConvertOptions& options, const KnownRanges& known) {
@@ -59,9 +78,7 @@ ferry::Status tagColours(ConvertJob& job, const ConvertOptions& options, const K
   job.from.colour.primaries = options.primaries.value_or(ferry::ColourPrimaries::Unspecified);
   job.to.colour.transfer = options.outTransfer.value_or(job.from.colour.transfer);
   job.to.colour.primaries = options.outPrimaries.value_or(job.from.colour.primaries);
-  if ((options.transfer || options.primaries) && !options.outTransfer && !options.outPrimaries) {
-    fmt::print(stderr, "{}: the light stays as it is; see --out-transfer and --out-primaries\n", kConvertProgram);
-  }
+  warnOfIdleFlags(job, options);
   return tagRanges(job, options, known);
 }
 

@@ -1,6 +1,7 @@
 // ferry-convert: changes the pixel format, the colours and the size of raw video, Y4M or PNG.
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -127,22 +128,35 @@ void applyRotation(ferry::Orientation rotation, ConvertJob& job, Y4mHeader& tags
   forgetFields("turning mixes up", job, tags);
   if (rotation != ferry::Orientation::Rotate180) {
     std::swap(job.to.width, job.to.height);
-    tags.invertAspect();
+    tags.setAspect({tags.aspect().down, tags.aspect().across});
   }
 }
 
 /// Resizing takes a frame as one picture, so what it writes has no fields unless its rows stay as they are.
-void applyScaling(const Scaling& scaling, ConvertJob& job, Y4mHeader& tags) {
-  job.resizing = scaling.options;
-  job.resizing->orientation = job.orientation;
-  job.resizing->tone = job.conversion.tone;
+ferry::Status applyScaling(const Scaling& scaling, ConvertJob& job, Y4mHeader& tags) {
+  ferry::ResizeOptions& options = job.resizing.emplace(scaling.options);
+  options.orientation = job.orientation;
+  options.tone = job.conversion.tone;
+  const ferry::RectF crop = options.crop.value_or(ferry::RectF{0, 0, float(job.to.width), float(job.to.height)});
   job.to.width = scaling.width;
   job.to.height = scaling.height;
-  const bool keepsRows =
-      job.to.height == job.from.height && !scaling.options.crop && scaling.options.fit == ferry::Fit::Stretch;
-  if (!keepsRows) {
+  const auto mapping = ferry::mapPicture(job.from.width, job.from.height, job.to.width, job.to.height, options);
+  if (!mapping.ok()) {
+    return inputError("--crop", "it reaches more than {} pixels past an edge of the input, or is empty",
+                      ferry::kMaxCropOverhang);
+  }
+  const auto [origin, scale] = mapping.value();
+  const bool fitsFields = ferry::describe(job.to.format).chroma.y == 1 || job.to.height % 4 == 0;
+  if (scale.y != 1 || std::fmod(origin.y, 4.0F) != 0 || !fitsFields) {
     forgetFields("resizing blends", job, tags);
   }
+  if (options.fit == ferry::Fit::Stretch) {
+    // The picture keeps its shape on a screen, as with FFmpeg.
+    const auto [across, down] = tags.aspect();
+    tags.setAspect({across * std::round(double{crop.width}) * static_cast<double>(job.to.height),
+                    down * std::round(double{crop.height}) * static_cast<double>(job.to.width)});
+  }
+  return ferry::Status::OK();
 }
 
 ferry::Status convertVideo(const ConvertOptions& options) {
@@ -172,7 +186,7 @@ ferry::Status convertVideo(const ConvertOptions& options) {
     applyRotation(*options.rotation, job, tags);
   }
   if (scaling) {
-    applyScaling(*scaling, job, tags);
+    FERRY_TRY(applyScaling(*scaling, job, tags));
   }
   FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, job.to, tags, {&options.input, 1}));
   warnOfLostTags(options, input, job);

@@ -17,9 +17,15 @@ struct Slot {
 
 bool onlyConverts(const ConvertJob& job) { return !job.resizing && job.orientation == ferry::Orientation::Upright; }
 
+bool turnsMosaic(const ConvertJob& job) {
+  const ferry::BayerOptions& bayer = job.conversion.bayer;
+  return !onlyConverts(job) && !job.resizing && ferry::describe(job.to.format).model == ferry::ColourModel::Bayer &&
+         bayer.blackLevel == 0 && bayer.whiteBalance == ferry::WhiteBalance{};
+}
+
 /// Resizing or turning alone demosaics bilinearly, and corrects nothing.
 bool demosaicsFirst(const ConvertJob& job) {
-  return !onlyConverts(job) && ferry::describe(job.from.format).model == ferry::ColourModel::Bayer;
+  return !onlyConverts(job) && !turnsMosaic(job) && ferry::describe(job.from.format).model == ferry::ColourModel::Bayer;
 }
 
 ferry::Status allocate(Slot& slot, const ConvertJob& job) {
@@ -47,8 +53,10 @@ ferry::Status workOn(const Slot& slot, const ConvertJob& job, ferry::Stream stre
 
 /// Outside the ring, a refusal says only what is wrong.
 ferry::Status check(const Slot& slot, const ConvertJob& job) {
-  if (job.resizing) {
-    FERRY_TRY(ferry::mapPicture(job.from.width, job.from.height, job.to.width, job.to.height, *job.resizing).status());
+  if (turnsMosaic(job)) {
+    const ferry::PixelFormat turned = ferry::orientedSpec(job.from, job.orientation).format;
+    return turned == job.to.format ? ferry::Status::OK()
+                                   : inputError("--to", "the turned input is {}", ferry::describe(turned).name);
   }
   return ferry::convert(slot.converted->crop({}), slot.uploaded->crop({}), ferry::Stream::getDefault(), job.conversion);
 }

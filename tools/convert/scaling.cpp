@@ -14,8 +14,13 @@ ferry::PotentialValue<ferry::RectF> parseCrop(const std::string& text) {
   std::istringstream fields(text);
   ferry::RectF crop;
   char cross = 0;
-  // Each sign ends the number before it.
-  fields >> std::noskipws >> crop.width >> cross >> crop.height >> crop.x >> crop.y;
+  fields >> std::noskipws >> crop.width >> cross >> crop.height;
+  for (float* const corner : {&crop.x, &crop.y}) {
+    if (fields.peek() != '+' && fields.peek() != '-') {
+      fields.setstate(std::ios::failbit);
+    }
+    fields >> *corner;
+  }
   if (!fields || !fields.eof() || cross != 'x' || crop.width <= 0 || crop.height <= 0) {
     return inputError("--crop", "'{}' is not a size and a corner, like 640x480+10+20", text);
   }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <sstream>
+#include <utility>
 
 #include "io/errors.hpp"
 #include "io/text.hpp"
@@ -84,15 +86,29 @@ ferry::PotentialValue<Y4mHeader> parseTags(const std::string& tags, std::string_
 
 }  // namespace
 
-void Y4mHeader::invertAspect() {
+PixelAspect Y4mHeader::aspect() const {
+  std::istringstream fields(scanTags.substr(std::min(scanTags.find(" A"), scanTags.size())));
+  char letter = 0;
+  char colon = 0;
+  int across = 0;
+  int down = 0;
+  const bool known = fields >> letter >> across >> colon >> down && colon == ':' && across > 0 && down > 0;
+  return known ? PixelAspect{static_cast<double>(across), static_cast<double>(down)} : PixelAspect{};
+}
+
+void Y4mHeader::setAspect(PixelAspect shape) {
   const std::size_t tag = scanTags.find(" A");
-  const std::size_t colon = scanTags.find(':', tag);
-  const std::size_t end = std::min(scanTags.find(' ', tag + 1), scanTags.size());
-  if (colon < end) {
-    const std::size_t start = tag + 2;
-    scanTags.replace(start, end - start,
-                     scanTags.substr(colon + 1, end - colon - 1) + ':' + scanTags.substr(start, colon - start));
+  if (tag == std::string::npos || shape.across == 0 || shape.down == 0) {
+    return;
   }
+  // Euclid's algorithm. Readers take ints, so a ratio that does not come down to them is rounded.
+  double divisor = shape.across;
+  for (double rest = shape.down; rest != 0;) {
+    divisor = std::exchange(rest, std::fmod(divisor, rest));
+  }
+  divisor = std::max(divisor, std::max(shape.across, shape.down) / 1e9);
+  scanTags.replace(tag, scanTags.find(' ', tag + 1) - tag,
+                   fmt::format(" A{:.0f}:{:.0f}", std::ceil(shape.across / divisor), std::ceil(shape.down / divisor)));
 }
 
 std::vector<ferry::Layout2D> Y4mHeader::planes() const {

@@ -28,6 +28,12 @@ struct Y4mSampling {
   bool operator==(const Y4mSampling&) const = default;
 };
 
+/// The shape of a pixel.
+struct PixelAspect {
+  double across = 0;
+  double down = 0;
+};
+
 struct Y4mHeader {
   std::size_t width = 0;
   std::size_t height = 0;
@@ -35,12 +41,14 @@ struct Y4mHeader {
   Y4mSampling sampling{};
   std::optional<bool> fullRange{};
   std::string frameRate = "25:1";
-  /// Passed on unread, each with a space before it: interlacing and aspect ratio, and all unknown tags.
+  /// Passed on, each with a space before it: interlacing and aspect ratio, and all unknown tags.
   std::string scanTags{};
   std::string extensionTags{};
 
-  /// For a picture that has had a quarter turn.
-  void invertAspect();
+  /// Zeros where the header gives none.
+  PixelAspect aspect() const;
+  /// The sides are whole numbers. With a zero it does nothing.
+  void setAspect(PixelAspect shape);
 
   /// Y, and then U and V if there are any.
   std::vector<ferry::Layout2D> planes() const;

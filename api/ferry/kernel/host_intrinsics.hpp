@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <initializer_list>
+#include <numbers>
 
 #include <ferry/detail/abi.hpp>
 
@@ -108,8 +109,8 @@ FERRY_INLINE float ferry_log2(float value) {
   const float x = as_float(as_uint(value) - (static_cast<unsigned>(exponent) << 23U)) - 1;
   float sum = -0.144383441F;
   FERRY_UNROLL
-  for (const float next :
-       {0.231336223F, -0.248269388F, 0.28739349F, -0.360308407F, 0.480915072F, -0.721351494F, 1.442695F}) {
+  for (const float next : {0.231336223F, -0.248269388F, 0.28739349F, -0.360308407F, 0.480915072F, -0.721351494F,
+                           std::numbers::log2e_v<float>}) {
     sum = __builtin_fmaf(sum, x, next);
   }
   return value < 0x1p-126F ? -0x1p30F : __builtin_fmaf(sum, x, static_cast<float>(exponent));
@@ -122,7 +123,7 @@ FERRY_INLINE float ferry_exp2(float value) {
   const float x = value - (rounded - kRounder);
   float sum = 0.00133908721F;
   FERRY_UNROLL
-  for (const float next : {0.00966637852F, 0.055503571F, 0.240223489F, 0.693147188F, 1.0F}) {
+  for (const float next : {0.00966637852F, 0.055503571F, 0.240223489F, std::numbers::ln2_v<float>, 1.0F}) {
     sum = __builtin_fmaf(sum, x, next);
   }
   return value < -125 ? 0 : as_float(as_uint(sum) + (as_uint(rounded) << 23U));

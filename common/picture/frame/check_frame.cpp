@@ -21,9 +21,11 @@ Status checkSpec(const FrameSpec& spec) {
         static_cast<int>(matrix), static_cast<int>(range), static_cast<int>(siting), static_cast<int>(alpha),
         static_cast<int>(scan));
   }
-  if (transfer > TransferFunction::HLG || primaries > ColourPrimaries::DisplayP3) {
-    return invalid("{} and {} are not a TransferFunction and ColourPrimaries", static_cast<int>(transfer),
-                   static_cast<int>(primaries));
+  if (transfer > TransferFunction::HLG) {
+    return invalid("{} is no TransferFunction", static_cast<int>(transfer));
+  }
+  if (primaries > ColourPrimaries::DisplayP3) {
+    return invalid("{} is none of the ColourPrimaries", static_cast<int>(primaries));
   }
   if (hasInterlacedChroma(spec) && spec.height % 4 != 0) {
     return invalid("{} is interlaced, so its height must be a multiple of 4", sizeAndFormat(spec));

@@ -15,6 +15,8 @@ inline std::span<const Area> planesOf(const FrameRef& frame) {
 
 inline bool isEmpty(const FrameSpec& spec) { return spec.width == 0 || spec.height == 0; }
 
+inline bool isYuv(const FrameSpec& spec) { return describe(spec.format).model == ColourModel::YUV; }
+
 inline bool hasInterlacedChroma(const FrameSpec& spec) {
   return spec.colour.scan == Scan::Interlaced && describe(spec.format).chroma.y == 2;
 }

@@ -1,6 +1,7 @@
 #include "picture/resize/plan_input.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "picture/colour/colour_maths.hpp"
 #include "picture/format/components.hpp"
@@ -20,8 +21,6 @@ using Four = std::array<float, 4>;
 
 Four asArray(kernels::float4 vector) { return {vector.x, vector.y, vector.z, vector.w}; }
 kernels::float4 asVector(const Four& four) { return {four[0], four[1], four[2], four[3]}; }
-
-bool isYuv(const FrameSpec& spec) { return describe(spec.format).model == ColourModel::YUV; }
 
 /// An output without alpha is opaque.
 kernels::float4 sharesOfColour(const FrameSpec& spec, Rgba colour) {
@@ -137,16 +136,20 @@ void planPasses(kernels::Input& input, const SourceKind& kind, const FrameSpec& 
   }
 }
 
-/// The void is black where its chroma may be weighed apart from its luma, since only then the two need not cancel.
-/// It is where the light changes too, since the curves must not see it.
+/// Where chroma may be weighed apart from luma the void is the padding, since each plane then meets it by itself. Where
+/// the light changes it is black, since the curves must not see it.
 void planPadding(InputPlan& plan, const SourceKind& kind, const FrameSpec& dst) {
   kernels::Input& input = plan.input;
   input.padding = sharesOfColour(dst, std::bit_cast<Rgba>(kind.padding));
   Four values{};
   if (input.apart != 0 || (input.relights != 0 && input.mapping != kernels::MapFirst && isYuv(kind.spec))) {
-    const std::string letters = colourOrderOf(describe(kind.spec.format));
+    const PixelFormatInfo& info = describe(kind.spec.format);
+    const Rgba colour = input.relights != 0 ? Rgba{} : std::bit_cast<Rgba>(kind.padding);
+    const std::string letters = colourOrderOf(info);
     for (std::size_t index = 0; index < 3; ++index) {
-      values[index] = static_cast<float>(valueOfBlack(kind.spec, letters[plan.order[index]]));
+      const char letter = letters[plan.order[index]];
+      const double level = shareOfColour(kind.spec, letter, colour) * topLevelOf(info, letter);
+      values[index] = static_cast<float>(std::ldexp(level, componentFor(info, letter).lowBit));
     }
   }
   input.voidValues = asVector(values);

@@ -28,10 +28,9 @@ bool isLopsided(const kernels::Axis& shrinking, const kernels::Axis& other) {
              kSmallJob;
 }
 
-/// A format that loses nothing that matters between two steps.
+/// What lies between two steps. It is deep enough for any output, but whole numbers cut off a filter's overshoot.
 FrameSpec specBetween(const SourceKind& kind, const kernels::FrameShape& source, const ResampledOutput& output) {
   const FrameSpec& dst = output.spec;
-  const auto isYuv = [](const FrameSpec& spec) { return describe(spec.format).model == ColourModel::YUV; };
   FrameSpec spec = kind.spec;
   spec.format = isYuv(kind.spec) && isYuv(dst) ? PixelFormat::I444AP16 : PixelFormat::RGBA64;
   spec.format = kernels::holdsFloats(source.cellType) ? PixelFormat::RGBAF32 : spec.format;

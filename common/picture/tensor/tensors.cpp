@@ -45,7 +45,7 @@ PotentialValue<Area> checkTensor(const Side& side, std::size_t pictures, const T
   FERRY_TRY(side.checkLive());
   FERRY_TRY(checkTensorSpec(spec));
   if (pictures > kMaxTensorBatch) {
-    return invalid("{} frames exceed the limit of {}", pictures, kMaxTensorBatch);
+    return invalid("{} pictures exceed the limit of {}", pictures, kMaxTensorBatch);
   }
   const MemoryRef& memory = side.operand.area.memory;
   const std::size_t elementBytes = side.operand.elementBytes;

@@ -10,7 +10,7 @@
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
-/// Whether the determinant is lost in the rounding of its own terms. So no choice of units makes a matrix singular.
+/// Whether the determinant is lost in the rounding of its own terms. That does not depend on the units.
 bool isSingular(const Matrix3& matrix) {
   double terms = 0;
   for (std::size_t column = 0; column < 3; ++column) {
@@ -43,7 +43,7 @@ PotentialValue<kernels::Homography> homographyFrom(const Matrix3& matrix, Matrix
     return invalid("the matrix ({}) is singular", listOf(given));
   }
   const Matrix3 toSource = direction == MatrixDirection::SourceToOutput ? inverseOf(matrix) : matrix;
-  // A perspective matrix may come at any scale, which floats cannot follow.
+  // A perspective matrix may come at a scale that floats cannot hold.
   const double scale = std::ranges::max(toSource[2], {}, [](double element) { return std::abs(element); });
   kernels::Homography homography{};
   for (std::size_t index = 0; const auto& [ofX, ofY, offset] : toSource) {

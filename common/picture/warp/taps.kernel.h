@@ -29,7 +29,7 @@ FERRY_FUNCTION float weightOfTap(int taps, int tap, float fraction) {
 enum { StepsOfByteWeight = 1 << 15 };
 
 /// A fraction that is added to this is rounded to such steps, and they are the sum's low bits.
-FERRY_FUNCTION float stepCounter(void) { return 0x1p23f / (float)StepsOfByteWeight; }
+FERRY_FUNCTION float stepCounter() { return 0x1p23f / (float)StepsOfByteWeight; }
 
 /// One direction of a grid. Going down, WrapX has become Clamp.
 typedef struct {
@@ -39,11 +39,22 @@ typedef struct {
   bool stepped;
 } TapAxis;
 
-FERRY_FUNCTION TapAxis tapAxisOf(const FrameShape* src, const Grid* grid, int taps, const Warp* warp, bool down) {
-  const TapAxis axis = {down ? grid->axes.down.size : grid->axes.across.size, taps,
-                        down && warp->border == BorderWrapX ? (int)BorderClamp : warp->border,
-                        taps == 2 && warp->filter == WarpNearest ? 0.0f : 1.0f,
-                        !down && src->cellType == CellByte && taps == 2};
+FERRY_FUNCTION TapAxis tapAxisOfPixels(const FrameShape* src, int taps, const Warp* warp, bool down) {
+  const TapAxis axis = {
+      down ? src->height : src->width, taps, down && warp->border == BorderWrapX ? (int)BorderClamp : warp->border,
+      taps == 2 && warp->filter == WarpNearest ? 0.0f : 1.0f, !down && src->cellType == CellByte && taps == 2};
+  return axis;
+}
+
+/// The source ends where its pixels do. Subsampled chroma, on either side, has taps that pass that edge while its
+/// pixels lie inside. So those are clamped, and their sum is multiplied by the coverage.
+FERRY_FUNCTION bool isCoveredLater(const Pass* pass, const Grid* grid) { return pass->chroma || grid->shiftX != 0; }
+
+FERRY_FUNCTION TapAxis tapAxisOf(const FrameShape* src, const Pass* pass, const Grid* grid, int taps, const Warp* warp,
+                                 bool down) {
+  TapAxis axis = tapAxisOfPixels(src, taps, warp, down);
+  axis.size = down ? grid->axes.down.size : grid->axes.across.size;
+  axis.border = axis.border == BorderColour && isCoveredLater(pass, grid) ? (int)BorderClamp : axis.border;
   return axis;
 }
 
@@ -82,9 +93,13 @@ FERRY_FUNCTION float weightInSpan(TapAxis axis, TapSpan span, int tap) {
   return counts ? weightOfTap(axis.taps, tap, span.fraction) : 0.0f;
 }
 
-/// The share of a result that comes from inside the frame.
-FERRY_FUNCTION float coverageAt(TapAxis axis, float position) {
-  const TapSpan span = spanAt(axis, position);
+/// The share of a result that comes from inside the frame, for an axis and a position among its pixels. The site of a
+/// `chroma` sample may lie half a pixel past the pixels that it stands for, or between two, where a cubic would ring.
+FERRY_FUNCTION float coverageAt(TapAxis axis, bool chroma, float position) {
+  axis.taps = chroma ? min(axis.taps, 2) : axis.taps;
+  const float slack = chroma ? 0.5f : 0.0f;
+  const float inwards = clamp(clamp(position, 0.0f, (float)(axis.size - 1)) - position, -slack, slack);
+  const TapSpan span = spanAt(axis, position + inwards + (axis.slope == 0.0f ? 0.5f : 0.0f));
   float kept = 0.0f;
   FERRY_UNROLL
   for (int tap = 0; tap < MaxTaps; ++tap) {

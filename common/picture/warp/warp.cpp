@@ -15,9 +15,11 @@ namespace {
 Status checkWarp(const FrameRef& dst, const FrameRef& src, const WarpOptions& options) {
   FERRY_TRY(checkFrames(dst, src));
   FERRY_TRY(checkColourCanBeWritten(dst.spec));
-  if (options.filter > WarpFilter::Bicubic || options.border > Border::Leave) {
-    return invalid("{} and {} are not a WarpFilter and a Border", static_cast<int>(options.filter),
-                   static_cast<int>(options.border));
+  if (options.filter > WarpFilter::Bicubic) {
+    return invalid("{} is no WarpFilter", static_cast<int>(options.filter));
+  }
+  if (options.border > Border::Leave) {
+    return invalid("{} is no Border", static_cast<int>(options.border));
   }
   FERRY_TRY(named("the border", checkColour(options.colour)));
   FERRY_TRY(checkTone(options.tone));
@@ -51,17 +53,17 @@ Status warpByMatrix(Submission& submission, const FrameRef& dst, const FrameRef&
 /// Entries for each pixel along one axis.
 PotentialValue<float> strideInTable(std::size_t entries, std::size_t pixels, std::optional<float> spacing,
                                     std::string_view direction) {
-  if (spacing && !(*spacing >= 1 && std::isfinite(*spacing))) {
+  if (spacing && (*spacing < 1 || !std::isfinite(*spacing))) {
     return invalid("the table's spacing {} is {}, and must be finite and at least 1", direction, *spacing);
   }
   const double last = static_cast<double>(pixels) - 1;
-  const double steps = static_cast<double>(entries) - 1;
   // A spacing that is a rounded quotient may fall short by that rounding.
-  const bool reaches = spacing ? steps * double{*spacing} >= last * (1 - 1e-6) : steps >= std::min(last, 1.0);
-  if (!reaches || entries > kMaxFrameSide) {
-    return invalid("the table has {} entries {}, which do not suit the output's {} pixels{}", entries, direction,
-                   pixels, spacing ? fmt::format(" at a spacing of {}", *spacing) : "");
+  const double needed = 1 + (spacing ? std::ceil(last * (1 - 1e-6) / double{*spacing}) : std::min(last, 1.0));
+  if (static_cast<double>(entries) < needed || entries > kMaxFrameSide) {
+    return invalid("the table's entries {} are {}, and for the output's {} pixels must be from {} to {}", direction,
+                   entries, pixels, needed, kMaxFrameSide);
   }
+  const double steps = static_cast<double>(entries) - 1;
   return spacing ? 1 / *spacing : static_cast<float>(steps / std::max(last, 1.0));
 }
 

@@ -160,7 +160,7 @@ TEST_CASE("resize turns its source first, into any format and storage") {
           chromaOf(format).x == 2
               ? turnableSpec(random, format == YUY2 && orientation >= Orientation::Transpose ? NV21 : format)
               : randomSpec(random, format, 1, 24);
-      ResizeOptions options = randomOptions(random, filter, upright.spec, spec.width, spec.height);
+      const ResizeOptions options = randomOptions(random, filter, upright.spec, spec.width, spec.height);
       Random places(random.next());
       PlacedFrame dst(spec, kStorages, places);
       ResizeOptions turning = options;
@@ -174,7 +174,7 @@ TEST_CASE("resize turns its source first, into any format and storage") {
       hash.add(actual);
     }
   }
-  CHECK(hash.value() == 0x1022EEE1907E55D9);
+  CHECK(hash.value() == 0x3B4AB4DF4E31E9F3);
 }
 
 TEST_CASE("each input of a tensor has its own orientation, and boxes, mappings and the way back follow it") {
@@ -184,10 +184,11 @@ TEST_CASE("each input of a tensor has its own orientation, and boxes, mappings a
   const UniqueFrame frame = upload(source);
   TensorSpec spec{
       .width = 12, .height = 10, .layout = TensorLayout::NHWC, .resize = {ResizeFilter::Bicubic, Fit::Letterbox}};
-  std::vector<TensorInput> inputs;
-  for (std::size_t index = 0; index < 12; ++index) {
-    inputs.emplace_back(frame, kOrientations[index % 8]);
+  std::vector<TensorInput> inputs(11, frame);
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    inputs[index].orientation = kOrientations[index % 8];
   }
+  inputs.emplace_back(frame, kOrientations[3]);
   const auto batch = take(uniqueBuffer<std::uint8_t>(inputs.size() * spec.elementsPerPicture(), "batch"));
   REQUIRE_OK(toTensor(batch, inputs, spec, stream));
   for (std::size_t index = 0; index < inputs.size(); ++index) {

@@ -9,9 +9,9 @@ namespace {
 using enum PixelFormat;
 
 TEST_CASE("every format is resized from and into, with each filter, in any storage") {
-  constexpr std::array<std::uint64_t, kFilters.size()> kHashes{0xAFE05DB8FC7895ED, 0xA356F7E3A12ABF43,
-                                                               0xB2B30679C789E955, 0x8AE7ECE082E6A2B1,
-                                                               0xA3D0D08CC2E9D279, 0x0D1C5F36DDCC490B};
+  constexpr std::array<std::uint64_t, kFilters.size()> kHashes{0xC89BD1C981F66A36, 0xC3FD57F912A1E91A,
+                                                               0xB2B30679C789E955, 0x41674F60D2C01BEE,
+                                                               0xEBCE6BC01DDB8D55, 0xD139FBD0DF31B602};
   for (const ResizeFilter filter : kFilters) {
     Random random(102 + static_cast<std::uint64_t>(filter));
     ResultHash hash;
@@ -84,7 +84,7 @@ TEST_CASE("alpha in each mode is resized into each") {
       }
     }
   }
-  CHECK(hash.value() == 0x6B6EC5E0E663EC2A);
+  CHECK(hash.value() == 0x9E760D58D66E14A9);
 }
 
 TEST_CASE("any ratio works, and may differ between the axes") {
@@ -102,6 +102,19 @@ TEST_CASE("any ratio works, and may differ between the axes") {
     }
   }
   CHECK(hash.value() == 0x5A464CC2AEEA1DDB);
+}
+
+TEST_CASE("padding of a frame's own colour leaves no fringe where a crop crosses its edge") {
+  constexpr Rgba kPink{0.8F, 0.3F, 0.5F};
+  const UniqueFrame source = take(uniqueFrame({P016, 16, 16}, "pink"));
+  REQUIRE_OK(fillAsync(source, kPink, Stream::getDefault()));
+  for (const ResizeFilter filter : kFilters) {
+    for (const PixelFormat format : {RGB, I444}) {
+      const Picture actual = resized(download(source), {format, 64, 20},
+                                     {.filter = filter, .padding = kPink, .crop = RectF{-4, 3, 24, 16}});
+      requireColours(actual, std::vector<Pixel>(64 * 20, {0.8, 0.3, 0.5, 1}), 0.53, ColourMatrix::BT709);
+    }
+  }
 }
 
 TEST_CASE("a long row becomes a long column without the square of their lengths") {

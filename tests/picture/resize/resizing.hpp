@@ -20,15 +20,15 @@ inline RectF randomCrop(Random& random, const FrameSpec& source) {
 }
 
 /// Any fit, and now and then a crop or a place.
-inline ResizeOptions randomOptions(Random& random, ResizeFilter filter, const FrameSpec& source, std::size_t width,
-                                   std::size_t height) {
+inline ResizeOptions randomOptions(Random& random, ResizeFilter filter, const FrameSpec& source, std::size_t inWidth,
+                                   std::size_t inHeight) {
   ResizeOptions options{filter, static_cast<Fit>(random.between(0, 3)), {0.5F, 0.25F, 1, 0.75F}};
   if (random.between(0, 1) == 0) {
     options.crop = randomCrop(random, source);
   }
   if (random.between(0, 3) == 0) {
-    const std::size_t columns = random.between(1, width);
-    options.place = placeRandomly(random, columns, random.between(1, height), width, height);
+    const std::size_t width = random.between(1, inWidth);
+    options.place = placeRandomly(random, width, random.between(1, inHeight), inWidth, inHeight);
   }
   return options;
 }

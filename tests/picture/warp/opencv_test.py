@@ -27,7 +27,7 @@ ferry.warpPicture.argtypes = [PeerPicture, PeerPicture, ctypes.c_void_p, ctypes.
 @unittest.skipUnless(ferry.hasDevice(), "there is no device")
 class LikeOpenCv(harness.ProgramTest):
     def assert_alike(self, numbers, theirs, borders=BORDERS[:3]):
-        """OpenCV rounds its positions to 1/32 of a pixel, which shows at sharp edges and moves a few nearest pixels."""
+        """The bounds allow for versions of OpenCV that round their positions to 1/32 of a pixel."""
         import cv2
         import numpy
 

@@ -74,7 +74,7 @@ TEST_CASE("every format is warped from and into, in any storage") {
       hash.add(checkedWarp(random, source, randomSpec(random, to, 1, 14), options, kStorages));
     });
   }
-  CHECK(hash.value() == 0x17A84AF5A39888BC);
+  CHECK(hash.value() == 0xE15AA048E893C10F);
 }
 
 TEST_CASE("the common pairs are warped with each filter and border") {
@@ -96,7 +96,7 @@ TEST_CASE("the common pairs are warped with each filter and border") {
                            std::span(kStorages).subspan(3, 1)));
     }
   }
-  CHECK(hash.value() == 0x07B1BF64D1FB7DA0);
+  CHECK(hash.value() == 0x989FF8A842C7B303);
 }
 
 TEST_CASE("straight alpha weighs a warp's colours") {
@@ -108,6 +108,23 @@ TEST_CASE("straight alpha weighs a warp's colours") {
       source.setLevel(component, x, y, std::max(source.level(component, x, y), component == 3 ? 20.0 : 0.0));
     });
     checkedWarp(random, source, {RGBA, 33, 20, kStraight}, {.colour = {1, 0, 0, 0.5F}}, kStorages);
+  }
+}
+
+TEST_CASE("the border does not tint pixels that lie inside the source, on any grid of chroma") {
+  for (const auto& [from, to] : {std::pair(P016, RGB), {P016, NV12}, {RGB, NV12}}) {
+    for (const std::size_t side : {15U, 16U}) {
+      const UniqueFrame src = take(uniqueFrame({from, side, side}, "red"));
+      const UniqueFrame dst = take(uniqueFrame({to, side, side}, "dst"));
+      REQUIRE_OK(fillAsync(src, {1, 0, 0}, Stream::getDefault()));
+      const auto last = static_cast<double>(side - 1);
+      for (const AffineMatrix& matrix : {AffineMatrix{}, AffineMatrix{{-1, 0, last, 0, -1, last}}}) {
+        for (const WarpFilter filter : kWarpFilters) {
+          REQUIRE_OK(warpAffine(dst, src, matrix, Stream::getDefault(), {filter}));
+          requireColours(download(dst), std::vector<Pixel>(side * side, {1, 0, 0, 1}), 0.53, ColourMatrix::BT709);
+        }
+      }
+    }
   }
 }
 
@@ -244,9 +261,9 @@ TEST_CASE("bad matrices, tables and options are refused") {
 
   const UploadedTable table(std::vector<SourcePosition>(8), 4);
   CHECK_REFUSED(remap(dst, src, {}, stream), "table");
-  CHECK_REFUSED(remap(dst, src, {table.rows, TableSpacing{2, 3}}, stream), "4 entries across", "8 pixels");
+  CHECK_REFUSED(remap(dst, src, {table.rows, TableSpacing{2, 3}}, stream), "across are 4", "8 pixels", "from 5");
   CHECK_REFUSED(remap(dst, src, {table.rows, TableSpacing{4, NAN}}, stream), "spacing down");
-  CHECK_REFUSED(remap(dst, src, {pitched(table.buffer.borrow(), {32, 1})}, stream), "1 entries down");
+  CHECK_REFUSED(remap(dst, src, {pitched(table.buffer.borrow(), {32, 1})}, stream), "down are 1");
   CHECK_REFUSED(remap(dst, src, {pitched(table.buffer.borrow(), {20, 2})}, stream), "multiples of 8");
   CHECK_REFUSED(remap(take(Frame::wrap(dst->spec(), table.buffer)), src, {table.rows}, stream), "table", "overlap");
 

@@ -57,8 +57,9 @@ FERRY_FUNCTION bool liesOutside(const Positions* at, int count, const FrameShape
   const float2 middle = make_float2(0.5f * (float)src->width, 0.5f * (float)src->height);
   bool outside = true;
   FERRY_FOR_EACH_PIXEL(count) {
-    outside = outside &
-              ((fabs(at->x[pixel] - middle.x) > middle.x + reach) | (fabs(at->y[pixel] - middle.y) > middle.y + reach));
+    const bool beside = fabs(at->x[pixel] - middle.x) > middle.x + reach;
+    const bool aboveOrBelow = fabs(at->y[pixel] - middle.y) > middle.y + reach;
+    outside = outside & (beside | aboveOrBelow);
   }
   return outside;
 }
@@ -104,7 +105,7 @@ FERRY_FUNCTION bool blendsWholePixels(Sampling how) {
 }
 
 /// What the results of `blendWholePixel` are yet to be multiplied by.
-FERRY_FUNCTION float gainAfterBlending(void) { return laterBoost(true) / (float)StepsOfByteWeight; }
+FERRY_FUNCTION float gainAfterBlending() { return laterBoost(true) / (float)StepsOfByteWeight; }
 
 /// Two by two taps. Each instruction weighs two bytes that lie side by side, so they are first brought together.
 FERRY_FUNCTION void blendWholePixel(Pixels* pixels, int own, const FrameIn* frame, Sampling how, float slope,

@@ -35,15 +35,15 @@ FERRY_FUNCTION void sampleTaps(float* sums, const FrameIn* frame, const Input* i
   }
 }
 
-/// For one pixel at any position.
+/// For one pixel at any position on the grid, whose coverage is known.
 FERRY_FUNCTION void sampleAnywhere(Pixels* pixel, const Positions* at, const FrameIn* frame, const Input* input,
-                                   const Grid* grid, TapAxis across, TapAxis down) {
+                                   const Pass* pass, const Grid* grid, TapAxis across, TapAxis down) {
   float sums[4] = {0.0f, 0.0f, 0.0f, 0.0f};
-  pixel->coverage[0] = coverageAt(across, at->x[0]) * coverageAt(down, at->y[0]);
   if (pixel->coverage[0] != 0.0f) {
     sampleTaps(sums, frame, input, grid, across, down, make_float2(at->x[0], at->y[0]));
   }
-  FERRY_FOR_EACH_COMPONENT(grid->components) { pixel->at[component][0] = sums[component]; }
+  const float factor = isCoveredLater(pass, grid) ? pixel->coverage[0] : 1.0f;
+  FERRY_FOR_EACH_COMPONENT(grid->components) { pixel->at[component][0] = sums[component] * factor; }
   addVoid(pixel, 1, input, grid->components);
 }
 
@@ -62,19 +62,23 @@ typedef struct {
 FERRY_FUNCTION void samplePixels(Pixels* pixels, int count, const WarpItem* own, Sampling how, const Positions* at,
                                  bool inside) {
   clearPixels(pixels, count);
-  // The first component's grid comes last, and leaves its coverage.
+  if (!inside) {
+    const FrameShape* src = &own->frame.shape;
+    pixels->coverage[0] = coverageAt(tapAxisOfPixels(src, how.taps, &own->warp, false), own->pass.chroma, at->x[0]) *
+                          coverageAt(tapAxisOfPixels(src, how.taps, &own->warp, true), own->pass.chroma, at->y[0]);
+  }
   const int last = (int)((own->pass.inputs & ~own->input.apart) == 0);
   FERRY_KEEP_LOOP
   for (int apart = (int)((own->pass.inputs & own->input.apart) != 0); apart >= last; --apart) {
     const Grid grid = gridOf(&own->pass, &own->input, apart != 0);
     Positions onGrid;
     placeOnGrid(&onGrid, at, count, &grid, &own->input, own->warp.filter);
-    const TapAxis across = tapAxisOf(&own->frame.shape, &grid, how.taps, &own->warp, false);
-    const TapAxis down = tapAxisOf(&own->frame.shape, &grid, how.taps, &own->warp, true);
+    const TapAxis across = tapAxisOf(&own->frame.shape, &own->pass, &grid, how.taps, &own->warp, false);
+    const TapAxis down = tapAxisOf(&own->frame.shape, &own->pass, &grid, how.taps, &own->warp, true);
     if (inside) {
       sampleInside(pixels, &onGrid, &own->frame, &own->input, how, grid.components, across, down);
     } else {
-      sampleAnywhere(pixels, &onGrid, &own->frame, &own->input, &grid, across, down);
+      sampleAnywhere(pixels, &onGrid, &own->frame, &own->input, &own->pass, &grid, across, down);
     }
   }
   Input input = own->input;
