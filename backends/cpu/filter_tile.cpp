@@ -17,8 +17,8 @@ namespace ferry::inline FERRY_ABI::kernels {
 namespace {
 
 constexpr int kBandRows = 16;
-/// The source is read in strips that stay in the first-level cache, and summed down in blocks that stay in registers.
-constexpr int kStripColumns = 192;
+/// The source is read in strips that stay in the cache, and summed down in blocks that stay in registers.
+constexpr int kStripColumns = MaxPixels;
 constexpr int kStripRows = 48;
 constexpr int kBlockColumns = 64;
 
@@ -110,14 +110,16 @@ FERRY_INLINE void transposeFloats(float* to, long toPitch, const float* from, lo
   }
 }
 
-/// Adds `count` weighted vectors, which lie `pitch` apart, to `sums`; or with `starts`, to zero.
+/// Adds `count` weighted vectors, which lie `pitch` apart, to `sums`; or with `starts`, to zero. A weight of zero keeps
+/// a NaN out.
 template <int Width>
-FERRY_INLINE void addVectors(float* sums, bool starts, const float* from, long pitch, const float* weights, int count,
-                             bool anyFloats) {
+FERRY_INLINE void addVectors(float* sums, bool starts, const float* from, long pitch, const float* weights, int count) {
+  static constexpr std::array<float, std::size_t{Width}> kZeros{};
+  const float* before = starts ? kZeros.data() : sums;
   float held[std::size_t{Width}];
-  FERRY_FOR_EACH_PIXEL(Width) { held[pixel] = starts ? 0 : sums[pixel]; }
+  FERRY_FOR_EACH_PIXEL(Width) { held[pixel] = before[pixel]; }
   for (int tap = 0; tap < count; ++tap) {
-    if (const float weight = weights[tap]; !anyFloats || weight != 0) {
+    if (const float weight = weights[tap]; std::bit_cast<uint>(weight) << 1U != 0) {
       FERRY_FOR_EACH_PIXEL(Width) { held[pixel] = fma(from[tap * pitch + pixel], weight, held[pixel]); }
     }
   }
@@ -202,7 +204,6 @@ class GridFilter {
 
   /// The strip holds `height` source rows from `y` on.
   FERRY_INLINE void addStripRows(int component, int y, int height, int width, int rows) {
-    const bool anyFloats = tile_.frame.shape.keepsFloats != 0;
     const bool starts = y == down_.begin();
     for (int x = 0; x < width; x += kBlockColumns) {
       for (int row = 0; row < rows; ++row) {
@@ -212,7 +213,7 @@ class GridFilter {
         float* sums = memory_.summed[component][row] + x;
         if (count > 0) {
           addVectors<kBlockColumns>(sums, starts, memory_.strip[std::size_t(first - y)].at[component] + x, kPixelsPitch,
-                                    down_.weightsOf(taps) + (first - taps.first), count, anyFloats);
+                                    down_.weightsOf(taps) + (first - taps.first), count);
         } else if (starts) {
           std::fill_n(sums, kBlockColumns, 0.0F);
         }
@@ -222,12 +223,10 @@ class GridFilter {
 
   FERRY_INLINE void sumAcross(int component, const float* columns, int rows) {
     const int width = tile_.width;
-    const bool anyFloats = tile_.frame.shape.keepsFloats != 0;
     for (int column = 0; column < width; ++column) {
       const AxisWeights::Taps& taps = across_[column];
       const float* from = taps.count > 0 ? columns + long{taps.first - left_} * kBandRows : columns;
-      addVectors<kBandRows>(memory_.sums[column], true, from, kBandRows, across_.weightsOf(taps), taps.count,
-                            anyFloats);
+      addVectors<kBandRows>(memory_.sums[column], true, from, kBandRows, across_.weightsOf(taps), taps.count);
     }
     transposeFloats(memory_.band[0].at[component], kPixelsPitch, memory_.sums[0], kBandRows, {kBandRows, width});
     for (int row = 0; row < rows; ++row) {

@@ -118,12 +118,21 @@ long offsetOfTexel(const FrameShape& shape, int component, int x, int y) {
          long{shape.components[component].first} * bytesOfCell(shape.cellType);
 }
 
+/// Tiles read a short piece of each of many rows, which the processor's own prefetching does not follow.
+void prefetchAfter(const uchar* piece, long bytes) {
+  constexpr long kLineBytes = 64;
+  for (long offset = bytes; offset < 2 * bytes + kLineBytes; offset += kLineBytes) {
+    __builtin_prefetch(piece + offset, 0, 2);
+  }
+}
+
 /// `count` samples of each component from pixel (x, y) on.
 void readSamples(Pixels& pixels, const FrameIn& frame, int components, int x, int y, int count) {
   const FrameShape& shape = frame.shape;
   float spare[MaxPixels];
   forEachTexelRow(frame, components, pixels, spare, [&](int lead, int together, const CellArrays& arrays) {
     const uchar* from = frame.starts[lead] + offsetOfTexel(shape, lead, x, y);
+    prefetchAfter(from, long{count} * shape.components[lead].step * bytesOfCell(shape.cellType));
     const bool done = withCells(shape.cellType, shape.components[lead].step, [&](auto type, auto step) {
       backend::runAtBest(
           [&]() __attribute__((always_inline)) { readTexels<type.kValue, step.kValue>(shape, from, count, arrays); });

@@ -13,7 +13,7 @@ namespace ferry::inline FERRY_ABI::kernels {
 namespace {
 
 /// Enough to outweigh working out the weights across.
-constexpr int kHostTileRows = 96;
+constexpr int kHostTileRows = 192;
 
 void padRows(const HostTile& tile, int top, int bottom) {
   Pixels pixels{};

@@ -27,9 +27,12 @@ struct AxisTaps {
   float weights[MaxTaps][kWarpTileColumns];
 };
 
-template <int Taps>
+/// The loop vectorises only if its choices are constants.
+template <int Taps, bool Stepped, int Border>
 FERRY_INLINE void placeTaps(AxisTaps& taps, const float* positions, int count, TapAxis axis) {
   axis.taps = Taps;
+  axis.stepped = Stepped;
+  axis.border = Border;
   FERRY_FOR_EACH_PIXEL(count) {
     const TapSpan span = spanAt(axis, positions[pixel]);
     FERRY_UNROLL
@@ -41,13 +44,27 @@ FERRY_INLINE void placeTaps(AxisTaps& taps, const float* positions, int count, T
 }
 
 void placeAxisTaps(AxisTaps& taps, const float* positions, int count, TapAxis axis) {
-  backend::runAtBest([&]() __attribute__((always_inline)) {
-    if (axis.taps == 2) {
-      placeTaps<2>(taps, positions, count, axis);
-    } else {
-      placeTaps<4>(taps, positions, count, axis);
-    }
-  });
+  const auto place = [&](auto border) {
+    backend::runAtBest([&]() __attribute__((always_inline)) {
+      if (axis.taps == 4) {
+        placeTaps<4, false, border.kValue>(taps, positions, count, axis);
+      } else if (axis.stepped) {
+        placeTaps<2, true, border.kValue>(taps, positions, count, axis);
+      } else {
+        placeTaps<2, false, border.kValue>(taps, positions, count, axis);
+      }
+    });
+  };
+  switch (axis.border) {
+    case BorderColour:
+      return place(constant<BorderColour>);
+    case BorderMirror:
+      return place(constant<BorderMirror>);
+    case BorderWrapX:
+      return place(constant<BorderWrapX>);
+    default:
+      return place(constant<BorderClamp>);
+  }
 }
 
 /// One tap of each pixel.
@@ -114,22 +131,25 @@ void gatherTaps(Pixels& taken, const FrameIn& frame, const Grid& grid, TapPlaces
   }
 }
 
+template <bool Starts, bool AnyFloats>
+FERRY_INLINE void addProducts(float* sums, const float* values, const float* weights, int count) {
+  FERRY_FOR_EACH_PIXEL(count) {
+    sums[pixel] = addTap(Starts ? 0 : sums[pixel], values[pixel], weights[pixel], AnyFloats);
+  }
+}
+
 /// With `starts`, to zero.
 void addWeighed(Pixels& sums, bool starts, const Pixels& values, const float* weights, int count, int components,
                 bool anyFloats) {
-  FERRY_FOR_EACH_COMPONENT(starts ? components : 0) { std::fill_n(sums.at[component], count, 0.0F); }
-  backend::runAtBest([&, weights, count, components, anyFloats]() __attribute__((always_inline)) {
-    for (int component = 0; component < 4; ++component) {
-      float* const to = sums.at[component];
-      const float* const from = values.at[component];
-      const int pixels = hasComponent(components, component) ? count : 0;
-      if (anyFloats) {
-        FERRY_FOR_EACH_PIXEL(pixels) { to[pixel] = addTap(to[pixel], from[pixel], weights[pixel], true); }
-      } else {
-        FERRY_FOR_EACH_PIXEL(pixels) { to[pixel] = addTap(to[pixel], from[pixel], weights[pixel], false); }
+  const auto add = [&](auto first, auto floats) {
+    backend::runAtBest([&]() __attribute__((always_inline)) {
+      FERRY_FOR_EACH_COMPONENT(components) {
+        addProducts<first.kValue, floats.kValue>(sums.at[component], values.at[component], weights, count);
       }
-    }
-  });
+    });
+  };
+  const auto addTo = [&](auto first) { anyFloats ? add(first, constant<true>) : add(first, constant<false>); };
+  starts ? addTo(constant<true>) : addTo(constant<false>);
 }
 
 /// What a tile's rows have in common.
