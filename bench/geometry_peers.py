@@ -56,7 +56,7 @@ def cvcuda_warp(operator: str, interpolation: str, channels: int) -> tuple[str, 
         if operator == "remap":
             positions = cvcuda.as_tensor(table.cuda(), "NHWC")
             return partial(cvcuda.remap_into, dst, src, positions, how, cvcuda.Interp.NEAREST, **common)
-        matrix = numpy.float32(AFFINE if operator == "warp_affine" else PERSPECTIVE)
+        matrix = numpy.array(AFFINE if operator == "warp_affine" else PERSPECTIVE, "float32")
         flags = how | cvcuda.Interp.WARP_INVERSE_MAP
         warp = getattr(cvcuda, operator + "_into")
         return partial(warp, dst, src, matrix, flags, border_mode=cvcuda.Border.CONSTANT, **common)
@@ -79,7 +79,7 @@ def opencv_warp(operator: str, interpolation: str, channels: int) -> tuple[str, 
         if operator == "remap":
             return partial(cv2.remap, src, table.copy(), None, how, dst)
         warp, matrix = (cv2.warpAffine, AFFINE) if operator == "warp_affine" else (cv2.warpPerspective, PERSPECTIVE)
-        return partial(warp, src, numpy.float64(matrix), (WIDTH, HEIGHT), dst, how | cv2.WARP_INVERSE_MAP)
+        return partial(warp, src, numpy.array(matrix), (WIDTH, HEIGHT), dst, how | cv2.WARP_INVERSE_MAP)
 
     return "OpenCV", [call() for _ in sets_of(operator, channels)], lambda: None
 

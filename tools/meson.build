@@ -26,6 +26,8 @@ endif
 io = static_library(
   'io',
   files('io/container.cpp', 'io/input_file.cpp', 'io/output_file.cpp', 'io/png.cpp', 'io/video_reader.cpp', 'io/video_writer.cpp', 'io/y4m.cpp'),
+  # GCC 13 is wrong about the big integers of fmt 9.
+  cpp_args: '-Wno-array-bounds',
   dependencies: [ferry_headers, fmt, libpng],
   override_options: optimised,
 )

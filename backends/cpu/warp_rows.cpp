@@ -57,13 +57,16 @@ void placeAxisTaps(AxisTaps& taps, const float* positions, int count, TapAxis ax
   };
   switch (axis.border) {
     case BorderColour:
-      return place(constant<BorderColour>);
+      place(constant<BorderColour>);
+      break;
     case BorderMirror:
-      return place(constant<BorderMirror>);
+      place(constant<BorderMirror>);
+      break;
     case BorderWrapX:
-      return place(constant<BorderWrapX>);
+      place(constant<BorderWrapX>);
+      break;
     default:
-      return place(constant<BorderClamp>);
+      place(constant<BorderClamp>);
   }
 }
 
