@@ -23,6 +23,9 @@ enum class ErrType : std::uint8_t {
   Disconnected,  ///< The other end of a channel is gone.
   Hazard,        ///< Under FERRY_CHECK=hazards: a wait between streams is missing. Nothing was queued.
   DeviceLost,    ///< A kernel faulted, or a device failed. New work is refused until the process restarts.
+  // For applications. Ferry itself returns neither.
+  AlgorithmFailure,
+  OperationAbortedByUser,
 };
 
 /// Success, or a failure with a message and an optional cause. One pointer, and cheap to copy.
