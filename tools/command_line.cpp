@@ -214,6 +214,10 @@ StitchOptions parseStitchOptions(int argc, char** argv) {
   app.add_option("--size", options.size, "Of the panorama, such as 4096x2048")->required();
   app.add_option("--frames", options.frames, "Stop after this many. Stills repeat, and a PNG takes the first")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()));
+  app.add_flag("--exposure", options.settings.evensExposure, "Even out the cameras' gains, from their overlaps");
+  app.addChoice("--blend", options.settings.blending,
+                {{"feather", Blending::Feather}, {"multiband", Blending::Multiband}},
+                "How overlaps are joined; the default is feather");
   app.parseOrExit(argc, argv);
   return options;
 }

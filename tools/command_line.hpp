@@ -10,6 +10,8 @@
 #include <ferry/flow.hpp>
 #include <ferry/resize.hpp>
 
+#include "stitch/settings.hpp"
+
 // Every program's arguments. CLI11 takes longer to compile than any of the programs, so only command_line.cpp includes
 // it. A parser ends the process after --help, --version or a mistake, with a message, and touches no device.
 namespace tools {
@@ -68,6 +70,7 @@ SceneOptions parseSceneOptions(int argc, char** argv);
 struct StitchOptions {
   std::string rig, output, size;
   std::optional<std::size_t> frames;
+  StitchSettings settings;
 };
 StitchOptions parseStitchOptions(int argc, char** argv);
 

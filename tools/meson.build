@@ -7,8 +7,8 @@ optimised = ['optimization=2', 'unity=on', 'unity_size=16']
 stitcher_dep = declare_dependency(
   link_with: static_library(
     'stitcher',
-    files('scene/scene.cpp', 'stitch/stitcher.cpp'),
-    kernel_compiler.process('stitch/blend.cpp', extra_args: '-I' + meson.current_source_dir()),
+    files('scene/scene.cpp', 'stitch/stitcher.cpp', 'stitch/stored_picture.cpp', 'stitch/views.cpp'),
+    kernel_compiler.process('stitch/bands.cpp', 'stitch/compose.cpp', 'stitch/exposure.cpp', extra_args: '-I' + meson.current_source_dir()),
     dependencies: ferry_headers,
     override_options: optimised,
     build_by_default: false,

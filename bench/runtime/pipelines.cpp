@@ -81,25 +81,29 @@ void checkPanorama(const Frame& panorama, Stream stream) {
 }
 
 /// A call runs many frames from an empty ring to an empty ring, so the time includes filling and draining it.
-void setUpStitch(Workload& workload) {
+void setUpStitch(Workload& workload, tools::Blending blending) {
   constexpr std::size_t kFrames = 40;
   using tools::Stitcher;
   const Stream stream = workload.stream;
   std::vector<UniqueFrame> pictures;
   const std::vector<tools::Camera> cameras = filmAt4K(pictures, stream);
-  Stitcher& stitcher = workload.keep(take(Stitcher::create(cameras, {PixelFormat::NV12, 7680, 3840})));
+  const FrameSpec panorama{PixelFormat::NV12, 7680, 3840, {.siting = ChromaSiting::Centre}};
+  Stitcher& stitcher = workload.keep(take(Stitcher::create(cameras, panorama, {.blending = blending})));
   for (std::size_t slot = 0; slot < Stitcher::kSlots; ++slot) {
-    std::vector<std::span<const std::byte>> inputs;
     for (std::size_t camera = 0; camera < cameras.size(); ++camera) {
       require(memcpyBlocking(stitcher.input(slot, camera), pictures[camera]));
-      inputs.emplace_back(take(stitcher.input(slot, camera).hostBytes()));
     }
-    workload.limit.calls.emplace_back([inputs, stream, dst = workload.randomBuffer(inputs[0].size())] {
-      for (const std::span<const std::byte> input : inputs) {
-        require(memcpyAsync(dst, input, stream));
-      }
-    });
   }
+  // The limit is the stitcher's own upload and download, at once on two streams.
+  const Stream downloading = workload.keep(take(UniqueStream::create()));
+  workload.limit.repeats = kFrames;
+  workload.limit.calls.emplace_back([&stitcher, stream, downloading] {
+    for (std::size_t frame = 0; frame < kFrames; ++frame) {
+      require(stitcher.upload(frame % Stitcher::kSlots, stream));
+      require(stitcher.download(frame % Stitcher::kSlots, downloading));
+    }
+    require(stream.synchronizeOnStream(downloading));
+  });
   workload.ferry.repeats = kFrames;
   workload.ferry.calls.emplace_back([&stitcher] {
     std::size_t started = 0;
@@ -117,7 +121,8 @@ void addPipelineCases() {
   addCase("replay_40_chain", [](Workload& workload) { setUpReplay(workload, Tiles::Chained); });
   // A processor would take most of an hour.
   if (take(Device{}.info()).capabilities.gpu) {
-    addCase("stitch_6x4k", setUpStitch);
+    addCase("stitch_6x4k", [](Workload& workload) { setUpStitch(workload, tools::Blending::Feather); });
+    addCase("stitch_6x4k_multiband", [](Workload& workload) { setUpStitch(workload, tools::Blending::Multiband); });
   }
 }
 

@@ -38,7 +38,7 @@ ferry::Status compareWithScene(const std::string& path) {
   FERRY_TRY_ASSIGN(InputFile file, InputFile::open(path));
   FERRY_TRY_ASSIGN(const Png panorama, readPng(file));
   if (panorama.spec.format != ferry::PixelFormat::RGB) {
-    return inputError(path, "it is not 8-bit RGB, as ferry-stitch writes");
+    return inputError(path, "it is not 8-bit RGB, as ferry-stitch writes for this rig");
   }
   const std::vector<std::byte> truth = truePanorama(panorama.spec.width, panorama.spec.height);
   double squares = 0;

@@ -2,63 +2,72 @@
 
 #include <ferry/kernel.hpp>
 
+// Where a direction lies in a camera's picture.
 FERRY_KERNELS_BEGIN
 
 /// A fisheye camera. Axes are x right, y down and z forward, and pixel centres are whole numbers.
-typedef struct {
+typedef struct Fisheye {
   /// The rows of the rotation from the rig's axes to the camera's.
   float4 toX, toY, toZ;
   float4 distortion;
-  float2 focal, centre;
-  /// Of its picture, and where that lies in the atlas.
-  float2 size, corner;
-  /// How far from its axis it sees, in radians; and the cosine of that.
-  float reach, leastCosine;
+  float2 focal, centre, lastPixel;
+  /// How fast its weight rises: for each radian from the rim of the lens, and each pixel from the picture's edge.
+  float rimSlope, edgeSlope;
+  /// It sees nothing that has a smaller cosine with its axis.
+  float leastCosine;
+  float unused[3];
 } Fisheye;
 
-/// The direction that a pixel of an equirectangular panorama shows.
-FERRY_FUNCTION float4 rayOf(Item item, int width, int height) {
-  const float turn = 6.2831853f;
-  const float longitude = (((float)item.x + 0.5f) / (float)width - 0.5f) * turn;
-  const float dip = (((float)item.y + 0.5f) / (float)height - 0.5f) * 0.5f * turn;
-  return make_float4(cos(dip) * sin(longitude), sin(dip), cos(dip) * cos(longitude), 0.0f);
+/// The weight fades to nothing at the rim of the lens and the edge of the picture, which feathers the overlaps. Where
+/// it is zero the pixel is anywhere.
+typedef struct {
+  float2 pixel;
+  float weight;
+} Projection;
+
+FERRY_FUNCTION float alongAxis(float4 axis, float4 ray) {
+  return fma(axis.x, ray.x, fma(axis.y, ray.y, axis.z * ray.z));
 }
 
-/// The camera's colour in that direction, times its weight, and that weight. It fades to nothing at the rim of the lens
-/// and the edge of the picture, which feathers the overlaps.
-FERRY_FUNCTION float4 weightedView(SurfaceIn atlas, FERRY_GLOBAL const Fisheye* lens, float4 ray) {
-  const float4 nothing = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
-  const float forward = dot(lens->toZ, ray);
-  if (forward <= lens->leastCosine) {
-    return nothing;
+FERRY_FUNCTION bool lensFaces(const Fisheye* lens, float4 ray) { return alongAxis(lens->toZ, ray) > lens->leastCosine; }
+
+/// One over the square root of a number near 1, by two of Newton's steps.
+FERRY_FUNCTION float inverseRootNearOne(float square) {
+  const float guess = fma(square, -0.5f, 1.5f);
+  return guess * fma(-0.5f * square, guess * guess, 1.5f);
+}
+
+/// An angle of up to 82 degrees over its sine, within 1e-6. This Chebyshev fit spares an arctangent and a division.
+FERRY_FUNCTION float angleOverSine(float cosine) {
+  const float weights[7] = {0.0137880904f, -0.0123606686f, 0.0233988421f, 0.02155036f,
+                            0.0577185071f, 0.133301713f,   0.333333612f};
+  const float versine = 1.0f - cosine;
+  float sum = weights[0];
+  FERRY_UNROLL
+  for (int index = 1; index < 7; ++index) {
+    sum = fma(sum, versine, weights[index]);
   }
-  const float2 aside = make_float2(dot(lens->toX, ray), dot(lens->toY, ray));
-  const float radius = fmax(sqrt(dot(aside, aside)), 1e-12f);
-  const float angle = atan2(radius, forward);
+  return fma(sum, versine, 1.0f);
+}
+
+FERRY_FUNCTION Projection projectRay(const Fisheye* lens, float4 ray) {
+  const float right = alongAxis(lens->toX, ray);
+  const float down = alongAxis(lens->toY, ray);
+  const float forward = alongAxis(lens->toZ, ray);
+  const float asideSquared = fma(right, right, down * down);
+  // A rig's rotation need be right to only two decimals.
+  const float shortening = inverseRootNearOne(fma(forward, forward, asideSquared));
+  const float anglePerAside = shortening * angleOverSine(forward * shortening);
+  const float angle = anglePerAside * sqrt(asideSquared);
   const float square = angle * angle;
   const float4 k = lens->distortion;
-  const float bent = angle * (1.0f + square * (k.x + square * (k.y + square * (k.z + square * k.w))));
-  const float2 pixel = lens->focal * aside * (bent / radius) + lens->centre;
-  const float margin = fmin(fmin(pixel.x, pixel.y), fmin(lens->size.x - pixel.x, lens->size.y - pixel.y) - 1.0f);
-  if (margin <= 0.0f) {
-    return nothing;
-  }
-  const Sampler bilinear = {FilterLinear, AddressClamp, AddressClamp};
-  const float2 place = lens->corner + pixel + 0.5f;
-  const float4 colour = sample(atlas, bilinear, place.x, place.y);
-  const float fade = (1.0f - angle / lens->reach) * fmin(8.0f * margin / fmin(lens->size.x, lens->size.y), 1.0f);
-  return make_float4(colour.x, colour.y, colour.z, 1.0f) * (fade * fade * colour.w);
-}
-
-FERRY_KERNEL void blendViews(Item item, FERRY_PLANE(uchar4) panorama, SurfaceIn atlas,
-                             FERRY_GLOBAL const Fisheye* lenses, int count) {
-  const float4 ray = rayOf(item, panorama.width, panorama.height);
-  float4 sum = make_float4(0.0f, 0.0f, 0.0f, 0.0f);
-  for (int camera = 0; camera < count; ++camera) {
-    sum += weightedView(atlas, lenses + camera, ray);
-  }
-  const float4 levels = sum * (sum.w > 1e-30f ? 255.0f / sum.w : 0.0f) + 0.5f;
-  panorama.data[item.y * panorama.pitch + item.x] = make_uchar4((uchar)levels.x, (uchar)levels.y, (uchar)levels.z, 255);
+  const float bending = anglePerAside * fma(square, fma(square, fma(square, fma(square, k.w, k.z), k.y), k.x), 1.0f);
+  const float x = fma(lens->focal.x * right, bending, lens->centre.x);
+  const float y = fma(lens->focal.y * down, bending, lens->centre.y);
+  const float margin = fmin(fmin(x, y), fmin(lens->lastPixel.x - x, lens->lastPixel.y - y));
+  const float fade = saturate(fma(-angle, lens->rimSlope, 1.0f)) * saturate(margin * lens->edgeSlope);
+  const Projection projection = {make_float2(x, y), forward > lens->leastCosine ? fade * fade : 0.0f};
+  return projection;
 }
 
 FERRY_KERNELS_END

@@ -1,5 +1,6 @@
 // ferry-stitch: an equirectangular panorama from a rig of fisheye cameras.
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 
@@ -24,6 +25,16 @@ ferry::PotentialValue<ferry::FrameSpec> outputSpecOf(const StitchOptions& option
                           size.first,
                           size.second,
                           {.siting = ferry::ChromaSiting::Centre}};
+}
+
+/// The output has more than 8 bits if any camera has. Such a Y4M records no siting, and is read as left-sited.
+ferry::FrameSpec deepenedFor(const Rig& rig, ferry::FrameSpec spec) {
+  const auto isDeep = [](const Camera& camera) { return ferry::describe(camera.spec.format).bits > 8; };
+  if (std::ranges::any_of(rig.cameras, isDeep)) {
+    spec.format = spec.format == ferry::PixelFormat::RGB ? ferry::PixelFormat::RGBA64 : ferry::PixelFormat::I420P10;
+    spec.colour.siting = ferry::ChromaSiting::Left;
+  }
+  return spec;
 }
 
 /// A still picture is read once, into every slot. Gives the cameras that are videos.
@@ -58,9 +69,10 @@ Y4mHeader outputTagsOf(const Rig& rig, const std::vector<std::size_t>& videos) {
 }
 
 ferry::Status stitchRig(const StitchOptions& options) {
-  FERRY_TRY_ASSIGN(const ferry::FrameSpec spec, outputSpecOf(options));
+  FERRY_TRY_ASSIGN(const ferry::FrameSpec eightBit, outputSpecOf(options));
   FERRY_TRY_ASSIGN(Rig rig, openRig(options.rig));
-  FERRY_TRY_ASSIGN(Stitcher stitcher, Stitcher::create(rig.cameras, spec));
+  const ferry::FrameSpec spec = deepenedFor(rig, eightBit);
+  FERRY_TRY_ASSIGN(Stitcher stitcher, Stitcher::create(rig.cameras, spec, options.settings));
   FERRY_TRY_ASSIGN(const std::vector<std::size_t> videos, loadStills(rig, stitcher));
   FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, spec, outputTagsOf(rig, videos), rig.paths));
 

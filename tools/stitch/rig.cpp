@@ -13,7 +13,6 @@ namespace {
 using RigJson = nlohmann::json;
 
 constexpr std::size_t kMaxRigBytes = std::size_t{1} << 20U;
-constexpr std::size_t kMaxCameras = 64;
 
 bool readInto(float& number, const RigJson& json) {
   const bool fits = json.is_number() && std::abs(json.get<double>()) < 1e9;
@@ -120,8 +119,8 @@ ferry::PotentialValue<RigJson> readJson(const std::string& path) {
 ferry::PotentialValue<Rig> openRig(const std::string& path) {
   FERRY_TRY_ASSIGN(const RigJson json, readJson(path));
   const auto cameras = json.find("cameras");
-  if (cameras == json.end() || !cameras->is_array() || cameras->empty() || cameras->size() > kMaxCameras) {
-    return inputError(path, "\"cameras\" must be a list of 1 to {} cameras", kMaxCameras);
+  if (cameras == json.end() || !cameras->is_array() || cameras->empty() || cameras->size() > Stitcher::kMaxCameras) {
+    return inputError(path, "\"cameras\" must be a list of 1 to {} cameras", Stitcher::kMaxCameras);
   }
   Rig rig;
   for (const RigJson& camera : *cameras) {

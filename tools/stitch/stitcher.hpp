@@ -1,55 +1,58 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "stitch/blend.hpp"
+#include "stitch/bands.hpp"
+#include "stitch/exposure.hpp"
+#include "stitch/settings.hpp"
+#include "stitch/views.hpp"
 
 namespace tools {
-
-/// A ray p of the camera, at the angle t from z, meets the picture at focal * d * (p.x, p.y) / hypot(p.x, p.y) +
-/// centre, where d = t (1 + k0 t^2 + k1 t^4 + k2 t^6 + k3 t^8).
-struct Calibration {
-  std::array<float, 2> focal{};
-  std::array<float, 2> centre{};
-  std::array<float, 4> k{};
-  /// Takes a ray of the rig to one of the camera.
-  std::array<std::array<float, 3>, 3> rotation{};
-};
-
-struct Camera {
-  ferry::FrameSpec spec;
-  Calibration calibration;
-};
 
 /// Turns the cameras' pictures into an equirectangular panorama, several frames at a time.
 class Stitcher {
  public:
   static constexpr std::size_t kSlots = 3;
+  static constexpr std::size_t kMaxCameras = ferry::kernels::MostCameras;
 
-  static ferry::PotentialValue<Stitcher> create(std::span<const Camera> cameras, const ferry::FrameSpec& output);
+  /// An output whose subsampled chroma is not centred takes a second pass.
+  static ferry::PotentialValue<Stitcher> create(std::span<const Camera> cameras, const ferry::FrameSpec& output,
+                                                const StitchSettings& settings = {});
 
   /// Both are packed, in page-locked host memory.
-  ferry::Frame input(std::size_t slot, std::size_t camera) const { return slots_[slot].inputs[camera].borrow(); }
+  ferry::Frame input(std::size_t slot, std::size_t camera) const { return slots_[slot].inputs[camera]; }
   ferry::Frame output(std::size_t slot) const { return slots_[slot].output.borrow(); }
   ferry::FrameRing& ring() { return ring_; }
 
+  /// The ring's first and last stages.
+  ferry::Status upload(std::size_t slot, ferry::Stream stream) const;
+  ferry::Status download(std::size_t slot, ferry::Stream stream) const;
+
  private:
   struct Slot {
-    std::vector<ferry::UniqueFrame> inputs, uploaded;
+    /// All the cameras' pictures, which the inputs are views of.
+    ferry::UniqueHostBuffer<unsigned char> pictures;
+    std::vector<ferry::Frame> inputs;
+    ferry::UniqueBuffer<unsigned char> uploaded;
     ferry::UniqueFrame stitched, output;
   };
 
-  ferry::Status makeAtlas(std::span<const Camera> cameras);
-  ferry::Status upload(std::size_t slot, ferry::Stream stream) const;
+  ferry::Status makeSlots(std::span<const PlacedCamera> cameras, const ferry::FrameSpec& output);
+  ferry::Status prepareWork(std::span<const PlacedCamera> cameras, const ferry::FrameSpec& output,
+                            const StitchSettings& settings);
   ferry::Status stitch(std::size_t slot, ferry::Stream stream) const;
 
   std::array<Slot, kSlots> slots_;
   // Only the work stage uses these, one frame after the other, so the slots share them.
-  ferry::UniqueFrame atlas_, panorama_;
-  ferry::UniqueBuffer<Fisheye> lenses_;
-  std::vector<ferry::Rect> cells_;
+  Views views_;
+  ferry::UniqueBuffer<float> gains_;
+  std::optional<Exposure> exposure_;
+  std::optional<Bands> bands_;
+  /// The panorama with centred chroma, where the output's is not.
+  ferry::UniqueFrame centred_;
   ferry::FrameRing ring_;
 };
 
