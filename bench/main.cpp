@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
   ferry::bench::addConversionSweeps();
   ferry::bench::addScalingCases();
   ferry::bench::addGeometryCases();
+  ferry::bench::addFilterCases();
   ferry::bench::addRasterCases();
   ferry::bench::addFlowCases();
   ferry::bench::addPipelineCases();

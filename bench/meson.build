@@ -5,6 +5,7 @@ endif
 
 # A backend replaces these where it finds its peer's library.
 optional_peers = files('support/no_library_peers.cpp')
+filter_peers = files('support/no_filter_peers.cpp')
 flow_peer = files('support/no_flow_peer.cpp')
 swscale_peer = files('support/no_swscale_peer.cpp')
 zimg_peer = files('support/no_zimg_peer.cpp')
@@ -14,6 +15,7 @@ subdir('backends' / backend)
 executable(
   'ferry-bench',
   files(
+    '../tests/support/filtered.cpp',
     '../tests/support/formats.cpp',
     '../tests/support/light.cpp',
     '../tests/support/overlaid.cpp',
@@ -24,6 +26,8 @@ executable(
     'backends' / backend / 'peers.cpp',
     'picture/conversion_sweeps.cpp',
     'picture/conversions.cpp',
+    'picture/filters.cpp',
+    'picture/frame_job.cpp',
     'picture/geometries.cpp',
     'picture/pictures.cpp',
     'picture/scalings.cpp',
@@ -38,8 +42,8 @@ executable(
     'support/results.cpp',
     'support/stopwatch.cpp',
     'support/workload.cpp',
-  ) + optional_peers + flow_peer + swscale_peer + zimg_peer,
-  kernel_compiler.process('runtime/tuning.cpp', extra_args: '-I' + meson.current_source_dir()),
+  ) + optional_peers + filter_peers + flow_peer + swscale_peer + zimg_peer,
+  kernel_compiler.process('picture/own_kernel.cpp', 'runtime/tuning.cpp', extra_args: '-I' + meson.current_source_dir()),
   dependencies: [ferry_dep, stitcher_dep, fmt, google_benchmark],
   link_args: peer_links,
   # `./run bench` asks for it by name.

@@ -23,6 +23,10 @@ void addSwscaleConversion(Workload& workload, const Frame& dst, const Frame& src
 void addPeerResize(Workload& workload, const Frame& dst, const Frame& src, ResizeFilter filter);
 /// On one thread, for I420 that the host can address.
 void addZimgLanczos(Workload& workload, const Frame& dst, const Frame& src);
+/// 256 bins of each Gray8 frame.
+void addPeerHistogram(Workload& workload, std::span<const Frame> frames);
+/// Of RGBA, with 13 weights, by whichever of the library's calls is fastest.
+void addPeerGaussian(Workload& workload, const Frame& dst, const Frame& src, const std::vector<float>& weights);
 /// Of bytes.
 void addPeerTranspose(Workload& workload, const Buffer2D& dst, const Buffer2D& src);
 

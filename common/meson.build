@@ -133,6 +133,13 @@ source_groups = {
     'picture/warp/warp.cpp',
     'picture/warp/warping.cpp',
   ),
+  'filter': files(
+    'picture/filter/blurs.cpp',
+    'picture/filter/cell_planes.cpp',
+    'picture/filter/filtering.cpp',
+    'picture/filter/pyramid.cpp',
+    'picture/filter/statistics.cpp',
+  ),
   'flow': files(
     'flow/engine/hardware_engine.cpp',
     'flow/engine/settle.cpp',
@@ -171,6 +178,8 @@ kernel_sources = files(
   'picture/convert/mosaic_builds.cpp',
   'picture/convert/pair_builds.cpp',
   'picture/convert/light_builds.cpp',
+  'picture/filter/separable_kernels.cpp',
+  'picture/filter/survey_kernels.cpp',
   'transfer/copy/copy_batch.cpp',
   'transfer/copy/copy_kernels.cpp',
   'transfer/fill/fill_kernels.cpp',

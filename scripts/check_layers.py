@@ -34,6 +34,7 @@ LAYERS = [
     "picture/samples",
     "picture/light",
     "picture/convert",
+    "picture/filter",
     "picture/resize",
     "picture/resize/gpu",
     "picture/orient",

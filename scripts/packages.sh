@@ -23,6 +23,7 @@ package_table=(
   "libbenchmark-dev    bench,lint      has_header benchmark/benchmark.h"
   "ocl-icd-opencl-dev  opencl          has_header CL/cl.h"
   "pocl-opencl-icd     opencl          has_opencl_driver -"
+  "oclgrind            oclgrind        has_command oclgrind"
   "libvulkan-dev       lint            has_header vulkan/vulkan.h"
   "libyuv-dev          lint            has_header libyuv.h"
   "libswscale-dev      lint            has_header libswscale/swscale.h"

@@ -6,6 +6,7 @@ test_sources = files(
   'base/names_test.cpp',
   'base/quotas_test.cpp',
   'base/status_test.cpp',
+  'base/stitchem_test.cpp',
   'runtime/cache/program_cache_test.cpp',
   'runtime/device/device_test.cpp',
   'runtime/device/several_test.cpp',
@@ -32,6 +33,8 @@ test_sources = files(
   'picture/convert/convert_test.cpp',
   'picture/convert/pairs_test.cpp',
   'picture/convert/tags_test.cpp',
+  'picture/filter/filter_test.cpp',
+  'picture/filter/statistics_test.cpp',
   'picture/frame/bottom_up_test.cpp',
   'picture/frame/frame_test.cpp',
   'picture/light/light_test.cpp',
@@ -49,7 +52,15 @@ test_sources = files(
   'interop/dlpack_test.cpp',
   'interop/external_memory_test.cpp',
 )
-test_kernel_sources = files('picture/samples/frame_kernel_test.cpp', 'runtime/launch/launch_test.cpp', 'runtime/launch/surfaces_test.cpp', 'runtime/record/recording_test.cpp', 'runtime/tuning/tuner_test.cpp')
+test_kernel_sources = files(
+  'picture/samples/frame_kernel_test.cpp',
+  'runtime/launch/groups_test.cpp',
+  'runtime/launch/launch_test.cpp',
+  'runtime/launch/surfaces_test.cpp',
+  'runtime/launch/vectors_test.cpp',
+  'runtime/record/recording_test.cpp',
+  'runtime/tuning/tuner_test.cpp',
+)
 test_dependencies = [internals_dep]
 sanitized = get_option('b_sanitize') != 'none'
 test_environment = {'FERRY_CACHE_DIR': meson.current_build_dir() / 'programs'} + (sanitized ? {'FERRY_TEST_NO_HUGE': '1'} : {})
@@ -67,7 +78,7 @@ support = static_library(
   override_options: quick,
 )
 # The exception: the references for colour and motion are most of their tests' time, and have nothing for a sanitizer to find.
-reference = static_library('reference', ['support/formats.cpp', 'support/light.cpp', 'support/overlaid.cpp', 'support/picture.cpp', 'support/resized.cpp', 'support/scene.cpp', 'support/warped.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
+reference = static_library('reference', ['support/filtered.cpp', 'support/formats.cpp', 'support/light.cpp', 'support/overlaid.cpp', 'support/picture.cpp', 'support/resized.cpp', 'support/scene.cpp', 'support/warped.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
 
 test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
 test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.'), 'link_with': [test_main, support, reference], 'override_options': quick}
@@ -100,6 +111,11 @@ channel_peer = executable('channel-peer', 'interop/channel_peer.cpp', dependenci
 test('suite', suite, env: test_environment, depends: channel_peer, timeout: 900)
 # Last, so that on OpenCL it finds the programs that the first has compiled.
 test('suite under the hazard checker', suite, env: checked_environment, depends: channel_peer, timeout: 900, priority: -1)
+
+if backend == 'opencl'
+  racing = executable('racing', kernel_compiler.process('backends/opencl/racing.cpp'), dependencies: ferry_dep)
+  test('oclgrind', python, args: ['-B', files('backends/opencl/oclgrind_test.py'), suite, racing], env: test_environment, timeout: 600)
+endif
 
 hazard_tests = executable(
   'hazard-tests',
@@ -144,8 +160,10 @@ if not sanitized
   test('layers', python, args: ['-B', files('layers_test.py')])
   dlpack_peer = shared_module('dlpack-peer', 'interop/dlpack_peer.cpp', dependencies: ferry_dep, override_options: quick)
   test('dlpack', python, args: ['-B', files('interop/dlpack_peers_test.py'), dlpack_peer], env: checked_environment, timeout: 300)
-  warp_peer = shared_module('warp-peer', 'picture/warp/warp_peer.cpp', dependencies: ferry_dep, override_options: quick)
-  test('opencv', python, args: ['-B', files('picture/warp/opencv_test.py'), warp_peer], env: test_environment, timeout: 300)
+  opencv_peer = shared_module('opencv-peer', 'picture/filter/filter_peer.cpp', 'picture/warp/warp_peer.cpp', dependencies: ferry_dep, override_options: quick)
+  foreach folder : ['filter', 'warp']
+    test(folder + ' like opencv', python, args: ['-B', files('picture' / folder / 'opencv_test.py'), opencv_peer], env: test_environment, timeout: 300)
+  endforeach
   test('manual', python, args: [files('manual/manual_test.py'), kernelc.full_path(), backend], timeout: 300)
   test('misuses', python, args: [files('runtime/launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
 endif

@@ -17,6 +17,7 @@
 #include <ferry/external_semaphore.hpp>
 #include <ferry/field.hpp>
 #include <ferry/fill.hpp>
+#include <ferry/filter.hpp>
 #include <ferry/flow.hpp>
 #include <ferry/frame.hpp>
 #include <ferry/frame_channel.hpp>
@@ -28,10 +29,12 @@
 #include <ferry/pool.hpp>
 #include <ferry/potential_value.hpp>
 #include <ferry/program_cache.hpp>
+#include <ferry/pyramid.hpp>
 #include <ferry/raster.hpp>
 #include <ferry/rearrange.hpp>
 #include <ferry/recording.hpp>
 #include <ferry/resize.hpp>
+#include <ferry/statistics.hpp>
 #include <ferry/status.hpp>
 #include <ferry/stream.hpp>
 #include <ferry/surface.hpp>

@@ -17,11 +17,13 @@
 #define FERRY_FUNCTION [[maybe_unused]] static FERRY_DEVICE FERRY_INLINE
 /// Starts a kernel: `FERRY_KERNEL void name(Item item, ...)`.
 #define FERRY_KERNEL FERRY_FUNCTION
+/// Starts each of several helper functions that have one name.
+#define FERRY_OVERLOAD FERRY_FUNCTION
 /// Starts a constant array outside functions: `FERRY_TABLE int weights[] = {1, 2, 1};`.
 #define FERRY_TABLE [[maybe_unused]] static FERRY_DEVICE const
 /// Qualifies a pointer into a buffer.
 #define FERRY_GLOBAL
-/// Qualifies a pointer into GroupMemory.
+/// Qualifies a pointer into the memory of a group.
 #define FERRY_SHARED
 /// The parameter type that takes a Buffer2D of T.
 #define FERRY_PLANE(T) PlaneOf<T>

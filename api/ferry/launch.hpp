@@ -22,17 +22,18 @@ namespace detail {
 template <auto Function, typename... Types>
 const Kernel& kernelOf() {
   static constexpr auto kParameters = parametersOf<Types...>();
-  static const Kernel kKernel{decoratedFunctionName<Function>(), kParameters, &backend::codeOf<Function, Types...>()};
+  using Form = KernelForm<decltype(Function)>;
+  using Memory = typename Form::Memory;
+  static const Kernel kKernel{decoratedFunctionName<Function>(), kParameters, &backend::codeOf<Function, Types...>(),
+                              Form::kRunsInPhases, std::same_as<Memory, NoGroupMemory> ? 0 : sizeof(Memory)};
   return kKernel;
 }
 
-template <auto Function, typename Signature = decltype(Function)>
-struct Launcher {
-  static_assert(sizeof(Signature) == 0, "a kernel returns void, and its first parameter is an Item");
-};
+template <auto Function, typename Parameters = typename KernelForm<decltype(Function)>::Declared>
+struct Launcher;
 
 template <auto Function, typename... Declared>
-struct Launcher<Function, void (*)(kernels::Item, Declared...)> {
+struct Launcher<Function, TypeList<Declared...>> {
   /// Hands `submit` the erased call, which lives only until `submit` returns.
   template <typename Submit, typename... Given>
   static std::invoke_result_t<Submit, KernelCall> withCall(const Submit& submit, Given&... given) {
@@ -53,7 +54,8 @@ struct Launcher<Function, void (*)(kernels::Item, Declared...)> {
 
 }  // namespace detail
 
-/// Calls the kernel once for every item of the range, in no particular order, in stream order.
+/// Calls the kernel once for every item of the range, in no particular order, in stream order. One that takes a Group
+/// runs once for every group of the range's shape, and the range is rounded up to whole groups.
 /// Values are copied at the call. A wrong type, constness or count does not compile; a bad handle is a Status.
 template <auto Function, typename... Arguments>
 Status launch(const Range& range, Stream stream, Arguments&&... arguments) {
@@ -65,6 +67,8 @@ Status launch(const Range& range, Stream stream, Arguments&&... arguments) {
 /// The kernel writes only to copies of its outputs, so the device needs room for those.
 template <auto Function, typename... Arguments>
 PotentialValue<TuningResult> tune(const Range& range, Stream stream, Arguments&&... arguments) {
+  static_assert(!detail::KernelForm<decltype(Function)>::kRunsInPhases,
+                "a kernel that takes a Group depends on the group's shape, so there is nothing to tune");
   return detail::Launcher<Function>::withCall(
       [&](const detail::KernelCall& call) { return detail::tune(call, range, stream); }, arguments...);
 }

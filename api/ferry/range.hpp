@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 
@@ -8,8 +9,12 @@
 
 namespace ferry::inline FERRY_ABI {
 
-/// How many neighbouring items a GPU runs together, 256 at most. It affects speed only. Zero lets Ferry choose, and
-/// a tuned shape takes precedence.
+inline constexpr int kMaxGroupItems = 256;
+/// With what Ferry keeps there itself, it makes the 32 KiB that every OpenCL device has.
+inline constexpr std::size_t kMaxGroupMemoryBytes = std::size_t{30} << 10U;
+
+/// How many neighbouring items run together, `kMaxGroupItems` at most. A kernel that takes a Group gets exactly this
+/// shape. For any other it affects speed only: zero lets Ferry choose, and a tuned shape takes precedence.
 struct GroupShape {
   int x = 0;
   int y = 0;

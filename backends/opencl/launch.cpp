@@ -2,6 +2,7 @@
 #include <array>
 
 #include "base/arithmetic.hpp"
+#include "base/errors.hpp"
 #include "context.hpp"
 #include "program.hpp"
 #include "runtime/device/devices.hpp"
@@ -85,7 +86,16 @@ class ArgumentWriter {
   cl_int result_ = CL_SUCCESS;
 };
 
-Triple groupFor(const Range& range, const Program& program, int device) {
+PotentialValue<Triple> groupFor(const detail::Kernel& kernel, const Range& range, const Program& program, int device) {
+  if (kernel.runsInWholeGroups()) {
+    const Triple group{static_cast<std::size_t>(range.group.x), static_cast<std::size_t>(range.group.y), 1};
+    if (group[0] * group[1] > program.maxGroupItems()) {
+      return detail::failure(ErrType::UnsupportedAction,
+                             "the group is {}x{}, and the device runs at most {} items of it", group[0], group[1],
+                             program.maxGroupItems());
+    }
+    return group;
+  }
   // CPU drivers compile the kernel again for each shape, and vectorise along x only.
   const GroupShape shape = detail::deviceInfo(device).capabilities.gpu ? range.group : GroupShape{64, 1};
   Triple group{static_cast<std::size_t>(shape.x), static_cast<std::size_t>(shape.y), 1};
@@ -109,8 +119,7 @@ Status launch(StreamObject* stream, const detail::KernelCall& call, const Range&
   }
   FERRY_TRY(writer.status());
 
-  const Triple group = call.kernel.sharesGroupMemory() ? Triple{static_cast<std::size_t>(range.group.x), 1, 1}
-                                                       : groupFor(range, *program, stream->device);
+  FERRY_TRY_ASSIGN(const Triple group, groupFor(call.kernel, range, *program, stream->device));
   const Triple items{detail::roundUp(static_cast<std::size_t>(range.x), group[0]),
                      detail::roundUp(static_cast<std::size_t>(range.y), group[1]), static_cast<std::size_t>(range.z)};
   FERRY_TRY(FERRY_CL_QUEUE(clEnqueueNDRangeKernel, stream->native.get(), kernel.get(), 3, nullptr, items.data(),

@@ -92,9 +92,9 @@ Status Program::build(const detail::Kernel& kernel, int device, std::size_t buff
   if (registers > 0 && extensionsOf(device).takesNvidiaOptions) {
     options += fmt::format(" -cl-nv-maxrregcount={}", registers);
   }
-  // In the large kernels, which are those with a limit, PoCL's optimiser copies barriers into branches and then
-  // crashes.
-  if (registers > 0 && kernel.sharesGroupMemory() && extensionsOf(device).isPocl) {
+  // PoCL's optimiser copies barriers into branches, and then crashes or loses items. Of the kernels that take chunks,
+  // it does so only in the large ones, which have a limit.
+  if (extensionsOf(device).isPocl && (kernel.runsInPhases || (registers > 0 && kernel.takesGroupChunks()))) {
     options += " -cl-opt-disable";
   }
   entry_ = entryName(kernel);

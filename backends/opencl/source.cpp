@@ -6,6 +6,7 @@
 
 #include <ferry/backend/kernel_code.hpp>
 
+#include "base/arithmetic.hpp"
 #include "base/kernel_names.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
@@ -87,6 +88,23 @@ Binding bindingOf(const detail::Parameter& parameter, std::string_view name, std
   }
 }
 
+/// What the entry point does before it calls the kernel, and the parameters that Ferry gives the kernel.
+Binding openingOf(const detail::Kernel& kernel) {
+  if (kernel.runsInPhases) {
+    constexpr std::size_t kChunkBytes = 16;
+    const std::size_t chunks = detail::divideRoundingUp(kernel.groupMemoryBytes, kChunkBytes);
+    Binding opening{fmt::format("__local ulong ferry_scratch[{}];", kMaxGroupItems), "ferry_groupOf(ferry_scratch)"};
+    if (chunks > 0) {
+      opening.declared += fmt::format(" __local uint4 ferry_shared[{}];", chunks);
+      opening.passed += ", (__local void*)ferry_shared";
+    }
+    return opening;
+  }
+  return {kernel.takesGroupChunks() ? fmt::format("__local uint4 ferry_shared[{}];", kernel.parameters.back().constant)
+                                    : "if (ferry_x >= ferry_width || ferry_y >= ferry_height) return;",
+          "(Item){(int)ferry_x, (int)ferry_y, (int)get_global_id(2)}"};
+}
+
 }  // namespace
 
 std::string entryName(const detail::Kernel& kernel) {
@@ -104,9 +122,7 @@ std::string programText(const detail::Kernel& kernel, std::size_t buffers) {
                            kernel.parameters[index - detail::kFramePointers].kind == ParameterKind::Frame;
     all.passed += endsFrame ? "}" : "";
   }
-  const std::string opening = kernel.sharesGroupMemory()
-                                  ? fmt::format("__local uint4 ferry_shared[{}];", kernel.parameters.back().constant)
-                                  : "if (ferry_x >= ferry_width || ferry_y >= ferry_height) return;";
+  const Binding opening = openingOf(kernel);
   return fmt::format(R"(#line 1 "language.cl"
 {}
 {}
@@ -117,11 +133,11 @@ std::string programText(const detail::Kernel& kernel, std::size_t buffers) {
 __kernel void {}(uint ferry_width, uint ferry_height{}) {{
   const uint ferry_x = (uint)get_global_id(0), ferry_y = (uint)get_global_id(1);
   {}
-  {}((Item){{(int)ferry_x, (int)ferry_y, (int)get_global_id(2)}}{});
+  {}({}{});
 }}
 )",
                      kLanguage, bufferListLanguage(buffers), kImages, kernel.code->source, entryName(kernel),
-                     all.declared, opening, detail::nameIn(kernel.decoratedName), all.passed);
+                     all.declared, opening.declared, detail::nameIn(kernel.decoratedName), opening.passed, all.passed);
 }
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -10,7 +10,7 @@
 #include "../tests/support/overlaid.hpp"
 #include "../tests/support/warped.hpp"
 #include "peers.hpp"
-#include "picture/pictures.hpp"
+#include "picture/frame_job.hpp"
 
 namespace ferry::bench {
 namespace {
@@ -19,53 +19,11 @@ using enum PixelFormat;
 using test::Picture;
 using test::Position;
 
-constexpr std::size_t kSampledRowStep = 431;
 constexpr Position kMiddle{(k4K.width - 1) / 2.0, (k4K.height - 1) / 2.0};
-
-using SetUp = std::function<void(Workload&)>;
-
-FrameSpec at4K(PixelFormat format, ColourTags colour = {}) { return {format, k4K.width, k4K.height, colour}; }
-
-/// One operation from a frame into another.
-struct FrameJob {
-  FrameSpec from, to;
-  /// It is called once for each set of data, and gives the call.
-  std::function<std::function<Status(Stream)>(Workload&, const Frame& dst, const Frame& src)> bind;
-  /// Describes what is wrong with a result. The destination starts with a picture of its own.
-  std::function<std::string(const Picture& result, const Picture& source, const Picture& before)> check;
-  /// What is read besides the source.
-  std::size_t otherBytes = 0;
-};
-
-SetUp setUpFor(const FrameJob& job) {
-  return [job](Workload& workload) {
-    const Picture source = randomPicture(job.from);
-    const Picture before = randomPicture(job.to);
-    const std::size_t movedBytes = source.bytes.size() + before.bytes.size() + job.otherBytes;
-    const std::vector<Frame> sources = copiesOf(workload, source, setsFor(movedBytes));
-    const std::vector<Frame> results = copiesOf(workload, before, sources.size());
-    for (std::size_t set = 0; set < sources.size(); ++set) {
-      workload.ferry.calls.emplace_back([call = job.bind(workload, results[set], sources[set]),
-                                         on = workload.stream.borrow()] { require(call(on)); });
-    }
-    workload.ferry.calls.front()();
-    requireNoMismatch(job.check(pictureIn(results.front()), source, before));
-    workload.limitByCopy(movedBytes);
-    workload.timed = onGpu() ? Timed::DeviceOnly : Timed::UntilDone;
-  };
-}
-
-/// For a call that needs nothing but its frames.
-template <typename Call>
-auto withFrames(const Call& call) {
-  return [=](Workload& /*workload*/, const Frame& dst, const Frame& src) {
-    return [=](Stream stream) { return call(dst, src, stream); };
-  };
-}
 
 auto checkOfWarp(const test::PositionAt& positionAt, const WarpOptions& options) {
   return [=](const Picture& result, const Picture& source, const Picture& /*before*/) {
-    return firstWarpMismatch(result, {source, positionAt, options}, kSampledRowStep);
+    return firstWarpMismatch(result, {source, positionAt, options}, kRowStepOfChecks);
   };
 }
 
@@ -159,7 +117,7 @@ SetUp blending(PixelFormat ofLayer, PixelFormat ofFrame, std::ptrdiff_t x = 0, s
     for (const Layer& one : stackOf({})) {
       covers.push_back(test::coverOf(one, source, nullptr, before.spec));
     }
-    return firstOverlayMismatch(result, before, covers, kSampledRowStep);
+    return firstOverlayMismatch(result, before, covers, kRowStepOfChecks);
   };
   return setUpFor({layer, at4K(ofFrame), withFrames([=](const Frame& dst, const Frame& src, Stream on) {
                      return blend(dst, stackOf(src), on);
@@ -183,7 +141,7 @@ SetUp outlining(std::size_t count) {
                      return drawRectangles(dst, rectangles, on);
                    }),
                    [=](const Picture& result, const Picture& /*source*/, const Picture& before) {
-                     return firstOverlayMismatch(result, before, covers, kSampledRowStep);
+                     return firstOverlayMismatch(result, before, covers, kRowStepOfChecks);
                    },
                    at4K(NV12).packedBytes()});
 }
@@ -197,7 +155,7 @@ SetUp toneMapping(TransferFunction transfer, PixelFormat from, PixelFormat to) {
       return relit(source.colourAt(x, y, {}, test::chromaOf(to)), test::LightChange{kTagsOfSdr, hdr});
     };
     // Noise has colours at the gamut's very edge, where the curve is steepest.
-    return firstMismatch(result, colourAt, result.topLevel() / 64, ColourMatrix::BT709, kSampledRowStep);
+    return firstMismatch(result, colourAt, result.topLevel() / 64, ColourMatrix::BT709, kRowStepOfChecks);
   };
   return setUpFor({at4K(from, hdr), at4K(to, kTagsOfSdr), withFrames([](const Frame& dst, const Frame& src, Stream on) {
                      return convert(dst, src, on, ConvertOptions{});

@@ -107,6 +107,7 @@ void addConversionCases();
 void addConversionSweeps();
 void addScalingCases();
 void addGeometryCases();
+void addFilterCases();
 void addRasterCases();
 void addFlowCases();
 void addPipelineCases();

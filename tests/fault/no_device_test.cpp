@@ -80,6 +80,10 @@ TEST_CASE("no work is done, even on host memory") {
   CHECK_NO_DEVICE(resize(dst, src, stream));
   CHECK_NO_DEVICE(orient(dst, src, Orientation::Rotate90, stream));
   CHECK_NO_DEVICE(warpAffine(dst, src, {}, stream));
+  CHECK_NO_DEVICE(gaussianBlur(dst, src, {}, stream));
+  CHECK_NO_DEVICE(halveFrame(dst, src, stream));
+  CHECK_NO_DEVICE(statistics({}, src, stream));
+  CHECK_NO_DEVICE(histogram({}, src, stream));
   CHECK_NO_DEVICE(remap(dst, src, {}, stream));
   CHECK_NO_DEVICE(blend(dst, {{src}}, stream));
   CHECK_NO_DEVICE(drawRectangles(dst, {{}}, stream));

@@ -149,6 +149,25 @@ TEST_CASE("frames: a turn, warps, layers and rectangles") {
   });
 }
 
+TEST_CASE("frames: measures, a blur and a pyramid's steps") {
+  const Bytes white(kFaultBytes, 255);
+  sweepFaults(white, [&](Bytes& output) {
+    const Stream stream = Stream::getDefault();
+    const FrameSpec spec{PixelFormat::Gray8, kFaultSide, kFaultSide};
+    FERRY_TRY_ASSIGN(const ConstFrame source, ConstFrame::wrap(spec, white));
+    FERRY_TRY_ASSIGN(const Frame result, Frame::wrap(spec, output));
+    FERRY_TRY_ASSIGN(const auto blurred, uniqueFrame(spec, "blurred"));
+    FERRY_TRY_ASSIGN(const auto small, uniqueFrame(halved(spec), "small"));
+    FERRY_TRY_ASSIGN(const auto measures, uniqueBuffer<ChannelStatistics>(1, "measures"));
+    FERRY_TRY(gaussianBlur(blurred, source, {}, stream, {.mask = source}));
+    FERRY_TRY(statistics(measures.borrow(), blurred, stream));
+    FERRY_TRY(histogram(measures->as<std::uint32_t>(), blurred, stream));
+    FERRY_TRY(halveFrame(small, blurred, stream));
+    FERRY_TRY(doubleFrame(result, small, stream));
+    return stream.synchronize();
+  });
+}
+
 TEST_CASE_FIXTURE(Noise, "rasters, planned and not") {
   // Neighbouring pairs of bytes swap places, and then all is reversed.
   Bytes expected(kFaultBytes);

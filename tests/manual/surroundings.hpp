@@ -32,6 +32,11 @@ extern Bytes image, copy;
 extern ferry::Stream early, late;
 }  // namespace debugging_page
 
+namespace filters_page {
+extern ferry::Frame decoded, overlap, soft, slopes, depth;
+extern std::vector<ferry::Frame> levels;
+}  // namespace filters_page
+
 namespace flow_page {
 extern ferry::Frame first, second, aligned, decoded;
 extern ferry::FlowSession session;

@@ -62,8 +62,21 @@ struct IndexedPack<Function, std::index_sequence<Indices...>, Types...> : Packed
         unpackArgument<Types>(std::exchange(next, next + ParameterTraits<Types>::kParameter.slots()))}...};
   }
 
-  FERRY_DEVICE FERRY_INLINE void call(kernels::Item item) const {
-    Function(item, static_cast<const PackedArgument<Indices, Types>&>(*this).value...);
+  using Form = KernelForm<decltype(Function)>;
+
+  FERRY_DEVICE FERRY_INLINE void call(kernels::Item item) const { callAfter(item); }
+
+  FERRY_DEVICE FERRY_INLINE void call(Group group, [[maybe_unused]] typename Form::Memory* memory) const {
+    if constexpr (std::same_as<typename Form::Memory, NoGroupMemory>) {
+      callAfter(group);
+    } else {
+      callAfter(group, GroupPointer<typename Form::Memory>{memory});
+    }
+  }
+
+  template <typename... First>
+  FERRY_DEVICE FERRY_INLINE void callAfter(First... first) const {
+    Function(first..., static_cast<const PackedArgument<Indices, Types>&>(*this).value...);
   }
 };
 

@@ -62,9 +62,13 @@ struct Kernel {
   /// Without the Item.
   std::span<const Parameter> parameters;
   const backend::KernelCode* code;
+  /// Whether it takes a Group in place of the Item, and the size of the group's memory if it takes that too.
+  bool runsInPhases = false;
+  std::size_t groupMemoryBytes = 0;
 
-  /// Such a kernel runs in whole groups, of exactly the shape that its range asks for.
-  bool sharesGroupMemory() const { return !parameters.empty() && parameters.back().kind == ParameterKind::GroupMemory; }
+  bool takesGroupChunks() const { return !parameters.empty() && parameters.back().kind == ParameterKind::GroupMemory; }
+  /// Its groups have exactly the shape that its range asks for.
+  bool runsInWholeGroups() const { return runsInPhases || takesGroupChunks(); }
 };
 
 /// What fits, with their offsets, in the 1 KiB of arguments that every OpenCL device takes.

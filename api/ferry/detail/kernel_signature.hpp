@@ -4,12 +4,20 @@
 #include <concepts>
 #include <type_traits>
 
+#include <ferry/detail/group_types.hpp>
 #include <ferry/detail/kernel_call.hpp>
 #include <ferry/kernel.hpp>
 #include <ferry/operand.hpp>
 
 // Derives from a kernel's signature what each parameter is and which arguments it accepts.
 namespace ferry::inline FERRY_ABI::detail {
+
+template <typename... Parameters>
+struct KernelForm<void (*)(kernels::Item, Parameters...)> {
+  static constexpr bool kRunsInPhases = false;
+  using Memory = NoGroupMemory;
+  using Declared = TypeList<Parameters...>;
+};
 
 template <int Value>
 struct Constant {
@@ -55,6 +63,8 @@ inline constexpr ValueType kValueType<kernels::Vector<T, Lanes>>{kElementType<ke
 
 template <typename T>
 struct ParameterTraits {
+  static_assert(!kIsGroupPointer<T> && !std::same_as<T, Group>,
+                "a kernel's Group is its first parameter, and its FERRY_GROUP_MEMORY the second");
   static_assert(kValueType<T>.scalar != nullptr || (std::is_class_v<T> && std::is_trivially_copyable_v<T>),
                 "a kernel takes integers, floats, vectors and plain structs by value; not bool, double or references");
   static constexpr Parameter kParameter{ParameterKind::Value, false, kValueType<T>};

@@ -55,7 +55,73 @@ FERRY_FUNCTION float4 readPixel(FrameIn frame, int x, int y) {
   return mapPixel(shape, shape->mosaic != NoMosaic ? readMosaicValues(&frame, x, y) : readValues(&frame, x, y));
 }
 
+/// The layout in which that quad can be moved.
+FERRY_FUNCTION int layoutOfQuad(const FrameShape* shape, int x, int y) {
+  return (uint)x < (uint)shape->width / 2U && (uint)y < (uint)shape->height / 2U ? shape->quadLayout : QuadsOfSamples;
+}
+
+/// Of byte `inRow` in a row of the component's plane.
+FERRY_FUNCTION long offsetInPlane(const FrameShape* shape, int component, int inRow, int row) {
+  return shape->components[component].topRow + row * shape->components[component].pitch + inRow;
+}
+
+FERRY_FUNCTION long offsetOfQuadChroma(const FrameShape* shape, int type, int component, int x, int y) {
+  const int cell = shape->components[component].first + x * shape->components[component].step;
+  return offsetInPlane(shape, component, cell * bytesOfCell(type), y);
+}
+
+FERRY_FUNCTION Quad readQuadOf420(const FrameIn* frame, int type, int x, int y) {
+  FrameShape shape = frame->shape;
+  shape.keepsFloats = 0;
+  float chroma[2];
+  FERRY_UNROLL
+  for (int component = 1; component < 3; ++component) {
+    FERRY_GLOBAL const uchar* at = frame->starts[component] + offsetOfQuadChroma(&shape, type, component, x, y);
+    chroma[component - 1] =
+        valueOfCell(&shape, type, component, type == CellByte ? *at : *(FERRY_GLOBAL const ushort*)at);
+  }
+  Quad quad;
+  FERRY_UNROLL
+  for (int index = 0; index < 4; ++index) {
+    FERRY_GLOBAL const uchar* at =
+        frame->starts[0] + offsetInPlane(&shape, 0, 2 * x * bytesOfCell(type), 2 * y + index / 2);
+    const uint pair = type == CellByte ? *(FERRY_GLOBAL const ushort*)at : *(FERRY_GLOBAL const uint*)at;
+    const float luma = valueOfCell(&shape, type, 0, pair >> (index % 2 * 8 * bytesOfCell(type)));
+    quad.pixels[index] = mapPixel(&shape, make_float4(luma, chroma[0], chroma[1], 0.0f));
+  }
+  return quad;
+}
+
+FERRY_FUNCTION Quad readQuadOfPackedBytes(const FrameIn* frame, int x, int y) {
+  FrameShape shape = frame->shape;
+  shape.keepsFloats = 0;
+  Quad quad;
+  FERRY_UNROLL
+  for (int index = 0; index < 4; ++index) {
+    const uint2 pair =
+        *(FERRY_GLOBAL const uint2*)(frame->starts[0] + offsetInPlane(&shape, 0, 8 * x, 2 * y + index / 2));
+    float values[4];
+    FERRY_UNROLL
+    for (int component = 0; component < 4; ++component) {
+      const uint cell = (index % 2 == 0 ? pair.x : pair.y) >> (8 * shape.components[component].first);
+      values[component] = valueOfCell(&shape, CellByte, component, cell);
+    }
+    quad.pixels[index] = mapPixel(&shape, make_float4(values[0], values[1], values[2], values[3]));
+  }
+  return quad;
+}
+
 FERRY_FUNCTION Quad readQuad(FrameIn frame, int x, int y) {
+  const int layout = layoutOfQuad(&frame.shape, x, y);
+  if (layout == QuadsOf420Bytes) {
+    return readQuadOf420(&frame, CellByte, x, y);
+  }
+  if (layout == QuadsOf420Words) {
+    return readQuadOf420(&frame, CellWord, x, y);
+  }
+  if (layout == QuadsOfPackedBytes) {
+    return readQuadOfPackedBytes(&frame, x, y);
+  }
   Quad quad;
   FERRY_VECTORISE
   for (int index = 0; index < 4; ++index) {
@@ -78,10 +144,56 @@ FERRY_FUNCTION float shareFor(const FrameShape* shape, float value) {
   return shape->keepsFloats ? value : saturate(value);
 }
 
-/// Chroma is the mean of the pixels that it covers. Whole numbers saturate and take a NaN as 0, and floats keep any
-/// value. Pixels outside the frame are dropped.
-FERRY_FUNCTION void writeQuad(FrameOut frame, int x, int y, Quad quad) {
-  const FrameShape* shape = &frame.shape;
+FERRY_FUNCTION float4 meanOfQuad(const float4* pixels) {
+  return ((pixels[0] + pixels[1]) + (pixels[2] + pixels[3])) * 0.25f;
+}
+
+FERRY_FUNCTION void writeQuadOf420(const FrameOut* frame, int type, int x, int y, Quad quad) {
+  FrameShape shape = frame->shape;
+  shape.keepsFloats = 0;
+  uint lumas[4];
+  FERRY_UNROLL
+  for (int index = 0; index < 4; ++index) {
+    quad.pixels[index] = mapPixel(&shape, fitForFrame(&shape, quad.pixels[index]));
+    lumas[index] = cellOfShare(&shape, type, 0, saturate(quad.pixels[index].x), shape.topLevels[0]);
+  }
+  const float4 mean = meanOfQuad(quad.pixels);
+  FERRY_UNROLL
+  for (int row = 0; row < 2; ++row) {
+    FERRY_GLOBAL uchar* luma = frame->starts[0] + offsetInPlane(&shape, 0, 2 * x * bytesOfCell(type), 2 * y + row);
+    const int component = 1 + row;
+    FERRY_GLOBAL uchar* chroma = frame->starts[component] + offsetOfQuadChroma(&shape, type, component, x, y);
+    const uint cell =
+        cellOfShare(&shape, type, component, saturate(row == 0 ? mean.y : mean.z), shape.topLevels[component]);
+    if (type == CellByte) {
+      *(FERRY_GLOBAL ushort*)luma = (ushort)pickBytes(lumas[2 * row], lumas[2 * row + 1], 0x40U);
+      *chroma = (uchar)cell;
+    } else {
+      *(FERRY_GLOBAL uint*)luma = pickBytes(lumas[2 * row], lumas[2 * row + 1], 0x5410U);
+      *(FERRY_GLOBAL ushort*)chroma = (ushort)cell;
+    }
+  }
+}
+
+FERRY_FUNCTION uint byteOfShare(float share) { return levelOfShare(clamp(share, 0.0f, 1.0f), 255.0f); }
+
+FERRY_FUNCTION uint packedBytesOf(const FrameShape* shape, float4 pixel) {
+  const uint redAndGreen = pickBytes(byteOfShare(pixel.x), byteOfShare(pixel.y), 0x40U);
+  const uint blueAndAlpha = pickBytes(byteOfShare(pixel.z), byteOfShare(pixel.w), 0x40U);
+  return pickBytes(pickBytes(redAndGreen, blueAndAlpha, 0x5410U), 0xFFU, shape->quadSelector);
+}
+
+FERRY_FUNCTION void writeQuadOfPackedBytes(const FrameOut* frame, int x, int y, Quad quad) {
+  const FrameShape* shape = &frame->shape;
+  FERRY_UNROLL
+  for (int row = 0; row < 2; ++row) {
+    *(FERRY_GLOBAL uint2*)(frame->starts[0] + offsetInPlane(shape, 0, 8 * x, 2 * y + row)) =
+        make_uint2(packedBytesOf(shape, quad.pixels[2 * row]), packedBytesOf(shape, quad.pixels[2 * row + 1]));
+  }
+}
+
+FERRY_FUNCTION void writeQuadOfSamples(const FrameOut* frame, int x, int y, Quad quad) {
+  const FrameShape* shape = &frame->shape;
   const bool oneColumn = 2 * x + 1 >= shape->width;
   const bool oneRow = 2 * y + 1 >= shape->height;
   float4 mapped[4];
@@ -96,11 +208,25 @@ FERRY_FUNCTION void writeQuad(FrameOut frame, int x, int y, Quad quad) {
   for (int index = 0; index < 4; ++index) {
     const float4 own = mapped[index];
     const float4 ofRow = (mapped[index & 2] + mapped[index | 1]) * 0.5f;
-    const float4 ofQuad = ((mapped[0] + mapped[1]) + (mapped[2] + mapped[3])) * 0.25f;
-    const float4 subsampled = chroma.shiftY ? ofQuad : ofRow;
+    const float4 subsampled = chroma.shiftY ? meanOfQuad(mapped) : ofRow;
     const float4 mean = chroma.shiftX ? subsampled : own;
     const float shares[4] = {shareFor(shape, own.x), shareFor(shape, mean.y), shareFor(shape, mean.z), own.w};
-    writeShares(&frame, 2 * x + index % 2, 2 * y + index / 2, shares);
+    writeShares(frame, 2 * x + index % 2, 2 * y + index / 2, shares);
+  }
+}
+
+/// Chroma is the mean of the pixels that it covers. Whole numbers saturate and take a NaN as 0, and floats keep any
+/// value. Pixels outside the frame are dropped.
+FERRY_FUNCTION void writeQuad(FrameOut frame, int x, int y, Quad quad) {
+  const int layout = layoutOfQuad(&frame.shape, x, y);
+  if (layout == QuadsOfPackedBytes) {
+    writeQuadOfPackedBytes(&frame, x, y, quad);
+  } else if (layout == QuadsOf420Bytes) {
+    writeQuadOf420(&frame, CellByte, x, y, quad);
+  } else if (layout == QuadsOf420Words) {
+    writeQuadOf420(&frame, CellWord, x, y, quad);
+  } else {
+    writeQuadOfSamples(&frame, x, y, quad);
   }
 }
 

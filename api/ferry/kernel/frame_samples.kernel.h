@@ -15,6 +15,9 @@ enum { CellByte, CellWord, CellHalf, CellFloat, CellFields16, CellFields32, Cell
 /// Whether a frame is a Bayer mosaic, and how its first row starts.
 enum { NoMosaic, MosaicColourFirst, MosaicGreenFirst };
 
+/// The layouts in which `readQuad` and `writeQuad` move a row of a quad at once. They need such rows to be aligned.
+enum { QuadsOfSamples, QuadsOf420Bytes, QuadsOf420Words, QuadsOfPackedBytes };
+
 typedef struct {
   /// In bytes. A frame that lies bottom-up has a negative pitch.
   long topRow, pitch;
@@ -50,7 +53,10 @@ typedef struct {
   int keepsFloats;
   /// Whether every cell lies at a multiple of its size.
   int aligned;
-  int unused[3];
+  /// For applications' kernels. With QuadsOfPackedBytes, `pickBytes` with the selector turns RGBA into a pixel's bytes.
+  int quadLayout;
+  uint quadSelector;
+  int unused;
 } FrameShape;
 
 /// A kernel's parameters for a ConstFrame and a Frame. Each component has the start of its plane.

@@ -9,6 +9,8 @@
 
 // The kernel language's intrinsics for a host compiler. They avoid library calls, so loops over them vectorise.
 
+#define FERRY_DETAIL_BACKEND FERRY_DETAIL_BACKEND_CPU()
+#define FERRY_DETAIL_ON_GPU false
 #define FERRY_DEVICE
 #define FERRY_ANYWHERE
 #define FERRY_INLINE inline __attribute__((always_inline))

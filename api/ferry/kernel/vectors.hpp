@@ -5,8 +5,7 @@
 
 #include <ferry/backend/intrinsics.hpp>
 
-// Scalars and vectors with OpenCL's names, sizes and alignments. There are no vectors of three: their size differs
-// between backends.
+// Scalars and vectors with OpenCL's names, sizes and alignments. Vectors of three come from <ferry/vector_kernel.hpp>.
 namespace ferry::inline FERRY_ABI::kernels {
 
 using uchar = unsigned char;

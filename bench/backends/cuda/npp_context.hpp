@@ -8,9 +8,7 @@
 
 namespace ferry::bench {
 
-/// `call(NppStreamContext)` gives NPP's status.
-template <typename Call>
-void addNppPeer(Workload& workload, const char* name, Call call) {
+inline NppStreamContext nppContextOf(const Workload& workload) {
   require(useDefaultBackendDevice());
   NppStreamContext context{};
   context.hStream = workload.stream->get();
@@ -27,7 +25,13 @@ void addNppPeer(Workload& workload, const char* name, Call call) {
   context.nSharedMemPerBlock = device.sharedMemPerBlock;
   context.nCudaDevAttrComputeCapabilityMajor = device.major;
   context.nCudaDevAttrComputeCapabilityMinor = device.minor;
+  return context;
+}
 
+/// `call(NppStreamContext)` gives NPP's status.
+template <typename Call>
+void addNppPeer(Workload& workload, const char* name, Call call) {
+  const NppStreamContext context = nppContextOf(workload);
   // NPP refuses some pitches and alignments, and then the case has no peer.
   if (workload.peer.calls.empty() && call(context) < NPP_SUCCESS) {
     return;

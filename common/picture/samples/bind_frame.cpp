@@ -1,6 +1,7 @@
 // Frames as the arguments of applications' kernels.
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/errors.hpp"
 #include "picture/frame/scratch_frames.hpp"
@@ -34,6 +35,29 @@ Status checkForKernel(const FrameRef& frame, bool written) {
   return checkColourCanBeWritten(frame.spec);
 }
 
+int quadLayoutOf(const FrameSpec& spec, const KernelFrame& frame) {
+  const PixelFormatInfo& info = describe(spec.format);
+  const auto isAlignedTo = [&](std::size_t bytes) { return addressBitsOf(frame) % bytes == 0; };
+  const bool ofBytes = frame.shape.cellType == kernels::CellByte;
+  if (info.model == ColourModel::RGB && ofBytes && info.planes[0].size() == 4 && isAlignedTo(8)) {
+    return kernels::QuadsOfPackedBytes;
+  }
+  if (info.chroma == Subsampling{2, 2} && !info.hasAlpha() && !hasInterlacedChroma(spec) &&
+      isAlignedTo(ofBytes ? 2 : 4)) {
+    return ofBytes ? kernels::QuadsOf420Bytes : kernels::QuadsOf420Words;
+  }
+  return kernels::QuadsOfSamples;
+}
+
+/// Padding takes byte 4, which the kernel sets.
+std::uint32_t selectorFromRgba(std::string_view letters) {
+  std::uint32_t selector = 0;
+  for (const char letter : letters | std::views::reverse) {
+    selector = selector << 4U | static_cast<std::uint32_t>(std::string_view("RGBAX").find(letter));
+  }
+  return selector;
+}
+
 }  // namespace
 
 KernelFrame bindFrame(const FrameRef& frame, bool written) {
@@ -45,7 +69,12 @@ KernelFrame bindFrame(const FrameRef& frame, bool written) {
   kernels::FrameShape shape = shapeOf(frame.spec);
   shape.colours = written ? colourMapOf(kFloatRgba, frame.spec, MapResults::Unclamped)
                           : colourMapOf(frame.spec, kFloatRgba, MapResults::Unclamped);
-  return placed(shape, frame);
+  KernelFrame bound = placed(shape, frame);
+  bound.shape.quadLayout = quadLayoutOf(frame.spec, bound);
+  if (bound.shape.quadLayout == kernels::QuadsOfPackedBytes) {
+    bound.shape.quadSelector = selectorFromRgba(describe(frame.spec.format).planes[0]);
+  }
+  return bound;
 }
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -1,6 +1,7 @@
 #include <bit>
 #include <limits>
 
+#include "base/arithmetic.hpp"
 #include "base/errors.hpp"
 #include "base/kernel_names.hpp"
 #include "base/layout/area.hpp"
@@ -35,6 +36,18 @@ Status checkRange(const Range& range) {
   }
   if (range.group != GroupShape{} && !isValid(range.group)) {
     return invalid("a group of {}x{} is not from 1 to {} items", range.group.x, range.group.y, kMaxGroupItems);
+  }
+  return Status::OK();
+}
+
+Status checkWholeGroups(const Range& range) {
+  if (range.group == GroupShape{}) {
+    return invalid("the kernel takes a Group, so its range needs a shape for it, such as range.grouped({{32, 8}})");
+  }
+  if (std::max(roundUp<std::int64_t>(range.x, range.group.x), roundUp<std::int64_t>(range.y, range.group.y)) >
+      kMaxExtent) {
+    return invalid("in whole groups of {}x{}, a side of the range {}x{} exceeds {}", range.group.x, range.group.y,
+                   range.x, range.y, kMaxExtent);
   }
   return Status::OK();
 }
@@ -94,6 +107,9 @@ std::size_t argumentNumberOf(const Kernel& kernel, std::size_t slot) {
 
 Status checkLaunch(const KernelCall& call, const Range& range, int device) {
   FERRY_TRY(checkRange(range));
+  if (call.kernel.runsInPhases) {
+    FERRY_TRY(checkWholeGroups(range));
+  }
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
     Status status = checkArgument(call, index, device);
     const Area& area = call.arguments[index].area;
@@ -147,7 +163,7 @@ Status enqueueChecked(Encoder& encoder, const KernelCall& call, const Range& ran
   for (const Argument& argument : call.arguments) {
     FERRY_TRY(encoder.noteUse(argument.area.memory));
   }
-  if (call.kernel.sharesGroupMemory()) {
+  if (call.kernel.runsInWholeGroups()) {
     return encoder.launch(call, range);
   }
   return encoder.launch(call, range.grouped(bestGroup(encoder, call, withGroup(call.kernel, range))));

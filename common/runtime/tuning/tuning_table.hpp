@@ -11,8 +11,6 @@
 // The process's tuned shapes.
 namespace ferry::inline FERRY_ABI::detail {
 
-inline constexpr int kMaxGroupItems = 256;
-
 constexpr bool isValid(GroupShape group) {
   return group.x >= 1 && group.y >= 1 && std::int64_t{group.x} * group.y <= kMaxGroupItems;
 }

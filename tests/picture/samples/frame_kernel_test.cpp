@@ -46,6 +46,29 @@ TEST_CASE("one kernel reads and writes every format, at any alignment") {
   }
 }
 
+TEST_CASE("a kernel gives the same bytes whether or not its quads are aligned") {
+  Random random(144);
+  const auto tintedAt = [](std::size_t offset, const Picture& source, const FrameSpec& to) {
+    const auto in = take(uniqueBuffer<std::uint8_t>(source.bytes.size() + offset, "source"));
+    const auto out = take(uniqueBuffer<std::uint8_t>(to.packedBytes() + offset, "tinted"));
+    const Frame src = take(Frame::wrap(source.spec, in->createSubBuffer(offset, source.bytes.size())));
+    const Frame dst = take(Frame::wrap(to, out->createSubBuffer(offset, to.packedBytes())));
+    REQUIRE_OK(memcpyBlocking(src, upload(source)));
+    REQUIRE_OK(launch<kernels::tint>(quadsOf(dst), Stream::getDefault(), dst, kGains, src));
+    return download(dst);
+  };
+  constexpr std::array kFormats{NV12, NV21, YV12, P010, I420P10, RGBA, BGRA, ARGB, ABGR, BGR0};
+  for (const PixelFormat from : kFormats) {
+    for (const PixelFormat to : kFormats) {
+      const Picture source = randomPicture({from, 12, 5, randomTags(random)}, random);
+      const FrameSpec spec{to, 12, 5, randomTags(random)};
+      const Picture aligned = tintedAt(0, source, spec);
+      requireTinted(aligned, source);
+      REQUIRE_BYTES(tintedAt(1, source, spec).bytes, aligned.bytes);
+    }
+  }
+}
+
 TEST_CASE("a kernel that changes nothing keeps the bytes of YUV, in place too") {
   Random random(141);
   for (const PixelFormat format : {NV12, P010, I422P12, RGBAF16}) {

@@ -1,44 +1,34 @@
 """opencv_test.py MODULE: matrices, tables, filters and borders mean what OpenCV's do."""
 
 import ctypes
-import importlib.util
 import sys
-import unittest
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "programs"))
-import harness  # noqa: E402
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from opencv_peer import OpenCvTest, PeerPicture, ferry, peer_pictures  # noqa: E402
 
 FILTERS = ["INTER_NEAREST", "INTER_LINEAR", "INTER_CUBIC"]
 BORDERS = ["BORDER_CONSTANT", "BORDER_REPLICATE", "BORDER_REFLECT", "BORDER_WRAP"]
 SIZE = (300, 200)
 
-
-class PeerPicture(ctypes.Structure):
-    _fields_ = [("bytes", ctypes.c_void_p), ("width", ctypes.c_size_t), ("height", ctypes.c_size_t)]
-
-
-ferry = ctypes.CDLL(str(Path(sys.argv[1]).resolve()))
-ferry.hasDevice.restype = ferry.warpPicture.restype = ctypes.c_bool
+ferry.warpPicture.restype = ctypes.c_bool
 ferry.warpPicture.argtypes = [PeerPicture, PeerPicture, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int]
 
 
-@unittest.skipUnless(importlib.util.find_spec("cv2"), "OpenCV is not installed")
-@unittest.skipUnless(ferry.hasDevice(), "there is no device")
-class LikeOpenCv(harness.ProgramTest):
+class LikeOpenCv(OpenCvTest):
     def assert_alike(self, numbers, theirs, borders=BORDERS[:3]):
         """The bounds allow for versions of OpenCV that round their positions to 1/32 of a pixel."""
         import cv2
         import numpy
 
-        source = cv2.resize(cv2.imread(str(self.footage("rig/front.png"))), (320, 220), interpolation=cv2.INTER_AREA)
+        source = self.photograph((320, 220))
         numbers = numpy.ascontiguousarray(numbers, numpy.float64)
         for name in FILTERS:
             for border in borders:
                 with self.subTest(filter=name, border=border):
                     expected = theirs(source, getattr(cv2, name), getattr(cv2, border))
                     actual = numpy.zeros_like(expected)
-                    pictures = [PeerPicture(one.ctypes.data, one.shape[1], one.shape[0]) for one in (actual, source)]
+                    pictures = peer_pictures(actual, source)
                     choices = FILTERS.index(name), BORDERS.index(border)
                     self.assertTrue(ferry.warpPicture(*pictures, numbers.ctypes.data, numbers.size, *choices))
                     errors = cv2.absdiff(actual, expected)
@@ -73,4 +63,4 @@ class LikeOpenCv(harness.ProgramTest):
         self.assert_alike(table, lambda src, how, border: cv2.remap(src, table, None, how, None, border), BORDERS)
 
 
-harness.run_and_count(unittest.defaultTestLoader.loadTestsFromTestCase(LikeOpenCv))
+LikeOpenCv.run_all()

@@ -1,22 +1,10 @@
 // Ferry's side of opencv_test.py, for Python's ctypes.
 
 #include <algorithm>
-#include <cstdio>
-#include <span>
 
-#include <ferry/ferry.hpp>
+#include "../peer_picture.hpp"
 
 namespace {
-
-/// Packed RGB on the host.
-struct PeerPicture {
-  std::uint8_t* bytes;
-  std::size_t width, height;
-
-  ferry::PotentialValue<ferry::Frame> frame() const {
-    return ferry::Frame::wrap({ferry::PixelFormat::RGB, width, height}, std::span(bytes, 3 * width * height));
-  }
-};
 
 /// Six numbers are an affine matrix, nine a perspective one, and more a position for each pixel.
 ferry::Status warpByNumbers(const PeerPicture& to, const PeerPicture& from, std::span<const double> numbers,
@@ -49,10 +37,6 @@ extern "C" bool hasDevice() { return ferry::Device{}.info().ok(); }
 
 extern "C" bool warpPicture(PeerPicture to, PeerPicture from, const double* numbers, std::size_t count, int filter,
                             int border) {
-  const ferry::Status status = warpByNumbers(
-      to, from, {numbers, count}, {static_cast<ferry::WarpFilter>(filter), static_cast<ferry::Border>(border)});
-  if (!status.ok()) {
-    std::puts(status.toString().c_str());
-  }
-  return status.ok();
+  return peerSucceeded(warpByNumbers(to, from, {numbers, count},
+                                     {static_cast<ferry::WarpFilter>(filter), static_cast<ferry::Border>(border)}));
 }

@@ -75,6 +75,17 @@ std::vector<Racer> racers(const Forms& constant, const Forms& planned) {
       {"blend", [](F dst, F src, Stream stream) { return blend(dst.gray, {{src.rgba}}, stream); }},
       {"blend", [&](F dst, F src,
                     Stream stream) { return blend(dst.gray, {{.frame = constant.rgba, .mask = src.gray}}, stream); }},
+      {"boxBlur", [](F dst, F src, Stream stream) { return boxBlur(dst.gray, src.gray, 1, stream); }},
+      {"boxBlur",
+       [&](F dst, F src, Stream stream) { return boxBlur(dst.gray, constant.gray, 1, stream, {.mask = src.gray}); }},
+      {"statistics",
+       [](F dst, F src, Stream stream) {
+         return statistics(dst.bytes.borrow().as<ChannelStatistics>().createSubBuffer(0, 1), src.gray, stream);
+       }},
+      {"histogram",
+       [&](F dst, F src, Stream stream) {
+         return histogram(dst.bytes.borrow().as<std::uint32_t>(), constant.gray, stream, {.mask = src.gray});
+       }},
       {"blendInto", [](F dst, F src, Stream stream) { return blendInto(dst.gray, src.gray, {}, stream); }},
       {"drawRectangles", [](F dst, F, Stream stream) { return drawRectangles(dst.gray, {{}}, stream); }, false},
       {"drawBoxes",

@@ -28,12 +28,34 @@ FERRY_INLINE void runItems(const Pack pack, const ItemBlock block) {
   }
 }
 
+/// One thread runs a group, so its memory is on the stack, and each phase is a loop.
+template <typename Pack>
+FERRY_INLINE void runGroups(const Pack pack, const ItemBlock block, detail::Group group) {
+  alignas(64) typename Pack::Form::Memory memory;
+  detail::GroupScratch scratch;
+  // Their contents are unspecified, and the compiler is not to warn of that.
+  asm("" : "=m"(memory), "=m"(scratch));
+  group.ferry_scratch = &scratch;
+  group.z = block.z;
+  for (group.y = block.firstY; group.y < block.endY; ++group.y) {
+    for (group.x = block.firstX; group.x < block.endX; ++group.x) {
+      pack.call(group, &memory);
+    }
+  }
+}
+
 template <auto Function, typename... Types>
-BoundKernel bindKernel(std::span<const detail::Argument> arguments) {
+BoundKernel bindKernel(std::span<const detail::Argument> arguments, [[maybe_unused]] const Range& range) {
   using Pack = detail::ArgumentPack<Function, Types...>;
-  return [pack = Pack{Pack::from(arguments)}](const ItemBlock& block) {
-    runAtBest([&]() __attribute__((always_inline)) { runItems(pack, block); });
-  };
+  if constexpr (Pack::Form::kRunsInPhases) {
+    return [pack = Pack{Pack::from(arguments)}, group = firstGroupOf(range)](const ItemBlock& block) {
+      runAtBest([&]() __attribute__((always_inline)) { runGroups(pack, block, group); });
+    };
+  } else {
+    return [pack = Pack{Pack::from(arguments)}](const ItemBlock& block) {
+      runAtBest([&]() __attribute__((always_inline)) { runItems(pack, block); });
+    };
+  }
 }
 
 template <auto Function, typename... Types>

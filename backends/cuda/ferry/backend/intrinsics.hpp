@@ -7,6 +7,8 @@
 
 #include <ferry/detail/abi.hpp>
 
+#define FERRY_DETAIL_BACKEND FERRY_DETAIL_BACKEND_CUDA()
+#define FERRY_DETAIL_ON_GPU true
 #define FERRY_DEVICE __device__
 #define FERRY_ANYWHERE __host__ __device__
 #define FERRY_INLINE __forceinline__

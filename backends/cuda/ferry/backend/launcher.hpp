@@ -28,9 +28,26 @@ __device__ FERRY_INLINE void runItem(const GridWindow& window, const Pack& pack)
   }
 }
 
+/// Every item of the group runs the kernel's body.
+template <typename Pack>
+__device__ FERRY_INLINE void runGroup(const GridWindow& window, const Pack& pack) {
+  __shared__ __align__(16) typename Pack::Form::Memory memory;
+  __shared__ detail::GroupScratch scratch;
+  waitForPreviousKernel();
+  pack.call({static_cast<int>(blockIdx.x), static_cast<int>(window.firstY / blockDim.y + blockIdx.y),
+             static_cast<int>(window.firstZ + blockIdx.z), static_cast<int>(gridDim.x),
+             static_cast<int>((window.endY + blockDim.y - 1) / blockDim.y), static_cast<int>(blockDim.x),
+             static_cast<int>(blockDim.y), &scratch},
+            &memory);
+}
+
 template <typename Pack>
 __global__ void entry(const GridWindow window, const __grid_constant__ Pack pack) {
-  runItem(window, pack);
+  if constexpr (Pack::Form::kRunsInPhases) {
+    runGroup(window, pack);
+  } else {
+    runItem(window, pack);
+  }
 }
 
 template <typename Pack, int Registers>

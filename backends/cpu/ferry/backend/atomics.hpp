@@ -1,0 +1,3 @@
+#pragma once
+
+#include <ferry/kernel/host_atomics.hpp>
