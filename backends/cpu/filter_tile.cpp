@@ -4,111 +4,23 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include <ferry/backend/instruction_sets.hpp>
 
+#include "eights.hpp"
 #include "resampling_tile.hpp"
+#include "stored_cells.hpp"
 
 namespace ferry::inline FERRY_ABI::kernels {
 namespace {
 
-constexpr int kBandRows = 16;
-/// The source is read in strips that stay in the cache, and summed down in blocks that stay in registers.
+/// A source that is not summed where it is stored is read in strips that stay in the cache, and summed down in blocks
+/// that stay in registers.
 constexpr int kStripColumns = MaxPixels;
 constexpr int kStripRows = 48;
 constexpr int kBlockColumns = 64;
-
-/// The weights of some output samples along an axis, for the source samples inside the frame.
-class AxisWeights {
- public:
-  struct Taps {
-    int first, count;
-    std::size_t start;
-    Normalisation normalisation;
-  };
-
-  void clear() {
-    taps_.clear();
-    weights_.clear();
-  }
-
-  void add(const Axis& axis, const Profile& profile, int index) {
-    const Footprint footprint = footprintOf(axis, profile, nearestInPicture(axis, index));
-    const int first = clamp(footprint.first, 0, axis.size);
-    const int count = max(min(footprint.last, axis.size - 1) + 1 - first, 0);
-    const std::size_t start = weights_.size();
-    // In whole vectors. Those past the last are zero or not looked at.
-    const int rounded = (count + 7) & ~7;
-    weights_.resize(start + std::size_t(rounded));
-    float inside = 0;
-    float outside = 0;
-    backend::runAtBest([&, weights = weights_.data() + start]() __attribute__((always_inline)) {
-      weighSamples(weights, rounded, profile, footprint, first);
-      for (int tap = 0; tap < count; ++tap) {
-        inside += weights[tap];
-      }
-      outside = weightOutside(axis, profile, footprint);
-    });
-    taps_.push_back({first, count, start, normalisationOf(inside, outside, shareInPicture(axis, index))});
-    begin_ = taps_.size() == 1 ? first : begin_;
-    end_ = taps_.size() == 1 || count > 0 ? first + count : end_;
-  }
-
-  const Taps& operator[](int index) const { return taps_[std::size_t(index)]; }
-  const float* weightsOf(const Taps& taps) const { return weights_.data() + taps.start; }
-  /// The source samples that any of them has.
-  int begin() const { return begin_; }
-  int end() const { return end_; }
-
- private:
-  std::vector<Taps> taps_;
-  std::vector<float> weights_;
-  int begin_ = 0;
-  int end_ = 0;
-};
-
-using Eight = float __attribute__((vector_size(32), aligned(4)));
-
-/// Eight rows of eight floats.
-FERRY_INLINE void transposeEight(float* to, long toPitch, const float* from, long fromPitch) {
-  Eight rows[8];
-  Eight pairs[8];
-  FERRY_UNROLL
-  for (int row = 0; row < 8; ++row) {
-    std::memcpy(&rows[row], from + row * fromPitch, sizeof(Eight));
-  }
-  FERRY_UNROLL
-  for (int row = 0; row < 8; row += 2) {
-    pairs[row] = __builtin_shufflevector(rows[row], rows[row + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-    pairs[row + 1] = __builtin_shufflevector(rows[row], rows[row + 1], 2, 10, 3, 11, 6, 14, 7, 15);
-  }
-  FERRY_UNROLL
-  for (int index = 0; index < 4; ++index) {
-    const int pair = index / 2 * 4 + index % 2;
-    rows[2 * index] = __builtin_shufflevector(pairs[pair], pairs[pair + 2], 0, 1, 8, 9, 4, 5, 12, 13);
-    rows[2 * index + 1] = __builtin_shufflevector(pairs[pair], pairs[pair + 2], 2, 3, 10, 11, 6, 7, 14, 15);
-  }
-  FERRY_UNROLL
-  for (int row = 0; row < 4; ++row) {
-    const Eight low = __builtin_shufflevector(rows[row], rows[row + 4], 0, 1, 2, 3, 8, 9, 10, 11);
-    const Eight high = __builtin_shufflevector(rows[row], rows[row + 4], 4, 5, 6, 7, 12, 13, 14, 15);
-    std::memcpy(to + row * toPitch, &low, sizeof(Eight));
-    std::memcpy(to + (row + 4) * toPitch, &high, sizeof(Eight));
-  }
-}
-
-/// It rounds both sides of the source up to eights.
-FERRY_INLINE void transposeFloats(float* to, long toPitch, const float* from, long fromPitch, int2 sides) {
-  for (int x = 0; x < sides.x; x += 8) {
-    for (int y = 0; y < sides.y; y += 8) {
-      transposeEight(to + x * toPitch + y, toPitch, from + y * fromPitch + x, fromPitch);
-    }
-  }
-}
 
 /// Adds `count` weighted vectors, which lie `pitch` apart, to `sums`; or with `starts`, to zero. A weight of zero keeps
 /// a NaN out.
@@ -138,17 +50,28 @@ struct alignas(64) FilterMemory {
 
 constexpr long kPixelsPitch = sizeof(Pixels) / sizeof(float);
 
+/// One line of the cache.
+struct alignas(64) BandColumn {
+  float lanes[kBandRows];
+};
+
 class GridFilter {
  public:
   GridFilter(const HostTile& tile, const Grid& grid, FilterMemory& memory) : tile_(tile), grid_(grid), memory_(memory) {
     const Profile profile = profileOf(grid.axes.across, tile.pass.filter, tile.pass.ofPixels);
     for (int column = 0; column < tile.width; ++column) {
       across_.add(grid.axes.across, profile, tile.sampleAt(column));
-      factors_[std::size_t(column)] = across_[column].normalisation.factor;
     }
     left_ = across_.begin() & ~1;
-    columnPitch_ = long{kBandRows} * ((across_.end() - left_ + 7) & ~7);
-    columns_.resize(std::size_t(columnPitch_ * std::popcount(static_cast<unsigned>(grid.components))));
+    const FrameShape& shape = tile.frame.shape;
+    const bool asStored = tile.input.mapping != MapFirst && shape.interlaced == 0 &&
+                          (shape.cellType == CellByte || shape.cellType == CellWord) &&
+                          across_.end() - left_ >= StoredCells::kLeastCount;
+    long floats = 0;
+    FERRY_FOR_EACH_COMPONENT(grid.components) {
+      floats += asStored ? placeAsStored(component, floats) : placeAlone(component, floats);
+    }
+    columns_.resize(std::size_t(floats / kBandRows));
   }
 
   /// Leaves the grid's components of those output rows in the band, and its coverage in those that have padding.
@@ -157,12 +80,21 @@ class GridFilter {
     down_.clear();
     for (int row = 0; row < rows; ++row) {
       down_.add(grid_.axes.down, profile, top + row);
+      factorsDown_[std::size_t(row)] = down_[row].normalisation.factor;
     }
-    for (int x = left_; x < across_.end(); x += kStripColumns) {
-      sumStripDown(x, min(across_.end() - x, kStripColumns), rows);
+    if (stored_.empty()) {
+      for (int x = left_; x < across_.end(); x += kStripColumns) {
+        sumStripDown(x, min(across_.end() - x, kStripColumns), rows);
+      }
+    } else {
+      paired_.assign(down_, rows);
+      for (const auto& [cells, start] : stored_) {
+        paired_.sumDown(columns_.data()->lanes + start, cells);
+      }
     }
     backend::runAtBest([&]() __attribute__((always_inline)) {
-      forEachComponent([&](int component, float* columns) { sumAcross(component, columns, rows); });
+      forEachComponent([&](int component, float* columns)
+                           __attribute__((always_inline)) { sumAcross(component, columns); });
       for (int row = 0; row < rows; ++row) {
         if (tile_.hasPaddingIn(top + row)) {
           cover(memory_.band[std::size_t(row)], down_[row].normalisation.coverage);
@@ -172,12 +104,40 @@ class GridFilter {
   }
 
  private:
+  struct StoredPlane {
+    StoredCells cells;
+    /// In `columns_`.
+    long start;
+  };
+
+  // These give the component a place in `columns_`, which has `used` floats so far, and return how many they add.
+
+  long placeAlone(int component, long used) {
+    places_[std::size_t(component)] = {used, kBandRows};
+    return long{kBandRows} * ((across_.end() - left_ + 7) & ~7);
+  }
+
+  /// Components that share texels are summed together.
+  long placeAsStored(int component, long used) {
+    const FrameShape& shape = tile_.frame.shape;
+    const ComponentShape& own = shape.components[component];
+    const uchar* const first =
+        tile_.frame.starts[component] + own.topRow + long{left_} * own.step * bytesOfCell(shape.cellType);
+    const int count = (across_.end() - left_) * own.step;
+    auto plane = std::ranges::find(stored_, first, [](const StoredPlane& known) { return known.cells.first; });
+    const bool isNew = plane == stored_.end();
+    if (isNew) {
+      plane = stored_.insert(plane, {{first, own.pitch, count, grid_.axes.down.size, shape.cellType, own.mask}, used});
+    }
+    places_[std::size_t(component)] = {plane->start + long{own.first} * kBandRows, long{own.step} * kBandRows};
+    return isNew ? long{count} * kBandRows : 0;
+  }
+
   template <typename Visit>
   FERRY_INLINE void forEachComponent(const Visit& visit) {
-    float* columns = columns_.data();
     for (int component = 0; component < 4; ++component) {
       if (hasComponent(grid_.components, component)) {
-        visit(component, std::exchange(columns, columns + columnPitch_));
+        visit(component, columns_.data()->lanes + places_[std::size_t(component)].start);
       }
     }
   }
@@ -190,7 +150,7 @@ class GridFilter {
         readPixelRow(memory_.strip[std::size_t(row)], tile_.frame, tile_.input, grid_, x, y + row, width);
       }
       backend::runAtBest([&]() __attribute__((always_inline)) {
-        forEachComponent([&](int component, float* columns) {
+        forEachComponent([&](int component, float* columns) __attribute__((always_inline)) {
           addStripRows(component, y, height, width, rows);
           if (y + height == down_.end()) {
             transposeFloats(columns + long{x - left_} * kBandRows, kBandRows, memory_.summed[component][0],
@@ -221,19 +181,65 @@ class GridFilter {
     }
   }
 
-  FERRY_INLINE void sumAcross(int component, const float* columns, int rows) {
+  /// One column's sums depend on each other, so `Count` go side by side. They have as many taps each, and no NaN
+  /// among their values.
+  template <int Count>
+  FERRY_INLINE void sumColumnsAcross(int first, const float* columns, long pitch) {
+    const float zero = unknownZero();
+    const float* values[std::size_t{Count}];
+    const float* weights[std::size_t{Count}];
+    float sums[std::size_t{Count}][kBandRows];
+    FERRY_UNROLL
+    for (int column = 0; column < Count; ++column) {
+      values[column] = columns + (across_[first + column].first - left_) * pitch;
+      weights[column] = across_.weightsOf(across_[first + column]);
+      FERRY_FOR_EACH_LANE { sums[column][lane] = sums[column][8 + lane] = zero; }
+    }
+    const long taps = across_[first].count;
+    for (long tap = 0; tap < taps; ++tap) {
+      FERRY_UNROLL
+      for (int column = 0; column < Count; ++column) {
+        const float weight = weights[column][tap];
+        const float* const from = values[column] + tap * pitch;
+        FERRY_FOR_EACH_LANE {
+          sums[column][lane] = fma(from[lane], weight, sums[column][lane]);
+          sums[column][8 + lane] = fma(from[8 + lane], weight, sums[column][8 + lane]);
+        }
+      }
+      keepStepsApart();
+    }
+    FERRY_UNROLL
+    for (int column = 0; column < Count; ++column) {
+      normalise(first + column, sums[column]);
+    }
+  }
+
+  FERRY_INLINE void normalise(int column, const float* sums) {
+    const float factor = across_[column].normalisation.factor;
+    float* const to = memory_.sums[column];
+    FERRY_FOR_EACH_LANE {
+      to[lane] = sums[lane] * (factor * factorsDown_[std::size_t(lane)]);
+      to[8 + lane] = sums[8 + lane] * (factor * factorsDown_[std::size_t(8 + lane)]);
+    }
+  }
+
+  FERRY_INLINE void sumAcross(int component, const float* columns) {
+    constexpr int kAtOnce = 4;
     const int width = tile_.width;
-    for (int column = 0; column < width; ++column) {
+    const long pitch = places_[std::size_t(component)].pitch;
+    for (int column = 0; column < width;) {
       const AxisWeights::Taps& taps = across_[column];
-      const float* from = taps.count > 0 ? columns + long{taps.first - left_} * kBandRows : columns;
-      addVectors<kBandRows>(memory_.sums[column], true, from, kBandRows, across_.weightsOf(taps), taps.count);
+      if (!stored_.empty() && column + kAtOnce <= width && across_.haveOneCount(column, kAtOnce)) {
+        sumColumnsAcross<kAtOnce>(column, columns, pitch);
+        column += kAtOnce;
+      } else {
+        const float* from = taps.count > 0 ? columns + (taps.first - left_) * pitch : columns;
+        addVectors<kBandRows>(memory_.sums[column], true, from, pitch, across_.weightsOf(taps), taps.count);
+        normalise(column, memory_.sums[column]);
+        ++column;
+      }
     }
     transposeFloats(memory_.band[0].at[component], kPixelsPitch, memory_.sums[0], kBandRows, {kBandRows, width});
-    for (int row = 0; row < rows; ++row) {
-      float* values = memory_.band[std::size_t(row)].at[component];
-      const float factor = down_[row].normalisation.factor;
-      FERRY_FOR_EACH_PIXEL(width) { values[pixel] *= factors_[std::size_t(pixel)] * factor; }
-    }
   }
 
   FERRY_INLINE void cover(Pixels& pixels, float down) const {
@@ -247,10 +253,16 @@ class GridFilter {
   FilterMemory& memory_;
   AxisWeights across_;
   AxisWeights down_;
-  std::array<float, MaxPixels> factors_{};
+  std::array<float, kBandRows> factorsDown_{};
   /// For each component, the source's columns from `left_` on, summed down, with a row in each lane.
-  std::vector<float> columns_;
-  long columnPitch_ = 0;
+  std::vector<BandColumn> columns_;
+  struct Place {
+    long start, pitch;
+  };
+  std::array<Place, 4> places_{};
+  /// Empty where the source goes through strips.
+  std::vector<StoredPlane> stored_;
+  PairedWeights paired_;
   int left_ = 0;
 };
 

@@ -5,4 +5,4 @@ native_conversions = files('conversions.cpp')
 raster_executor = files('raster.cpp', 'raster_blocks.cpp')
 raster_kernels = []
 resampling_executor = []
-picture_kernels = files('pixel_rows.cpp', 'blend_tile.cpp', 'filter_tile.cpp', 'resampling.cpp', 'warp_rows.cpp', 'overlay_rows.cpp')
+picture_kernels = files('pixel_rows.cpp', 'blend_tile.cpp', 'filter_tile.cpp', 'resampling.cpp', 'stored_cells.cpp', 'warp_rows.cpp', 'overlay_rows.cpp')

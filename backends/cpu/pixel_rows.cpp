@@ -119,9 +119,9 @@ long offsetOfTexel(const FrameShape& shape, int component, int x, int y) {
 }
 
 /// Tiles read a short piece of each of many rows, which the processor's own prefetching does not follow.
-void prefetchAfter(const uchar* piece, long bytes) {
+void prefetchPiece(const uchar* piece, long bytes) {
   constexpr long kLineBytes = 64;
-  for (long offset = bytes; offset < 2 * bytes + kLineBytes; offset += kLineBytes) {
+  for (long offset = 0; offset < bytes + kLineBytes; offset += kLineBytes) {
     __builtin_prefetch(piece + offset, 0, 2);
   }
 }
@@ -132,7 +132,8 @@ void readSamples(Pixels& pixels, const FrameIn& frame, int components, int x, in
   float spare[MaxPixels];
   forEachTexelRow(frame, components, pixels, spare, [&](int lead, int together, const CellArrays& arrays) {
     const uchar* from = frame.starts[lead] + offsetOfTexel(shape, lead, x, y);
-    prefetchAfter(from, long{count} * shape.components[lead].step * bytesOfCell(shape.cellType));
+    const long bytes = long{count} * shape.components[lead].step * bytesOfCell(shape.cellType);
+    prefetchPiece(from + bytes, bytes);
     const bool done = withCells(shape.cellType, shape.components[lead].step, [&](auto type, auto step) {
       backend::runAtBest(
           [&]() __attribute__((always_inline)) { readTexels<type.kValue, step.kValue>(shape, from, count, arrays); });
@@ -174,8 +175,8 @@ FERRY_INLINE void mapRowFirst(Pixels& pixels, const Input input, int components,
   mapFirst(&pixels, count, &input, components);
 }
 
-FERRY_INLINE void finishRow(Pixels& pixels, const Input input, const Output output, int outputs, int count, bool padded,
-                            bool toFloats) {
+FERRY_INLINE void finishRow(Pixels& __restrict pixels, const Input& input, const Output& output, int outputs, int count,
+                            bool padded, bool toFloats) {
   finishPixels(&pixels, count, &input, outputs, padded);
   if (output.normalises != 0) {
     normalisePixels(&pixels, count, &output, outputs, toFloats);

@@ -15,9 +15,10 @@ typedef struct {
   int unused;
 } MaskRows;
 
-FERRY_FUNCTION FERRY_GLOBAL const uchar* rowOfCells(const FrameIn* plane, int row) {
-  return ferry_advance(plane->starts[0] + plane->shape.components[0].topRow, row,
-                       (int)plane->shape.components[0].pitch);
+/// Kernels walk down columns, so the row comes last.
+FERRY_FUNCTION FERRY_GLOBAL const uchar* addressOfCell(const FrameIn* plane, int type, int cell, int row) {
+  const ComponentShape rows = plane->shape.components[0];
+  return ferry_advance(plane->starts[0] + (rows.topRow + (long)cell * bytesOfCell(type)), row, (int)rows.pitch);
 }
 
 FERRY_FUNCTION uint cellInRow(FERRY_GLOBAL const uchar* row, int type, long cell) {
@@ -25,6 +26,10 @@ FERRY_FUNCTION uint cellInRow(FERRY_GLOBAL const uchar* row, int type, long cell
     return row[cell];
   }
   return bytesOfCell(type) == 2 ? ((FERRY_GLOBAL const ushort*)row)[cell] : ((FERRY_GLOBAL const uint*)row)[cell];
+}
+
+FERRY_FUNCTION uint cellInPlane(const FrameIn* plane, int type, int cell, int row) {
+  return cellInRow(addressOfCell(plane, type, cell, row), type, 0);
 }
 
 FERRY_FUNCTION void setCellInRow(FERRY_GLOBAL uchar* row, int type, long cell, uint bits) {

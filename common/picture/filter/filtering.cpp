@@ -7,6 +7,7 @@
 
 #include "picture/colour/colour_maths.hpp"
 #include "picture/convert/conversion.hpp"
+#include "picture/filter/cell_planes.hpp"
 #include "picture/filter/separable_kernels.hpp"
 #include "picture/format/components.hpp"
 #include "transfer/copy/table.hpp"
@@ -45,6 +46,25 @@ float blackOfCell(const FrameSpec& spec, char letter) {
   return static_cast<float>(letter == 'A' || letter == 'X' ? padding : valueOfBlack(spec, letter));
 }
 
+/// As many rows as leave most of each for outputs. Tiles are whole runs, and on a GPU whole sectors of memory.
+void chooseFilterTile(FilterLaunch& launch) {
+  kernels::PlaneFilter& filter = launch.filter;
+  const int period = launch.src.shape.componentCount;
+  const int taps = kernels::tapCountOf(launch.scaling, filter.tapsAcross);
+  int lines = kernels::MostTileRows;
+  const int layers = filter.mask.present != 0 ? 2 : 1;
+  while (lines > layers && 2 * taps * period > kernels::TileSums / lines) {
+    lines /= 2;
+  }
+  filter.tileRows = lines / layers;
+  filter.rowSums = kernels::TileSums / lines;
+  const int beyondFirst = filter.rowSums / period - taps;
+  const int fitting = launch.scaling == kernels::Doubles ? 2 * beyondFirst + 2
+                                                         : beyondFirst / kernels::scaledOffset(launch.scaling, 1) + 1;
+  const int multiple = std::lcm(std::max<int>(kernels::CellsOfRun, 32), period) / period;
+  filter.tileTexels = fitting / multiple * multiple;
+}
+
 /// The planes' weights go up in one table.
 Status enqueueFilteredPlanes(Encoder& encoder, const FrameRef& dst, const FrameRef& src, const FrameRef& mask,
                              const Filtering& filtering, FilterEdges edges) {
@@ -76,6 +96,7 @@ Status enqueueFilteredPlanes(Encoder& encoder, const FrameRef& dst, const FrameR
     for (FilterLaunch& launch : launches) {
       const auto bytes = static_cast<std::size_t>(launch.filter.tapsAcross + launch.filter.tapsDown) * sizeof(float);
       launch.weights = bytes > 0 ? partOf(table, {std::exchange(offset, offset + bytes), 0, bytes, 1}) : Area{};
+      chooseFilterTile(launch);
       FERRY_TRY(enqueuePlaneFilter(encoder, launch));
     }
     return Status::OK();

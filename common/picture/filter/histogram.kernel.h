@@ -66,8 +66,9 @@ FERRY_FUNCTION void countStrip(GroupItem item, FERRY_GLOBAL uint* counts, FERRY_
   const FrameShape* shape = &plane->shape;
   const int laneCount = lanesOfChunk(type);
   const Strip strip = stripOf(item, shape, type, survey);
+  const int endOfChunks = strip.whole ? strip.endOfChunks : strip.firstRow;
   FERRY_KEEP_LOOP
-  for (int row = strip.firstRow; row < strip.endOfChunks; row += ChunksAtOnce * StripsDown) {
+  for (int row = strip.firstRow; row < endOfChunks; row += ChunksAtOnce * StripsDown) {
     Chunks chunks;
     loadChunks(&chunks, plane, type, strip, row);
     FERRY_VECTORISE
@@ -80,11 +81,11 @@ FERRY_FUNCTION void countStrip(GroupItem item, FERRY_GLOBAL uint* counts, FERRY_
     }
   }
   FERRY_KEEP_LOOP
-  for (int row = strip.endOfChunks; row < strip.endRow; row += StripsDown) {
+  for (int row = endOfChunks; row < strip.endRow; row += StripsDown) {
     for (int cell = strip.firstCell; cell < strip.firstCell + laneCount; ++cell) {
       if (isSurveyed(shape, mask, survey, cell, row)) {
         countCell(counts, shared, shape, type, binning, indexOfCell(cell, shape->componentCount).slot,
-                  cellInRow(rowOfCells(plane, row), type, cell));
+                  cellInPlane(plane, type, cell, row));
       }
     }
   }

@@ -15,8 +15,13 @@ FERRY_KERNELS_BEGIN
 
 enum { FiltersInRuns = (int)MaxBlockWidth > (int)MaxNarrowWidth };
 enum { FilteringItems = FiltersInRuns ? 1 : 256, CellsOfRun = FiltersInRuns ? 64 : 1 };
-enum { MostTileRows = 8, MostPatchRows = FiltersInRuns ? 1 : MostTileRows, MostWindowRows = FiltersInRuns ? 1 : 19 };
-enum { TileSums = 6144, AnyCellType = -1 };
+enum {
+  TileSums = 6144,
+  MostTileRows = 8,
+  MostPatchRows = FiltersInRuns ? 1 : MostTileRows,
+  MostWindowRows = FiltersInRuns ? 1 : 19
+};
+enum { AnyCellType = -1 };
 
 /// Its fields are constants.
 typedef struct {
@@ -42,8 +47,8 @@ typedef struct {
 } PlaneFilter;
 
 typedef struct {
-  /// Row by row; with a mask, the sums of the weights follow those of the values.
-  float sums[TileSums];
+  /// Row by row; with a mask, the sums of the weights follow those of the values. The last few are spare.
+  float sums[TileSums + 16];
   int sourceRows[MostFilterTaps + 4 * MostTileRows];
 } FilterTile;
 
@@ -75,7 +80,7 @@ FERRY_FUNCTION int layersOf(FilterBuild build) { return build.masked ? 2 : 1; }
 FERRY_FUNCTION void clearSums(FilterSums* sums, FilterBuild build) {
   FERRY_UNROLL
   for (int line = 0; line < layersOf(build) * build.rows; ++line) {
-    FERRY_VECTORISE
+    FERRY_UNROLL
     for (int cell = 0; cell < build.cells; ++cell) {
       sums->at[line / build.rows][line % build.rows][cell] = 0.0f;
     }
@@ -101,7 +106,7 @@ FERRY_FUNCTION void loadWindowAs(int type, FilterWindow* window, const FilterJob
                                  FERRY_SHARED const int* rows, int count) {
   FERRY_UNROLL
   for (int row = 0; row < count; ++row) {
-    FERRY_GLOBAL const uchar* first = rowOfCells(job->src, rows[row]) + (long)firstCell * bytesOfCell(type);
+    FERRY_GLOBAL const uchar* first = addressOfCell(job->src, type, firstCell, rows[row]);
     FERRY_VECTORISE
     for (int cell = 0; cell < build.cells; ++cell) {
       window->at[0][row][cell] = valueOfCell(&job->src->shape, type, 0, cellInRow(first, type, cell));
@@ -270,25 +275,68 @@ FERRY_FUNCTION void divideByWeights(FilterSums* sums, const FilterJob* job, Filt
   }
 }
 
-FERRY_FUNCTION void finishPatch(const FilterJob* job, FilterBuild build, int column, int firstRow) {
+/// A GPU's patch may have rows past the tile's, which reach no result.
+FERRY_FUNCTION void sumCellsAcross(FilterSums* sums, const FilterJob* job, FilterBuild build, int column,
+                                   int firstRow) {
   const int period = job->src->shape.componentCount;
   const int taps = tapCountOf(build.scaling, job->filter->tapsAcross);
-  FilterSums sums;
-  clearSums(&sums, build);
+  const CellIndex index = indexOfCell(column, period);
+  const int first =
+      build.scaling == KeepsSize ? column : scaledOffset(build.scaling, index.texel) * period + index.slot;
+  clearSums(sums, build);
   for (int tap = 0; tap < taps; ++tap) {
     const float weight = build.scaling == KeepsSize ? job->weights[tap] : 0.0f;
     FERRY_UNROLL
     for (int line = 0; line < layersOf(build) * build.rows; ++line) {
-      float* own = sums.at[line / build.rows][line % build.rows];
-      const int row = min(firstRow + line % build.rows, job->rows - 1);
-      FERRY_SHARED const float* values = sumsInTile(job, line / build.rows, row) + tap * period;
+      float* own = sums->at[line / build.rows][line % build.rows];
+      const int row = min(firstRow + line % build.rows, job->filter->tileRows - 1);
+      FERRY_SHARED const float* values = sumsInTile(job, line / build.rows, row) + (first + tap * period);
       FERRY_VECTORISE
       for (int cell = 0; cell < build.cells; ++cell) {
-        const CellIndex index = indexOfCell(column + cell, period);
-        const int from =
-            build.scaling == KeepsSize ? column + cell : scaledOffset(build.scaling, index.texel) * period + index.slot;
-        own[cell] = addTap(own[cell], values[from], build.scaling, weight, tap, index.texel & 1);
+        own[cell] = addTap(own[cell], values[cell], build.scaling, weight, tap, index.texel & 1);
       }
+    }
+  }
+}
+
+/// For a run that halves or doubles, whose taps do not lie side by side. Each texel is summed as a vector of four
+/// cells, and the next overwrites those that it has too many.
+FERRY_FUNCTION void sumTexelsAcross(float* sums, FERRY_SHARED const float* values, int scaling, int period,
+                                    int column) {
+  const int firstTexel = indexOfCell(column, period).texel & ~1;
+  const int before = column - firstTexel * period;
+  const int taps = tapCountOf(scaling, 0);
+  float spread[CellsOfRun + 24];
+  values += scaledOffset(scaling, firstTexel) * period;
+  for (int at = 0; at < before + CellsOfRun; values += scaledOffset(scaling, 2) * period) {
+    FERRY_UNROLL
+    for (int parity = 0; parity < 2; ++parity, at += period) {
+      FERRY_DETAIL_INDEPENDENT
+      for (long cell = 0; cell < 4; ++cell) {
+        float sum = 0.0f;
+        FERRY_UNROLL
+        for (int tap = 0; tap < taps; ++tap) {
+          sum =
+              addTap(sum, (values + (scaledOffset(scaling, parity) + tap) * period)[cell], scaling, 0.0f, tap, parity);
+        }
+        (spread + at)[cell] = sum;
+      }
+    }
+  }
+  FERRY_VECTORISE
+  for (int cell = 0; cell < CellsOfRun; ++cell) {
+    sums[cell] = spread[before + cell];
+  }
+}
+
+FERRY_FUNCTION void finishPatch(const FilterJob* job, FilterBuild build, int column, int firstRow) {
+  FilterSums sums;
+  if (build.scaling == KeepsSize || build.cells == 1) {
+    sumCellsAcross(&sums, job, build, column, firstRow);
+  } else {
+    for (int layer = 0; layer < layersOf(build); ++layer) {
+      sumTexelsAcross(sums.at[layer][0], sumsInTile(job, layer, firstRow), build.scaling,
+                      job->src->shape.componentCount, column);
     }
   }
   if (build.masked) {
@@ -310,11 +358,15 @@ FERRY_FUNCTION void finishTile(GroupItem item, const FilterJob* job, FilterBuild
   }
 }
 
-/// A group for each tile. The first three arguments are constants.
+/// A group for each tile. The first four arguments are constants; without `wide`, the tile has all its rows.
 FERRY_KERNEL void filterCells(Group group, FERRY_GROUP_MEMORY(FilterTile) tile, int scaling, int cellType, int masked,
-                              FrameOut dst, FrameIn src, FERRY_GLOBAL const uchar* mask,
+                              int wide, FrameOut dst, FrameIn src, FERRY_GLOBAL const uchar* mask,
                               FERRY_GLOBAL const float* weights, PlaneFilter filter) {
   const FilterBuild build = {scaling, cellType, masked != 0, CellsOfRun, (MostPatchRows + masked) / (1 + masked)};
+  if (!wide) {
+    filter.tileRows = MostTileRows / layersOf(build);
+    filter.rowSums = TileSums / MostTileRows;
+  }
   const int period = src.shape.componentCount;
   const int taps = tapCountOf(scaling, filter.tapsAcross);
   const int firstTexel = group.x * filter.tileTexels;

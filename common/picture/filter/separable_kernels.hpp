@@ -1,18 +1,20 @@
 #pragma once
 
-#include "picture/filter/cell_planes.hpp"
+#include <ferry/frame_kernel.hpp>
+
 #include "picture/filter/separable.kernel.h"
 
 namespace ferry::inline FERRY_ABI::detail {
+
+class Encoder;
 
 struct FilterLaunch {
   KernelFrame dst, src;
   Area mask, weights;
   int scaling;
-  /// All but the tile's size.
   kernels::PlaneFilter filter;
 };
 
-Status enqueuePlaneFilter(Encoder& encoder, FilterLaunch launch);
+Status enqueuePlaneFilter(Encoder& encoder, const FilterLaunch& launch);
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -5,6 +5,7 @@
 
 #include <ferry/statistics.hpp>
 
+#include "picture/filter/cell_planes.hpp"
 #include "picture/filter/survey_kernels.hpp"
 #include "picture/format/components.hpp"
 #include "runtime/allocation/allocations.hpp"

@@ -57,60 +57,74 @@ FERRY_FUNCTION void setLane(LaneTallies* lanes, int lane, Tally tally) {
   lanes->greatest[lane] = tally.greatest;
 }
 
-FERRY_FUNCTION void tallyChunks(LaneTallies* lanes, int type, const FrameIn* plane, Strip strip) {
+typedef struct {
+  Tally ofItems[SlotsOfTexel][TallyItems];
+} GroupTallies;
+
+FERRY_FUNCTION void addToItem(GroupItem item, FERRY_SHARED GroupTallies* shared, const FrameShape* shape, int type,
+                              int cell, Tally tally) {
+  FERRY_SHARED Tally* own = shared->ofItems[indexOfCell(cell, shape->componentCount).slot] + item.index;
+  *own = mergeTallies(holdsFloats(type), *own, tally);
+}
+
+FERRY_FUNCTION void tallyChunks(GroupItem item, FERRY_SHARED GroupTallies* shared, int type, const FrameIn* plane,
+                                Strip strip) {
+  const int laneCount = lanesOfChunk(type);
+  LaneTallies lanes;
+  FERRY_VECTORISE
+  for (int lane = 0; lane < laneCount; ++lane) {
+    setLane(&lanes, lane, emptyTally(holdsFloats(type)));
+  }
   FERRY_KEEP_LOOP
   for (int row = strip.firstRow; row < strip.endOfChunks; row += ChunksAtOnce * StripsDown) {
     Chunks chunks;
     loadChunks(&chunks, plane, type, strip, row);
     FERRY_DETAIL_INDEPENDENT
-    for (int lane = 0; lane < ChunkBytes / bytesOfCell(type); ++lane) {
-      Tally tally = tallyOfLane(lanes, lane);
+    for (int lane = 0; lane < laneCount; ++lane) {
+      Tally tally = tallyOfLane(&lanes, lane);
       FERRY_UNROLL
       for (int index = 0; index < ChunksAtOnce; ++index) {
         const uint cell = cellOfChunks(&chunks, type, index, lane);
         tally = mergeTallies(holdsFloats(type), tally, tallyOfCell(&plane->shape, type, cell));
       }
-      setLane(lanes, lane, tally);
+      setLane(&lanes, lane, tally);
     }
+  }
+  FERRY_VECTORISE
+  for (int lane = 0; lane < laneCount; ++lane) {
+    addToItem(item, shared, &plane->shape, type, strip.firstCell + lane, tallyOfLane(&lanes, lane));
   }
 }
 
-typedef struct {
-  Tally ofItems[SlotsOfTexel][TallyItems];
-} GroupTallies;
+/// For the strip's rows from `rows.x` up to `rows.y`. It adds in the order of `tallyChunks`.
+FERRY_FUNCTION void tallyCells(GroupItem item, FERRY_SHARED GroupTallies* shared, int type, const FrameIn* plane,
+                               FERRY_GLOBAL const uchar* mask, const Survey* survey, int firstCell, int2 rows) {
+  FERRY_KEEP_LOOP
+  for (int cell = firstCell; rows.x < rows.y && cell < firstCell + lanesOfChunk(type); ++cell) {
+    Tally tally = emptyTally(holdsFloats(type));
+    for (int row = rows.x; row < rows.y; row += StripsDown) {
+      if (isSurveyed(&plane->shape, mask, survey, cell, row)) {
+        tally = mergeTallies(holdsFloats(type), tally,
+                             tallyOfCell(&plane->shape, type, cellInPlane(plane, type, cell, row)));
+      }
+    }
+    addToItem(item, shared, &plane->shape, type, cell, tally);
+  }
+}
 
 FERRY_FUNCTION void tallyStrip(GroupItem item, FERRY_SHARED GroupTallies* shared, int type, const FrameIn* plane,
                                FERRY_GLOBAL const uchar* mask, const Survey* survey) {
-  const FrameShape* shape = &plane->shape;
-  const bool floats = holdsFloats(type);
-  const int laneCount = lanesOfChunk(type);
-  const Strip strip = stripOf(item, shape, type, survey);
-  LaneTallies lanes;
-  FERRY_VECTORISE
-  for (int lane = 0; lane < laneCount; ++lane) {
-    setLane(&lanes, lane, emptyTally(floats));
-  }
-  tallyChunks(&lanes, type, plane, strip);
-  FERRY_KEEP_LOOP
-  for (int row = strip.endOfChunks; row < strip.endRow; row += StripsDown) {
-    FERRY_VECTORISE
-    for (int lane = 0; lane < laneCount; ++lane) {
-      if (isSurveyed(shape, mask, survey, strip.firstCell + lane, row)) {
-        const uint cell = cellInRow(rowOfCells(plane, row), type, strip.firstCell + lane);
-        setLane(&lanes, lane, mergeTallies(floats, tallyOfLane(&lanes, lane), tallyOfCell(shape, type, cell)));
-      }
-    }
-  }
   FERRY_UNROLL
   for (int slot = 0; slot < SlotsOfTexel; ++slot) {
-    shared->ofItems[slot][item.index] = emptyTally(floats);
+    shared->ofItems[slot][item.index] = emptyTally(holdsFloats(type));
   }
-  FERRY_VECTORISE
-  for (int lane = 0; lane < laneCount; ++lane) {
-    FERRY_SHARED Tally* own =
-        shared->ofItems[indexOfCell(strip.firstCell + lane, shape->componentCount).slot] + item.index;
-    *own = mergeTallies(floats, *own, tallyOfLane(&lanes, lane));
+  const Strip strip = stripOf(item, &plane->shape, type, survey);
+  if (strip.whole) {
+    tallyChunks(item, shared, type, plane, strip);
+  } else {
+    tallyCells(item, shared, type, plane, mask, survey, strip.firstCell, make_int2(strip.firstRow, strip.endOfChunks));
   }
+  tallyCells(item, shared, type, plane, mask, survey, strip.firstCell, make_int2(strip.endOfChunks, strip.endRow));
 }
 
 FERRY_FUNCTION Tally foldTallies(bool floats, FERRY_SHARED const Tally* tallies, int step) {

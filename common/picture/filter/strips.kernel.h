@@ -21,8 +21,10 @@ typedef struct {
 
 typedef struct {
   int firstCell;
-  /// The rows before `endOfChunks` are read ChunksAtOnce at a time, and the others cell by cell.
+  /// The rows before `endOfChunks` are a multiple of ChunksAtOnce.
   int firstRow, endOfChunks, endRow;
+  /// Whether those can be read as chunks. All else goes cell by cell.
+  bool whole;
 } Strip;
 
 FERRY_FUNCTION int lanesOfChunk(int type) { return ChunkBytes / bytesOfCell(type); }
@@ -32,8 +34,8 @@ FERRY_FUNCTION Strip stripOf(GroupItem item, const FrameShape* shape, int type, 
   strip.firstCell = item.x * lanesOfChunk(type) - survey->cellsBefore;
   strip.firstRow = item.groupY * BandRows + item.row;
   strip.endRow = strip.firstCell < shape->width ? min(shape->height, (item.groupY + 1) * BandRows) : 0;
-  const bool whole = survey->inChunks && strip.firstCell >= 0 && strip.firstCell + lanesOfChunk(type) <= shape->width;
-  const int rows = whole ? max(strip.endRow - strip.firstRow + StripsDown - 1, 0) / StripsDown : 0;
+  strip.whole = survey->inChunks && strip.firstCell >= 0 && strip.firstCell + lanesOfChunk(type) <= shape->width;
+  const int rows = max(strip.endRow - strip.firstRow + StripsDown - 1, 0) / StripsDown;
   strip.endOfChunks = strip.firstRow + rows / ChunksAtOnce * ChunksAtOnce * StripsDown;
   return strip;
 }
@@ -43,11 +45,14 @@ typedef struct {
   uint words[ChunksAtOnce][4];
 } Chunks;
 
-/// A GPU loads them all before it uses any, which keeps enough bytes in flight.
+/// A GPU loads them all before it uses any, which keeps enough bytes in flight. A processor fetches for a later item.
 FERRY_FUNCTION void loadChunks(Chunks* chunks, const FrameIn* plane, int type, Strip strip, int row) {
   FERRY_UNROLL
   for (int index = 0; index < ChunksAtOnce; ++index) {
-    chunks->starts[index] = rowOfCells(plane, row + index * StripsDown) + strip.firstCell * bytesOfCell(type);
+    chunks->starts[index] = addressOfCell(plane, type, strip.firstCell, row + index * StripsDown);
+    if (!runsOnGpu()) {
+      prefetch(chunks->starts[index] + 8 * ChunkBytes, 1);
+    }
     const uint4 words = runsOnGpu() ? *(FERRY_GLOBAL const uint4*)chunks->starts[index] : make_uint4(0U, 0U, 0U, 0U);
     chunks->words[index][0] = words.x;
     chunks->words[index][1] = words.y;

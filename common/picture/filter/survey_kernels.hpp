@@ -1,10 +1,13 @@
 #pragma once
 
-#include "picture/filter/cell_planes.hpp"
+#include <ferry/frame_kernel.hpp>
+
 #include "picture/filter/histogram.kernel.h"
 #include "picture/filter/statistics.kernel.h"
 
 namespace ferry::inline FERRY_ABI::detail {
+
+class Encoder;
 
 struct SurveyedPlane {
   KernelFrame cells;
