@@ -28,8 +28,14 @@ FERRY_INLINE float byteOf(uint bits, int index) {
   return static_cast<float>(static_cast<int>(bits >> (8 * index) & 0xFFU));
 }
 
+/// The two bytes above it are zero, and the top one is not.
 FERRY_INLINE uint byteFrom(float4 weights, float first, float second, float third) {
-  return levelOfShare(saturate(mapColour(weights, first, second, third)), 255.0F) & 0xFFU;
+  return levelOfShare(saturate(mapColour(weights, first, second, third)), 255.0F);
+}
+
+/// For three bytes that are masked where they lie in a word. Powers of two change no rounding.
+FERRY_INLINE float4 forBytesInPlace(float4 weights) {
+  return {weights.x, weights.y * 0x1p-8F, weights.z * 0x1p-16F, weights.w};
 }
 
 FERRY_INLINE void yuv420ToRgba(Item item, int planar, ColourMap colours, Plane dst, ConstPlane luma, ConstPlane second,
@@ -63,16 +69,18 @@ FERRY_INLINE void rgbaToYuv420(Item item, int planar, ColourMap colours, Plane l
     FERRY_UNROLL
     for (int column = 0; column < 2; ++column) {
       const uint pixel = loadAt<uint>(src, 2L * item.x + column, y);
-      pair |= byteFrom(colours.weights[0], byteOf(pixel, 0), byteOf(pixel, 1), byteOf(pixel, 2)) << (8 * column);
+      float values[3];
       FERRY_UNROLL
       for (int channel = 0; channel < 3; ++channel) {
-        sums[channel] += byteOf(pixel, channel);
+        values[channel] = static_cast<float>(static_cast<int>(pixel & 0xFFU << (8 * channel)));
+        sums[channel] = row + column == 0 ? values[channel] : sums[channel] + values[channel];
       }
+      pair |= byteFrom(forBytesInPlace(colours.weights[0]), values[0], values[1], values[2]) << (8 * column);
     }
     storeAt<ushort>(luma, item.x, y, pair);
   }
-  const uint low = byteFrom(colours.weights[1], sums[0], sums[1], sums[2]);
-  const uint high = byteFrom(colours.weights[2], sums[0], sums[1], sums[2]);
+  const uint low = byteFrom(forBytesInPlace(colours.weights[1]), sums[0], sums[1], sums[2]);
+  const uint high = byteFrom(forBytesInPlace(colours.weights[2]), sums[0], sums[1], sums[2]);
   if (planar != 0) {
     storeAt<uchar>(second, item.x, item.y, low);
     storeAt<uchar>(third, item.x, item.y, high);

@@ -79,9 +79,7 @@ ferry::Status Stitcher::stitch(std::size_t slot, ferry::Stream stream) const {
     FERRY_TRY(bands_->update(uploaded, gains_.borrow(), stream));
   }
   FERRY_TRY(compose(centred_ ? centred_.borrow() : stitched, views_, uploaded, gains_.borrow(), bands_, stream));
-  // At one size, this keeps luma as it is and moves chroma to its sites.
-  return centred_ ? ferry::resize(stitched, centred_, stream, {.filter = ferry::ResizeFilter::Triangle})
-                  : ferry::Status::OK();
+  return centred_ ? ferry::convert(stitched, centred_, stream, ferry::ConvertOptions{}) : ferry::Status::OK();
 }
 
 ferry::Status Stitcher::download(std::size_t slot, ferry::Stream stream) const {

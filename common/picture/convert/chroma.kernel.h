@@ -46,11 +46,11 @@ FERRY_FUNCTION float weighFour(float4 weights, float first, float second, float 
   return fma(first, weights.x, fma(second, weights.y, fma(third, weights.z, fourth * weights.w)));
 }
 
-/// Leaves in row 0 of the colour components what the block's two rows share: `sited` by the weights, and else their
-/// sum.
-FERRY_FUNCTION void mergeRows(Window* window, bool sited, float4 weights, Block block) {
+/// Leaves in row 0 of the colour components from `first` on what the block's two rows share: `sited` by the weights,
+/// and else their sum.
+FERRY_FUNCTION void mergeRows(Window* window, int first, bool sited, float4 weights, Block block) {
   FERRY_VECTORISE
-  for (int component = 0; component < 3; ++component) {
+  for (int component = first; component < 3; ++component) {
     float* upper = rowOf(window, component, 0);
     const float* lower = rowOf(window, component, 1);
     if (sited) {

@@ -176,32 +176,44 @@ FERRY_FUNCTION void writeAnyLayout(const FrameOut* dst, const Shares* shares, in
   }
 }
 
-/// On the CPU, `reading` and `writing` are values.
+FERRY_FUNCTION void convertItemOfAny(Item item, Steps steps, const Conversion* job, FrameOut* dst,
+                                     SurfaceOut dstSurface, const FrameIn* src, SurfaceIn srcSurface) {
+  if (item.y < job->regions.borderItemRows) {
+    convertBorder(item, steps, job, dst, dstSurface, src, srcSurface);
+  } else if (hasInnerBlock(item, job->regions, steps.width)) {
+    if (steps.width == 6 || steps.width == 8) {
+      // What `canWrite` allows there has no alpha.
+      dst->shape.componentCount = min(dst->shape.componentCount, 3);
+    }
+    const Block block = innerBlockOf(item, job->regions, steps);
+    Window window;
+    Shares shares;
+    if (steps.surfaces == FromSurface) {
+      readSurfaceBlock(&window, srcSurface, job->surface, &src->shape, block);
+    } else {
+      readAnyLayout(&window, src, job->from, steps, block);
+    }
+    transform(&shares, &window, steps, job, &dst->shape, &src->shape, block);
+    if (steps.surfaces == ToSurface) {
+      writeSurfaceBlock(dstSurface, job->surface, &dst->shape, &shares, block);
+    } else {
+      writeAnyLayout(dst, &shares, job->to, steps, block);
+    }
+  }
+}
+
+/// On the CPU, `reading` and `writing` are values, and a call takes a whole row of items, since it copies its
+/// arguments.
 FERRY_KERNEL void convertAny(Item item, int width, int aligned, int reading, int writing, int surfaces, Conversion job,
                              FrameOut dst, SurfaceOut dstSurface, FrameIn src, SurfaceIn srcSurface) {
   const Steps steps = {width, aligned != 0, reading, writing, surfaces};
   assumeSteps(&dst.shape, &src.shape, steps);
-  if (item.y < job.regions.borderItemRows) {
-    convertBorder(item, steps, &job, &dst, dstSurface, &src, srcSurface);
-  } else if (hasInnerBlock(item, job.regions, width)) {
-    if (width == 6 || width == 8) {
-      // What `canWrite` allows there has no alpha.
-      dst.shape.componentCount = min(dst.shape.componentCount, 3);
-    }
-    const Block block = innerBlockOf(item, job.regions, steps);
-    Window window;
-    Shares shares;
-    if (surfaces == FromSurface) {
-      readSurfaceBlock(&window, srcSurface, job.surface, &src.shape, block);
-    } else {
-      readAnyLayout(&window, &src, job.from, steps, block);
-    }
-    transform(&shares, &window, steps, &job, &dst.shape, &src.shape, block);
-    if (surfaces == ToSurface) {
-      writeSurfaceBlock(dstSurface, job.surface, &dst.shape, &shares, block);
-    } else {
-      writeAnyLayout(&dst, &shares, job.to, steps, block);
-    }
+  if (width <= MaxNarrowWidth) {
+    convertItemOfAny(item, steps, &job, &dst, dstSurface, &src, srcSurface);
+    return;
+  }
+  for (item.x = 0; item.x < job.regions.itemsPerRow; ++item.x) {
+    convertItemOfAny(item, steps, &job, &dst, dstSurface, &src, srcSurface);
   }
 }
 

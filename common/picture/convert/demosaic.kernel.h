@@ -74,9 +74,19 @@ FERRY_FUNCTION void demosaicPixel(Window* window, int row, int x, bool green, bo
   rowOf(window, 2 - 2 * (row & 1), row)[x] = pixel.otherColour;
 }
 
-/// `count` pixels from `first` on, two at a time so that each one's colour is a constant.
-FERRY_FUNCTION void demosaicRow(Window* window, int row, int first, int count, bool greenFirst, bool malvar,
-                                float white) {
+/// The block's pixels of a row, and `reach` more on either side. A GPU takes two at a time, so that each one's colour
+/// is a constant. A processor works out both colours, which is faster than taking its vectors apart.
+FERRY_FUNCTION void demosaicRow(Window* window, int row, int reach, bool greenFirst, bool malvar, float white,
+                                Block block) {
+  const int first = -reach;
+  const int count = block.width + 2 * reach;
+  if (block.wide) {
+    FERRY_DETAIL_INDEPENDENT
+    for (int index = 0; index < count; ++index) {
+      demosaicPixel(window, row, first + index, (index & 1) != (int)greenFirst, malvar, white);
+    }
+    return;
+  }
   FERRY_DETAIL_INDEPENDENT
   for (int pair = 0; pair < count / 2; ++pair) {
     demosaicPixel(window, row, first + 2 * pair, greenFirst, malvar, white);
@@ -114,8 +124,8 @@ FERRY_FUNCTION void repeatEdges(Window* window, const FrameShape* shape, int rea
 FERRY_FUNCTION void demosaicRows(Window* window, bool greenFirst, bool malvar, float white, int reach, Block block) {
   FERRY_VECTORISE
   for (int row = -reach; row < 2 + reach; row += 2) {
-    demosaicRow(window, row, -reach, block.width + 2 * reach, greenFirst, malvar, white);
-    demosaicRow(window, row + 1, -reach, block.width + 2 * reach, !greenFirst, malvar, white);
+    demosaicRow(window, row, reach, greenFirst, malvar, white, block);
+    demosaicRow(window, row + 1, reach, !greenFirst, malvar, white, block);
   }
 }
 

@@ -82,7 +82,8 @@ const ConversionBuild& generalBuildFor(const ConversionLaunch& launch) {
   });
 }
 
-/// The interior keeps whole rows between itself and each plane's first and last byte, since runs may pass their ends.
+/// The interior keeps whole rows between itself and each plane's first and last byte, since narrow runs may pass their
+/// ends.
 void placeInterior(kernels::Regions& regions, const ConversionLaunch& launch, int width) {
   const int reach = kernels::reachOf(launch.reading, launch.writing);
   const bool v210 = launch.job.from == kernels::LayoutV210 || launch.job.to == kernels::LayoutV210;
@@ -90,7 +91,8 @@ void placeInterior(kernels::Regions& regions, const ConversionLaunch& launch, in
   const bool wide = width > kernels::MaxNarrowWidth;
   const int step = wide ? wideStep : width;
   const int margin = roundUp(reach, wide ? wideStep : 2);
-  const int rowsAround = reach > 0 ? 4 : 2;
+  const int ofNarrow = reach > 0 ? 4 : 2;
+  const int rowsAround = wide ? roundUp(reach, 2) : ofNarrow;
   const kernels::FrameShape& frame = launch.dst.shape;
   if (frame.width >= kLeastWidthForRuns && frame.height >= 2 * rowsAround + 2) {
     regions.left = roundUp(reach, step);
@@ -129,7 +131,7 @@ Range coverFrame(ConversionLaunch& launch, int width) {
   }
   const Range items(regions.itemsPerRow, regions.borderItemRows + innerRows);
   if (backend::kRunsOnHost) {
-    return items.grouped({4, 2});
+    return Range(1, items.y).grouped({1, 1});
   }
   return items.grouped(launch.surfaces != kernels::NoSurface || items.x <= 8 ? GroupShape{8, 16} : GroupShape{32, 4});
 }

@@ -53,33 +53,44 @@ FERRY_FUNCTION void recolourPixels(Shares* shares, Window* window, const FrameSh
   }
 }
 
-/// The same for a first component that depends on the source's first alone, as luma does between frames of one matrix.
-FERRY_FUNCTION void rescaleLuma(Shares* shares, Window* window, float4 weights, Block block) {
+FERRY_FUNCTION bool hasOneWeight(float4 weights) {
+  return (int)(weights.x != 0.0f) + (int)(weights.y != 0.0f) + (int)(weights.z != 0.0f) <= 1;
+}
+
+/// As it is between frames of one matrix, or of RGB.
+FERRY_FUNCTION bool isRescaling(const ColourMap* colours) {
+  return hasOneWeight(colours->weights[0]) && hasOneWeight(colours->weights[1]) && hasOneWeight(colours->weights[2]);
+}
+
+/// `recolourPixels` for a component that `hasOneWeight`.
+FERRY_FUNCTION void rescaleComponent(Shares* shares, Window* window, int component, float4 weights, Block block) {
+  const int from = (int)(weights.y != 0.0f) + 2 * (int)(weights.z != 0.0f);
+  const float weight = weights.x + weights.y + weights.z;
   FERRY_VECTORISE
   for (int row = 0; row < 2; ++row) {
     FERRY_DETAIL_INDEPENDENT
     for (int x = 0; x < block.width; ++x) {
-      shares->at[0][row][x] = saturate(fma(rowOf(window, 0, row)[x], weights.x, weights.w));
+      shares->at[component][row][x] = saturate(fma(rowOf(window, from, row)[x], weight, weights.w));
     }
   }
 }
 
 FERRY_FUNCTION void recolourFirst(Shares* shares, Window* window, const FrameShape* src, Block block) {
   const float4 weights = src->colours.weights[0];
-  if (block.wide && weights.y == 0.0f && weights.z == 0.0f) {
-    rescaleLuma(shares, window, weights, block);
+  if (block.wide && hasOneWeight(weights)) {
+    rescaleComponent(shares, window, 0, weights, block);
   } else {
     recolourPixels(shares, window, src, 1, false, block);
   }
 }
 
 /// The map is affine, so merging the source's values first gives the same as merging chroma, in fewer steps. Where
-/// they are summed, the host has put the division into the map.
+/// they are summed, the host has put the division into the map. With `ofChroma`, the first component has no weight.
 FERRY_FUNCTION void recolourChromaRow(Shares* shares, Window* window, const FrameShape* src, int row, bool sited,
-                                      float4 across, Block block) {
+                                      bool ofChroma, float4 across, Block block) {
   FERRY_DETAIL_INDEPENDENT
   for (int x = 0; x < block.width / 2; ++x) {
-    const float first = mergePixels(rowOf(window, 0, row) + 2 * x, sited, across);
+    const float first = ofChroma ? 0.0f : mergePixels(rowOf(window, 0, row) + 2 * x, sited, across);
     const float second = mergePixels(rowOf(window, 1, row) + 2 * x, sited, across);
     const float third = mergePixels(rowOf(window, 2, row) + 2 * x, sited, across);
     shares->at[1][row][x] = saturate(mapColour(src->colours.weights[1], first, second, third));
@@ -100,13 +111,13 @@ FERRY_FUNCTION void recolourAlpha(Shares* shares, Window* window, const FrameSha
 }
 
 FERRY_FUNCTION void recolourChroma(Shares* shares, Window* window, const FrameShape* src, bool halfHeight, bool sited,
-                                   DecimationWeights weights, Block block) {
+                                   bool ofChroma, DecimationWeights weights, Block block) {
   if (halfHeight) {
-    mergeRows(window, sited, weights.down, block);
-    recolourChromaRow(shares, window, src, 0, sited, weights.across, block);
+    mergeRows(window, ofChroma ? 1 : 0, sited, weights.down, block);
+    recolourChromaRow(shares, window, src, 0, sited, ofChroma, weights.across, block);
   } else {
-    recolourChromaRow(shares, window, src, 0, sited, weights.across, block);
-    recolourChromaRow(shares, window, src, 1, sited, weights.across, block);
+    recolourChromaRow(shares, window, src, 0, sited, ofChroma, weights.across, block);
+    recolourChromaRow(shares, window, src, 1, sited, ofChroma, weights.across, block);
   }
 }
 
@@ -118,14 +129,20 @@ FERRY_FUNCTION void recolour(Shares* shares, Window* window, const FrameShape* d
     recolourFirst(shares, window, src, block);
     // With a constant for each, no branch is left inside a row.
     if (sited) {
-      recolourChroma(shares, window, src, chroma.shiftY != 0, true, weights, block);
+      recolourChroma(shares, window, src, chroma.shiftY != 0, true, false, weights, block);
+    } else if (block.wide && src->colours.weights[1].x == 0.0f && src->colours.weights[2].x == 0.0f) {
+      recolourChroma(shares, window, src, chroma.shiftY != 0, false, true, weights, block);
     } else {
-      recolourChroma(shares, window, src, chroma.shiftY != 0, false, weights, block);
+      recolourChroma(shares, window, src, chroma.shiftY != 0, false, false, weights, block);
     }
   } else if (src->keepsFloats) {
     recolourPixels(shares, window, src, 3, true, block);
   } else if (dst->componentCount == 1) {
     recolourFirst(shares, window, src, block);
+  } else if (block.wide && isRescaling(&src->colours)) {
+    for (int component = 0; component < 3; ++component) {
+      rescaleComponent(shares, window, component, src->colours.weights[component], block);
+    }
   } else {
     recolourPixels(shares, window, src, 3, false, block);
   }

@@ -36,7 +36,7 @@ FERRY_FUNCTION void gatherSignals(BlockSignals* signals, Window* window, const F
     return;
   }
   if (dst->components[1].shiftY != 0) {
-    mergeRows(window, true, weights.down, block);
+    mergeRows(window, 0, true, weights.down, block);
   }
   const int samples = block.width / 2;
   FERRY_VECTORISE

@@ -28,8 +28,7 @@ template <typename WeightAt>
 Status blurWith(Submission& submission, const FrameRef& dst, const FrameRef& src, std::size_t radius,
                 const WeightAt& weightAt, const FilterOptions& options) {
   if (radius > kMaxBlurRadius) {
-    return invalid("the radius is {}, and must be at most {}; blur a smaller level of a pyramid", radius,
-                   kMaxBlurRadius);
+    return invalid("the radius is {}, and must be from 0 to {}", radius, kMaxBlurRadius);
   }
   const auto weightsFor = [&](Subsampling spacing) {
     return SeparableFilter{blurWeights(radius, spacing.x, weightAt), blurWeights(radius, spacing.y, weightAt)};
@@ -60,7 +59,8 @@ Status blurByBox(Submission& submission, const FrameRef& dst, const FrameRef& sr
 
 Status checkFilterWeights(const std::vector<float>& weights, std::string_view axis, bool masked) {
   if (weights.size() % 2 == 0 || weights.size() > kMaxFilterTaps) {
-    return invalid("the weights {} are {}, and must be an odd number up to {}", axis, weights.size(), kMaxFilterTaps);
+    return invalid("there are {} weights {}, and there must be an odd number up to {}", weights.size(), axis,
+                   kMaxFilterTaps);
   }
   for (std::size_t tap = 0; tap < weights.size(); ++tap) {
     if (!std::isfinite(weights[tap]) || (masked && weights[tap] < 0)) {

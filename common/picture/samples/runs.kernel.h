@@ -8,13 +8,14 @@
 // allows.
 FERRY_KERNELS_BEGIN
 
-enum { MaxTexelBytes = 16, RunBytes = MaxTexelBytes * (MaxBlockWidth + 2) };
+enum { MaxTexelBytes = 16, RunQuads = MaxTexelBytes * (MaxNarrowWidth + 2) / 4 };
 
-/// The block's first texel starts at byte MaxTexelBytes. A narrow block uses only the quads.
-typedef union {
-  uchar bytes[RunBytes];
-  ushort words[RunBytes / 2];
-  uint quads[RunBytes / 4];
+typedef struct {
+  /// A narrow block's copy. Its first texel starts at byte MaxTexelBytes.
+  uint quads[RunQuads];
+  /// A wide block's run is read or written where it lies.
+  FERRY_GLOBAL const uchar* from;
+  FERRY_GLOBAL uchar* to;
 } Run;
 
 FERRY_FUNCTION uint* quadsIn(Run* run) { return run->quads + MaxTexelBytes / 4; }
@@ -39,10 +40,10 @@ FERRY_FUNCTION uint4 getQuads(const uint* quads, int count) {
   return make_uint4(quads[0], count > 1 ? quads[1] : 0U, count > 2 ? quads[2] : 0U, count > 2 ? quads[3] : 0U);
 }
 
-/// Lets a CPU fetch the lines of the next block while it computes.
-FERRY_FUNCTION void prefetchRun(FERRY_GLOBAL const uchar* start, int bytes) {
+/// Lets a CPU fetch the lines of a later block while it computes.
+FERRY_FUNCTION void prefetchAfterRun(FERRY_GLOBAL const uchar* start, int bytes) {
   for (int at = 0; at < bytes; at += 64) {
-    prefetch(start + at, 1);
+    prefetch(start + 2 * bytes + at, 1);
   }
 }
 
@@ -53,10 +54,8 @@ FERRY_FUNCTION void loadRun(Run* run, FERRY_GLOBAL const uchar* from, int bytes,
   const int end = (bytes + margin + 3) / 4;
   const int unit = alignmentOfRun(bytes);
   if (block.wide) {
-    prefetchRun(from + bytes, bytes);
-    for (long byte = -margin; byte < bytes + margin; ++byte) {
-      run->bytes[MaxTexelBytes + byte] = from[byte];
-    }
+    prefetchAfterRun(from, bytes);
+    run->from = from;
   } else if (block.aligned && unit >= 4) {
     FERRY_VECTORISE
     for (int index = 0; index < bytes / unit; ++index) {
@@ -135,15 +134,21 @@ FERRY_FUNCTION int tradeChunks(uint* first, uint* second, Block block) {
   return side;
 }
 
+/// Comes before a run's texels are set, and `storeRun` after.
+FERRY_FUNCTION void aimRun(Run* run, FERRY_GLOBAL uchar* to, int bytes, Block block) {
+  if (block.wide) {
+    prefetchAfterRun(to, bytes);
+    run->to = to;
+  }
+}
+
 FERRY_FUNCTION void storeRun(FERRY_GLOBAL uchar* to, Run* run, int bytes, Block block) {
   uint* quads = quadsIn(run);
   const int unit = alignmentOfRun(bytes);
   if (block.wide) {
-    prefetchRun(to + bytes, bytes);
-    for (long byte = 0; byte < bytes; ++byte) {
-      to[byte] = run->bytes[MaxTexelBytes + byte];
-    }
-  } else if (block.aligned && bytes == 32) {
+    return;
+  }
+  if (block.aligned && bytes == 32) {
     const int side = tradeChunks(quads, quads + 4, block);
     storeUnit(to, side < 0 ? -1 : 0, 16, getQuads(quads, 4));
     storeUnit(to, side > 0 ? 2 : 1, 16, getQuads(quads + 4, 4));
@@ -162,6 +167,9 @@ FERRY_FUNCTION void storeRun(FERRY_GLOBAL uchar* to, Run* run, int bytes, Block 
   }
 }
 
+typedef ushort UnalignedWord __attribute__((aligned(1)));
+typedef uint UnalignedQuad __attribute__((aligned(1)));
+
 /// A CPU vectorises shifts of whole texels better than strided loads and stores.
 FERRY_FUNCTION bool movesAsOneNumber(TexelShape texel) { return texel.bytes == 2 || texel.bytes == 4; }
 
@@ -170,11 +178,13 @@ FERRY_FUNCTION uint cellOfWideRun(const Run* run, TexelShape texel, int x, int c
   const int cellBytes = texel.bytes / texel.cells;
   const bool whole = movesAsOneNumber(texel);
   const int bytes = whole ? texel.bytes : cellBytes;
-  const long index = MaxTexelBytes / bytes + (whole ? x : (long)x * texel.cells + cell);
+  const long index = whole ? x : (long)x * texel.cells + cell;
   if (bytes == 1) {
-    return run->bytes[index];
+    return run->from[index];
   }
-  return (bytes == 2 ? run->words[index] : run->quads[index]) >> (whole ? 8 * cellBytes * cell : 0);
+  const uint number = bytes == 2 ? ((FERRY_GLOBAL const UnalignedWord*)run->from)[index]
+                                 : ((FERRY_GLOBAL const UnalignedQuad*)run->from)[index];
+  return number >> (whole ? 8 * cellBytes * cell : 0);
 }
 
 /// The value of a component, given as sample `sample` of texel `x` of the run.
@@ -207,16 +217,16 @@ FERRY_FUNCTION void setWideTexel(Run* run, TexelShape texel, int x, const uint* 
   for (int cell = 0; cell < texel.cells; ++cell) {
     number =
         whole ? number | (cells[cell] & 0xFFFFFFFFU >> (32 - 8 * cellBytes)) << (8 * cellBytes * cell) : cells[cell];
-    const long index = MaxTexelBytes / bytes + (whole ? x : (long)x * texel.cells + cell);
+    const long index = whole ? x : (long)x * texel.cells + cell;
     if (whole && cell + 1 < texel.cells) {
       continue;
     }
     if (bytes == 1) {
-      run->bytes[index] = (uchar)number;
+      run->to[index] = (uchar)number;
     } else if (bytes == 2) {
-      run->words[index] = (ushort)number;
+      ((FERRY_GLOBAL UnalignedWord*)run->to)[index] = (ushort)number;
     } else {
-      run->quads[index] = number;
+      ((FERRY_GLOBAL UnalignedQuad*)run->to)[index] = number;
     }
   }
 }

@@ -37,8 +37,10 @@ FERRY_FUNCTION void writePlane(const FrameOut* frame, const Shares* shares, Layo
   FERRY_VECTORISE
   for (int row = 0; row < 2 >> shiftY; ++row) {
     Run run;
+    const int bytes = block.width / texel.pixels * texel.bytes;
+    aimRun(&run, first + row * pitch, bytes, block);
     packRun(&run, shares, row, &frame->shape, layout, plane, block);
-    storeRun(first + row * pitch, &run, block.width / texel.pixels * texel.bytes, block);
+    storeRun(first + row * pitch, &run, bytes, block);
   }
 }
 

@@ -68,7 +68,7 @@ typedef struct Combined {
   int intSum, intMin, intMax;
   uint uintMin;
   float floatSum, floatMin, floatMax;
-  int unused;
+  int aboveMin;
 } Combined;
 
 FERRY_FUNCTION int intOfItem(GroupItem item, FERRY_GLOBAL const int* values) { return values[item.index]; }
@@ -78,6 +78,10 @@ FERRY_FUNCTION ulong ulongOfItem(GroupItem item, FERRY_GLOBAL const int* values)
   return (ulong)longOfItem(item, values);
 }
 FERRY_FUNCTION float floatOfItem(GroupItem item, FERRY_GLOBAL const float* values) { return values[item.index]; }
+
+FERRY_FUNCTION int isAbove(GroupItem item, FERRY_GLOBAL const int* values, int limit) {
+  return values[item.index] > limit ? 1 : 0;
+}
 
 FERRY_FUNCTION void storeCombined(GroupItem item, FERRY_GLOBAL Combined* results, Combined combined, int last) {
   if (item.index == last) {
@@ -101,7 +105,7 @@ FERRY_KERNEL void combineItems(Group group, FERRY_GLOBAL Combined* results, FERR
   combined.floatSum = FERRY_GROUP_SUM(group, floatOfItem, floats);
   combined.floatMin = FERRY_GROUP_MIN(group, floatOfItem, floats);
   combined.floatMax = FERRY_GROUP_MAX(group, floatOfItem, floats);
-  combined.unused = 0;
+  combined.aboveMin = FERRY_GROUP_SUM(group, isAbove, ints, FERRY_GROUP_MIN(group, intOfItem, ints));
   FERRY_PHASE(group, storeCombined, results, combined, items - 1);
 }
 
@@ -154,7 +158,11 @@ FERRY_FUNCTION void countItem(GroupItem item, FERRY_SHARED Counters* counters, F
                               FERRY_GLOBAL const int* values) {
   const int x = item.index;
   const int value = values[x];
-  COUNT_WITH(groupAtomic)
+  if (x % 2 == 0) {
+    COUNT_WITH(groupAtomic)
+  } else {
+    COUNT_WITH(atomic)
+  }
 }
 
 FERRY_FUNCTION void storeCounters(GroupItem item, FERRY_GLOBAL Counters* counters,

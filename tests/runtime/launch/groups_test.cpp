@@ -102,6 +102,7 @@ TEST_CASE("a group sums its items' numbers, and finds the least and the greatest
       CHECK(got.ulongMax == std::ranges::max(mapped(own, 4099UL)));
       CHECK(static_cast<unsigned>(got.intSum) == sumOf(mapped<unsigned>(own)));
       CHECK(got.intMin == std::ranges::min(own));
+      CHECK(got.aboveMin == std::ssize(own) - std::ranges::count(own, got.intMin));
       CHECK(got.intMax == std::ranges::max(own));
       CHECK(got.uintMin == std::ranges::min(mapped<unsigned>(own)));
       const auto numbers = ownFloats.subspan(group == 2 ? 1 : 0);

@@ -42,8 +42,10 @@ FERRY_FUNCTION GroupItem ferry_itemOf(Group group) {
   return item;
 }
 
+/// An argument of the phase may itself have been combined, and other items may still be reading that.
 #define FERRY_DETAIL_GATHERING(T)                              \
   FERRY_OVERLOAD __local T* ferry_gather(Group group, T own) { \
+    ferry_barrier();                                           \
     __local T* numbers = (__local T*)group.ferry_scratch;      \
     numbers[ferry_itemOf(group).index] = own;                  \
     return numbers;                                            \
