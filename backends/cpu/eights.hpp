@@ -16,7 +16,7 @@ FERRY_INLINE void keepStepsApart() { asm volatile(""); }
 
 /// A loop that stores a zero which the compiler knows becomes `memset`, and its vectors then start in memory.
 FERRY_INLINE float unknownZero() {
-  unsigned bits = 0;
+  unsigned bits = 0;  // NOLINT(misc-const-correctness): the assembly may write it.
   asm("" : "+r"(bits));
   return as_float(bits);
 }

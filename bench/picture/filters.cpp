@@ -35,19 +35,19 @@ Picture photographAt8K(const std::filesystem::path& footage) {
   return picture;
 }
 
-/// Adds `measure(results, frame)` for copies of the picture, and gives the first one's results.
+/// Adds `measure(measures, frame)` for copies of the picture, and gives the first one's measures.
 template <typename Result, typename Measure>
 std::vector<Result> measureCopies(Workload& workload, const std::vector<Frame>& frames, std::size_t count,
                                   const Measure& measure) {
-  const Buffer<Result> results = workload.keep(take(uniqueBuffer<Result>(count, "results"))).borrow();
+  const Buffer<Result> measures = workload.keep(take(uniqueBuffer<Result>(count, "results"))).borrow();
   for (const Frame& frame : frames) {
-    workload.ferry.calls.emplace_back([=] { require(measure(results, frame)); });
+    workload.ferry.calls.emplace_back([=] { require(measure(measures, frame)); });
   }
   workload.limitByCopy(frames.front().spec().packedBytes());
   workload.timed = onGpu() ? Timed::DeviceOnly : Timed::UntilDone;
   workload.ferry.calls.front()();
   std::vector<Result> first(count);
-  require(memcpyBlocking(first, results));
+  require(memcpyBlocking(first, measures));
   return first;
 }
 
@@ -55,7 +55,7 @@ void setUpHistogram(Workload& workload, const Picture& picture) {
   const std::vector<Frame> frames = copiesOf(workload, picture, setsFor(picture.bytes.size()));
   const std::vector counts = measureCopies<std::uint32_t>(
       workload, frames, 256 * channelCount(picture.spec.format),
-      [on = workload.stream.borrow()](auto results, const Frame& frame) { return histogram(results, frame, on); });
+      [on = workload.stream.borrow()](auto into, const Frame& frame) { return histogram(into, frame, on); });
   const double levels = test::isFloat(picture.spec.format) ? 1 : picture.topLevel() + 1;
   requireNoMismatch(counts == test::histogramOf(samplesOf(picture), 256, 0, levels) ? "" : "the counts are wrong");
   if (picture.spec.format == Gray8) {
@@ -67,7 +67,7 @@ void setUpStatistics(Workload& workload, const FrameSpec& spec) {
   const Picture picture = randomPicture(spec);
   const std::vector measures = measureCopies<ChannelStatistics>(
       workload, copiesOf(workload, picture, setsFor(picture.bytes.size())), channelCount(spec.format),
-      [on = workload.stream.borrow()](auto results, const Frame& frame) { return statistics(results, frame, on); });
+      [on = workload.stream.borrow()](auto into, const Frame& frame) { return statistics(into, frame, on); });
   for (std::size_t channel = 0; const std::vector<double>& samples : samplesOf(picture)) {
     const ChannelStatistics& own = measures[channel++];
     const bool right = std::abs(double{own.sum} / std::accumulate(samples.begin(), samples.end(), 0.0) - 1) < 1e-6 &&

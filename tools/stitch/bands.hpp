@@ -20,7 +20,7 @@ class Bands {
   ferry::Status update(Pictures uploaded, Gains gains, ferry::Stream stream) const;
 
   /// For each camera: what to add to its colour, and its share of the finest band.
-  ferry::Buffer<const Colour> corrections() const { return levels_.front().rebuilt.samples.borrow(); }
+  ferry::Buffer<const FloatColour> corrections() const { return levels_.front().rebuilt.samples.borrow(); }
   BandLayers layers() const { return levels_.front().layers; }
 
  private:
@@ -35,7 +35,7 @@ class Bands {
 
   struct Level {
     BandLayers layers{};
-    Stack<Colour> differences, rebuilt;
+    Stack<FloatColour> differences, rebuilt;
     Stack<float> seams;
   };
 

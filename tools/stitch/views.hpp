@@ -10,7 +10,7 @@
 
 namespace tools {
 
-using Colour = ferry::kernels::float4;
+using FloatColour = ferry::kernels::float4;
 /// For each camera, a factor for its red, green and blue.
 using Gains = ferry::Buffer<const float>;
 /// The buffer that holds every camera's picture.

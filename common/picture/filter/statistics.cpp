@@ -28,16 +28,16 @@ SurveyedPlane surveyOf(const FrameRef& frame, const FrameRef& mask, std::size_t 
   const KernelFrame cells = cellPlaneOf(frame, plane);
   const int type = cells.shape.cellType;
   const Area& rows = frame.planes[plane];
-  const auto pastChunk = static_cast<int>(rows.memory.address.offset % kernels::ChunkBytes);
+  const auto pastChunk = static_cast<int>(rows.memory.address.offset % kernels::StripBytes);
   kernels::Survey survey{maskRowsOf(mask, frame.spec, plane), 0, 0};
   // Moving the strips would change the order in which floats are summed.
-  if (rows.layout.pitchBytes % kernels::ChunkBytes == 0 && (pastChunk == 0 || !kernels::holdsFloats(type))) {
+  if (rows.layout.pitchBytes % kernels::StripBytes == 0 && (pastChunk == 0 || !kernels::holdsFloats(type))) {
     survey.cellsBefore = pastChunk / kernels::bytesOfCell(type);
     survey.inChunks = 1;
   }
   survey.inChunks = int{(survey.inChunks != 0 || backend::kRunsOnHost) && survey.mask.present == 0};
   const int strips = divideRoundingUp(cells.shape.width + survey.cellsBefore, kernels::lanesOfChunk(type));
-  const int bands = divideRoundingUp<int>(cells.shape.height, kernels::BandRows);
+  const int bands = divideRoundingUp<int>(cells.shape.height, kernels::RowsOfBand);
   const Range range(roundUp<int>(strips, kernels::StripsAcross), bands * kernels::StripsDown);
   return {cells, mask.planes[0], survey, range.grouped({kernels::StripsAcross, kernels::StripsDown})};
 }

@@ -42,7 +42,7 @@ FERRY_FUNCTION Tally tallyOfCell(const FrameShape* shape, int type, uint cell) {
 
 /// A Tally for each lane, as a processor's vectors want them.
 typedef struct {
-  uint counts[ChunkBytes], sums[ChunkBytes], least[ChunkBytes], greatest[ChunkBytes];
+  uint counts[StripBytes], sums[StripBytes], least[StripBytes], greatest[StripBytes];
 } LaneTallies;
 
 FERRY_FUNCTION Tally tallyOfLane(const LaneTallies* lanes, int lane) {

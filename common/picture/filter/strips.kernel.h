@@ -9,7 +9,7 @@
 // of its group's band. Each cell of a chunk is a *lane*, which keeps its channel all the way down.
 FERRY_KERNELS_BEGIN
 
-enum { StripsAcross = 32, StripsDown = 8, BandRows = 256, ChunkBytes = 16, ChunksAtOnce = 4 };
+enum { StripsAcross = 32, StripsDown = 8, RowsOfBand = 256, StripBytes = 16, ChunksAtOnce = 4 };
 
 typedef struct {
   MaskRows mask;
@@ -27,13 +27,13 @@ typedef struct {
   bool whole;
 } Strip;
 
-FERRY_FUNCTION int lanesOfChunk(int type) { return ChunkBytes / bytesOfCell(type); }
+FERRY_FUNCTION int lanesOfChunk(int type) { return StripBytes / bytesOfCell(type); }
 
 FERRY_FUNCTION Strip stripOf(GroupItem item, const FrameShape* shape, int type, const Survey* survey) {
   Strip strip;
   strip.firstCell = item.x * lanesOfChunk(type) - survey->cellsBefore;
-  strip.firstRow = item.groupY * BandRows + item.row;
-  strip.endRow = strip.firstCell < shape->width ? min(shape->height, (item.groupY + 1) * BandRows) : 0;
+  strip.firstRow = item.groupY * RowsOfBand + item.row;
+  strip.endRow = strip.firstCell < shape->width ? min(shape->height, (item.groupY + 1) * RowsOfBand) : 0;
   strip.whole = survey->inChunks && strip.firstCell >= 0 && strip.firstCell + lanesOfChunk(type) <= shape->width;
   const int rows = max(strip.endRow - strip.firstRow + StripsDown - 1, 0) / StripsDown;
   strip.endOfChunks = strip.firstRow + rows / ChunksAtOnce * ChunksAtOnce * StripsDown;
@@ -51,7 +51,7 @@ FERRY_FUNCTION void loadChunks(Chunks* chunks, const FrameIn* plane, int type, S
   for (int index = 0; index < ChunksAtOnce; ++index) {
     chunks->starts[index] = addressOfCell(plane, type, strip.firstCell, row + index * StripsDown);
     if (!runsOnGpu()) {
-      prefetch(chunks->starts[index] + 8 * ChunkBytes, 1);
+      prefetch(chunks->starts[index] + 8 * StripBytes, 1);
     }
     const uint4 words = runsOnGpu() ? *(FERRY_GLOBAL const uint4*)chunks->starts[index] : make_uint4(0U, 0U, 0U, 0U);
     chunks->words[index][0] = words.x;

@@ -26,7 +26,7 @@ FERRY_FUNCTION int tapCountOf(int scaling, int own) {
 }
 
 /// Adds one tap for an output of that parity. Doubling splits 1 4 6 4 1 between the even and the odd outputs.
-FERRY_FUNCTION float addTap(float sum, float value, int scaling, float ownWeight, int tap, int parity) {
+FERRY_FUNCTION float addFilterTap(float sum, float value, int scaling, float ownWeight, int tap, int parity) {
   if (scaling == Halves) {
     const float beside = tap == 1 || tap == 3 ? 0.25f : 0.0625f;
     return fma(value, tap == 2 ? 0.375f : beside, sum);

@@ -8,31 +8,40 @@ namespace {
 
 using enum PixelFormat;
 
+/// With random options, from sides of `leastSide` to `mostSide`. Gives the hash of the results.
+std::uint64_t resizeEveryFormat(Random random, ResizeFilter filter, std::size_t leastSide, std::size_t mostSide) {
+  ResultHash hash;
+  const auto check = [&](PixelFormat from, PixelFormat to) {
+    const Picture source = randomPicture(randomSpec(random, from, leastSide, mostSide), random);
+    const FrameSpec spec = randomSpec(random, to, 1, 24);
+    const ResizeOptions options = randomOptions(random, filter, source.spec, spec.width, spec.height);
+    // Its own numbers, since devices differ in the storages that they have.
+    Random places(random.next());
+    const PlacedFrame src(source.spec, kStorages, places);
+    PlacedFrame dst(spec, places.between(0, 2) == 0 ? kStorages : std::span(kStorages).subspan(3, 1), places);
+    REQUIRE_OK(memcpyBlocking(src.frame(), upload(source)));
+    REQUIRE_OK(resize(dst.frame(), src.frame(), Stream::getDefault(), options));
+    const Picture result = download(dst.frame());
+    requireResized(result, source, options);
+    dst.requireGuardsIntact();
+    hash.add(result);
+  };
+  forEachFormatOnce(random, check);
+  return hash.value();
+}
+
 TEST_CASE("every format is resized from and into, with each filter, in any storage") {
   constexpr std::array<std::uint64_t, kFilters.size()> kHashes{0xC89BD1C981F66A36, 0xC3FD57F912A1E91A,
                                                                0xB2B30679C789E955, 0x41674F60D2C01BEE,
                                                                0xEBCE6BC01DDB8D55, 0xD139FBD0DF31B602};
   for (const ResizeFilter filter : kFilters) {
-    Random random(102 + static_cast<std::uint64_t>(filter));
-    ResultHash hash;
-    const auto check = [&](PixelFormat from, PixelFormat to) {
-      const Picture source = randomPicture(randomSpec(random, from, 2, 30), random);
-      const FrameSpec spec = randomSpec(random, to, 1, 24);
-      const ResizeOptions options = randomOptions(random, filter, source.spec, spec.width, spec.height);
-      // Its own numbers, since devices differ in the storages that they have.
-      Random places(random.next());
-      const PlacedFrame src(source.spec, kStorages, places);
-      PlacedFrame dst(spec, places.between(0, 2) == 0 ? kStorages : std::span(kStorages).subspan(3, 1), places);
-      REQUIRE_OK(memcpyBlocking(src.frame(), upload(source)));
-      REQUIRE_OK(resize(dst.frame(), src.frame(), Stream::getDefault(), options));
-      const Picture result = download(dst.frame());
-      requireResized(result, source, options);
-      dst.requireGuardsIntact();
-      hash.add(result);
-    };
-    forEachFormatOnce(random, check);
-    CHECK(hash.value() == kHashes.at(static_cast<std::size_t>(filter)));
+    const auto index = static_cast<std::size_t>(filter);
+    CHECK(resizeEveryFormat(Random(102 + index), filter, 2, 30) == kHashes.at(index));
   }
+}
+
+TEST_CASE("every format is resized from rows that are long enough for a processor's vectors") {
+  CHECK(resizeEveryFormat(Random(110), ResizeFilter::Bicubic, 66, 90) == 0x41AA8C05905EECE8);
 }
 
 TEST_CASE("the common pairs are resized over several tiles, larger and smaller") {

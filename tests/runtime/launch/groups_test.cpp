@@ -50,7 +50,7 @@ TEST_CASE("every item of every group runs, and knows its place") {
     const int countY = (9 + shape.y - 1) / shape.y;
     const int width = countX * shape.x;
     const int height = countY * shape.y;
-    const auto reports = upload(std::vector<kernels::ItemReport>(static_cast<std::size_t>(width * height * 2)));
+    const auto reports = upload(std::vector<kernels::ItemReport>(2 * std::size_t(width) * std::size_t(height)));
     REQUIRE_OK(launch<kernels::reportItems>(Range(37, 9, 2).grouped(shape), Stream::getDefault(), reports));
     int at = 0;
     for (const kernels::ItemReport& report : download(reports)) {
@@ -85,7 +85,7 @@ TEST_CASE("phases share the group's memory, also in a loop and in a recording") 
 
 TEST_CASE("a group sums its items' numbers, and finds the least and the greatest") {
   for (const GroupShape shape : kGroupShapes) {
-    const auto items = static_cast<std::size_t>(shape.x * shape.y);
+    const auto items = static_cast<std::size_t>(shape.x) * static_cast<std::size_t>(shape.y);
     const std::vector<int> ints = randomInts(3 * items);
     std::vector<float> floats = mapped(ints, 1e-3F);
     floats[2 * items] = std::numeric_limits<float>::quiet_NaN();
