@@ -15,7 +15,8 @@ suite, racing = sys.argv[1:]
 
 def simulated(*command):
     """The flags are the manual's."""
-    return subprocess.run(["oclgrind", "--data-races", "--uniform-writes", *command], capture_output=True, text=True, check=False)
+    simulator = ["oclgrind", "--data-races", "--uniform-writes"]
+    return subprocess.run([*simulator, *command], capture_output=True, text=True, check=False)
 
 
 @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")

@@ -10,7 +10,7 @@ from opencv_peer import OpenCvTest, PeerPicture, ferry, peer_pictures  # noqa: E
 EDGES = ["BORDER_REFLECT_101", "BORDER_REPLICATE"]
 
 ferry.filterPicture.restype = ctypes.c_bool
-ferry.filterPicture.argtypes = [PeerPicture, PeerPicture, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
+ferry.filterPicture.argtypes = [PeerPicture] * 2 + [ctypes.c_char_p, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
 
 
 class LikeOpenCv(OpenCvTest):
