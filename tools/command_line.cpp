@@ -100,8 +100,10 @@ ConvertOptions parseConvertOptions(int argc, char** argv) {
   app.add_option(
       "--to", options.to,
       "The output's format, by FFmpeg's name, such as nv12 or rgb24; the default suits the input and the output");
-  app.add_option("--resize", options.resize, "The output's size, such as 1280x720");
-  app.add_option("--crop", options.crop, "The part of the input to take, such as 640x480+10+20; outside it is black");
+  const auto notEmpty = [](const std::string& text) { return text.empty() ? "it is empty" : ""; };
+  app.add_option("--resize", options.resize, "The output's size, such as 1280x720")->check(notEmpty);
+  app.add_option("--crop", options.crop, "The part of the input to take, such as 640x480+10+20; outside it is black")
+      ->check(notEmpty);
   using enum ferry::ResizeFilter;
   app.addChoice("--filter", options.filter,
                 {{"nearest", Nearest},

@@ -137,6 +137,8 @@ class Resize(harness.ProgramTest):
         for flags, words in [
             (["--resize", "0x2"], ["--resize", "0x2"]),
             (["--resize", "big"], ["--resize", "1920x1080"]),
+            (["--resize", ""], ["--resize", "empty"]),
+            (["--crop", ""], ["--crop", "empty"]),
             (["--crop", "2x2"], ["--crop", "640x480+10+20"]),
             (["--crop", "2x2+9999999+0"], ["--crop", "past an edge"]),
             (["--crop", "2x2+1.5.5"], ["--crop"]),

@@ -67,7 +67,12 @@ PotentialValue<kernels::Homography> homographyOf(const AffineMatrix& matrix) {
 }
 
 PotentialValue<kernels::Homography> homographyOf(const PerspectiveMatrix& matrix) {
-  const auto elementAt = [&](std::size_t row, std::size_t column) { return matrix.rows[3 * row + column]; };
+  // Its scale means nothing, and must not take its determinant out of a double's range.
+  int exponent = 0;
+  std::frexp(std::ranges::max(matrix.rows, {}, [](double element) { return std::abs(element); }), &exponent);
+  const auto elementAt = [&](std::size_t row, std::size_t column) {
+    return std::ldexp(matrix.rows[3 * row + column], -exponent);
+  };
   return homographyFrom(matrixOf(elementAt), matrix.direction, matrix.rows);
 }
 

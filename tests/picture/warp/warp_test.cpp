@@ -242,6 +242,16 @@ TEST_CASE("inputs of a tensor take affine matrices, among others that do not") {
   }
 }
 
+TEST_CASE("a perspective matrix means the same at any scale") {
+  Random random(199);
+  const Picture source = randomPicture({PixelFormat::RGB, 9, 7}, random);
+  for (const double scale : {1e-120, -1e200}) {
+    const UniqueFrame dst = upload(Picture(source.spec));
+    REQUIRE_OK(warpPerspective(dst, upload(source), {{scale, 0, 0, 0, scale, 0, 0, 0, scale}}, Stream::getDefault()));
+    REQUIRE_BYTES(download(dst).bytes, source.bytes);
+  }
+}
+
 TEST_CASE("bad matrices, tables and options are refused") {
   const Stream stream = Stream::getDefault();
   const UniqueFrame dst = take(uniqueFrame({Gray8, 8, 4}, "dst"));
