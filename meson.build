@@ -31,6 +31,7 @@ joined = ['unity=on', 'unity_size=12']
 no_dlpack_streams = files('common/runtime/seam/absent/no_dlpack_streams.cpp')
 no_flow_engine = files('common/runtime/seam/absent/no_flow_engine.cpp')
 no_graphs = files('common/runtime/seam/absent/no_graphs.cpp')
+no_opengl_sharing = files('common/runtime/seam/absent/no_opengl_sharing.cpp')
 no_semaphores = files('common/runtime/seam/absent/no_semaphores.cpp')
 pointer_tensors = files('common/interop/pointer_tensors.cpp')
 
@@ -65,7 +66,19 @@ subdir('common')
 subdir('packaging')
 
 if not meson.is_subproject()
-  foreach folder : ['tools', 'tests', 'bench']
+  # For the programs, the examples and the tests. The library links neither.
+  ffmpeg_libraries = []
+  has_ffmpeg = true
+  foreach name, version : {'libavformat': '59.27', 'libavcodec': '59.37', 'libavutil': '57.28', 'libswscale': '6.7'}
+    ffmpeg_libraries += dependency(name, version: '>=' + version, required: get_option('ffmpeg'), include_type: 'system')
+    has_ffmpeg = has_ffmpeg and ffmpeg_libraries[-1].found()
+  endforeach
+  opengl = dependency('opengl', required: false, include_type: 'system')
+  egl = dependency('egl', required: false, include_type: 'system')
+  has_opengl = opengl.found() and egl.found()
+  summary({'FFmpeg, in the programs and tests': has_ffmpeg, 'OpenGL, in the tests': has_opengl}, bool_yn: true, section: 'Optional parts')
+
+  foreach folder : ['tools', 'docs/examples', 'tests', 'bench']
     subdir(folder)
   endforeach
   alias_target('installed', installed_targets)

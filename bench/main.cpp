@@ -29,6 +29,8 @@ int main(int argc, char** argv) {
   ferry::bench::addFlowCases();
   ferry::bench::addPipelineCases();
   ferry::bench::addTuningCases();
+  ferry::bench::addDecodingCases();
+  ferry::bench::addDrawingCases();
   benchmark::RunSpecifiedBenchmarks();
   return ferry::bench::reportResults(argc == 2 ? argv[1] : "bench.tsv") ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -42,9 +42,11 @@ executable(
     'support/results.cpp',
     'support/stopwatch.cpp',
     'support/workload.cpp',
+    has_ffmpeg ? 'video/decoding.cpp' : 'support/no_decoding.cpp',
+    has_opengl ? 'video/drawing.cpp' : 'support/no_drawing.cpp',
   ) + optional_peers + filter_peers + flow_peer + swscale_peer + zimg_peer,
   kernel_compiler.process('picture/own_kernel.cpp', 'runtime/tuning.cpp', extra_args: '-I' + meson.current_source_dir()),
-  dependencies: [ferry_dep, stitcher_dep, fmt, google_benchmark],
+  dependencies: [ferry_dep, stitcher_dep, fmt, google_benchmark, has_ffmpeg ? ffmpeg_libraries : [], has_opengl ? [opengl, egl] : []],
   link_args: peer_links,
   # `./run bench` asks for it by name.
   build_by_default: get_option('benchmarks').enabled(),

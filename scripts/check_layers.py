@@ -48,6 +48,7 @@ LAYERS = [
     "flow/portable",
     "flow",
     "interop",
+    "interop/opengl",
 ]
 
 # Neither of these may include the other.

@@ -4,6 +4,8 @@
 has_command() { command -v "$1" >/dev/null; }
 has_header() { echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1; }
 has_python_module() { python3 -c "import $1" 2>/dev/null; }
+has_library() { pkg-config --exists "$1" 2>/dev/null; }
+has_egl_driver() { { [[ -e /usr/share/glvnd/egl_vendor.d/50_mesa.json ]] && compgen -G '/usr/lib/*/dri/swrast_dri.so' >/dev/null; } || nvidia-smi -L >/dev/null 2>&1; }
 has_fuzzer_runtime() { compgen -G "$(clang++-19 -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer*" >/dev/null; }
 # The CUDA toolkit may register NVIDIA's driver on a machine with no GPU.
 has_opencl_driver() { [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || grep -qsv nvidia /etc/OpenCL/vendors/*.icd || nvidia-smi -L >/dev/null 2>&1; }
@@ -26,8 +28,18 @@ package_table=(
   "oclgrind            oclgrind        has_command oclgrind"
   "libvulkan-dev       lint            has_header vulkan/vulkan.h"
   "libyuv-dev          lint            has_header libyuv.h"
-  "libswscale-dev      lint            has_header libswscale/swscale.h"
+  "libswscale-dev      ffmpeg,lint     has_header libswscale/swscale.h"
   "libzimg-dev         lint            has_header zimg.h"
+  "libavformat-dev     ffmpeg,lint     has_header libavformat/avformat.h"
+  "ffmpeg              clips           has_command ffmpeg"
+  "libegl-dev          opengl,lint     has_header EGL/egl.h"
+  "libgl-dev           opengl,lint     has_header GL/glcorearb.h"
+  "libopengl-dev       opengl          has_library opengl"
+  "libegl-mesa0        opengl          has_egl_driver -"
+  "libgl1-mesa-dri     opengl          has_egl_driver -"
+  "libglfw3-dev        opengl,lint     has_header GLFW/glfw3.h"
+  "xvfb                opengl          has_command xvfb-run"
+  "xauth               opengl          has_command xauth"
   "cmake               packaging       has_command cmake"
   "git                 packaging       has_command git"
   "python3-venv        lint            has_python_module ensurepip"

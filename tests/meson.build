@@ -51,6 +51,7 @@ test_sources = files(
   'interop/channel_test.cpp',
   'interop/dlpack_test.cpp',
   'interop/external_memory_test.cpp',
+  'interop/imported_frame_test.cpp',
 )
 test_kernel_sources = files(
   'picture/samples/frame_kernel_test.cpp',
@@ -164,22 +165,26 @@ if not sanitized
   foreach folder : ['filter', 'warp']
     test(folder + ' like opencv', python, args: ['-B', files('picture' / folder / 'opencv_test.py'), opencv_peer], env: test_environment, timeout: 300)
   endforeach
-  test('manual', python, args: [files('manual/manual_test.py'), kernelc.full_path(), backend], timeout: 300)
+  ffmpeg_flags = has_ffmpeg ? ['-DWITH_FFMPEG', '-I' + ffmpeg_libraries[0].get_variable(pkgconfig: 'includedir')] : []
+  test('manual', python, args: [files('manual/manual_test.py'), kernelc.full_path(), backend] + ffmpeg_flags, timeout: 300)
   test('misuses', python, args: [files('runtime/launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
 endif
 if programs.has_key('vulkan')
   vulkan_test = executable('vulkan-test', 'interop/vulkan_test.cpp', dependencies: [internals_dep, vulkan_example_dep], kwargs: test_program)
   test('vulkan', vulkan_test, env: checked_environment, timeout: 300)
 endif
-foreach name : programs.has_key('info') ? ['mosaic', 'convert', 'resize', 'colours', 'flow', 'stitch', 'info'] : []
-  test(
-    name,
-    python,
-    args: ['-B', files('programs' / name + '_test.py')],
-    env: checked_environment + {'FERRY_PROGRAMS': fs.parent(programs['info'].full_path())},
-    depends: [programs.get(name, []), programs['convert'], programs['info'], programs['scene']],
-    timeout: 600,
-  )
+if programs.has_key('info')
+  subdir('programs')
+endif
+# Without their libraries these two report that they were skipped.
+ffmpeg_test = has_ffmpeg ? executable('ffmpeg-test', 'interop/ffmpeg_frames_test.cpp', 'interop/ffmpeg_codecs_test.cpp', dependencies: [internals_dep, ffmpeg_libraries], kwargs: test_program) : []
+opengl_test = has_opengl ? executable('opengl-test', 'interop/opengl_test.cpp', dependencies: [internals_dep, opengl, egl], kwargs: test_program) : []
+foreach name, found : {'ffmpeg': [has_ffmpeg, ffmpeg_test], 'opengl': [has_opengl, opengl_test]}
+  if found[0]
+    test(name, found[1], suite: name, env: checked_environment, workdir: meson.current_source_dir() / 'interop', timeout: 600)
+  else
+    test(name, find_program('sh'), args: ['-c', f'echo "SKIPPED all: built without @name@"; echo "0 passed, 0 failed, 1 skipped"; exit 77'], suite: name)
+  endif
 endforeach
 if not sanitized
   subdir('compatibility')

@@ -64,28 +64,22 @@ void addColourOptions(CommandLine& app, ConvertOptions& options) {
                                                                  {"linear", Transfer::Linear},
                                                                  {"pq", Transfer::PQ},
                                                                  {"hlg", Transfer::HLG}};
-  CLI::Option* const transfer =
-      app.addChoice("--transfer", options.transfer, transfers, "The input's transfer function");
-  app.addChoice("--out-transfer", options.outTransfer, transfers, "The output's; the default is the input's")
-      ->needs(transfer);
+  app.addChoice("--transfer", options.transfer, transfers,
+                "The input's transfer function, in place of any that it names");
+  app.addChoice("--out-transfer", options.outTransfer, transfers, "The output's; the default is the input's");
   using Primaries = ferry::ColourPrimaries;
   const std::map<std::string, std::optional<Primaries>> gamuts{
       {"bt709", Primaries::BT709},         {"bt601-625", Primaries::BT601_625},  {"bt470bg", Primaries::BT601_625},
       {"bt601-525", Primaries::BT601_525}, {"smpte170m", Primaries::BT601_525},  {"bt2020", Primaries::BT2020},
       {"p3", Primaries::DisplayP3},        {"display-p3", Primaries::DisplayP3}, {"smpte432", Primaries::DisplayP3}};
-  CLI::Option* const primaries = app.addChoice("--primaries", options.primaries, gamuts, "The input's primaries");
-  app.addChoice("--out-primaries", options.outPrimaries, gamuts, "The output's; the default is the input's")
-      ->needs(primaries, transfer);
+  app.addChoice("--primaries", options.primaries, gamuts, "The input's primaries");
+  app.addChoice("--out-primaries", options.outPrimaries, gamuts, "The output's; the default is the input's");
   app.addChoice("--tone-map", options.toneMap, {{"clip", ferry::ToneMap::Clip}, {"bt2390", ferry::ToneMap::BT2390}},
-                "From HDR to less; the default is bt2390")
-      ->needs(transfer);
+                "From HDR to less; the default is bt2390");
   const CLI::Validator nits = positiveFloat() & CLI::Range(ferry::kLeastNits, ferry::kMostNits);
-  app.add_option("--white", options.whiteNits, "The nits of SDR's white in HDR; the default is 203")
-      ->check(nits)
-      ->needs(transfer);
+  app.add_option("--white", options.whiteNits, "The nits of SDR's white in HDR; the default is 203")->check(nits);
   app.add_option("--peak", options.peakNits, "The nits of a PQ input's brightest light; the default is 1000")
-      ->check(nits)
-      ->needs(transfer);
+      ->check(nits);
 }
 
 }  // namespace
@@ -93,8 +87,8 @@ void addColourOptions(CommandLine& app, ConvertOptions& options) {
 ConvertOptions parseConvertOptions(int argc, char** argv) {
   ConvertOptions options;
   CommandLine app("ferry-convert",
-                  "Changes the pixel format, the colours and the size of raw video, Y4M or PNG, which it tells by "
-                  "their extensions.");
+                  "Changes the pixel format, the colours and the size of raw video, Y4M, PNG or, if it was built with "
+                  "FFmpeg, any video or picture. It tells them by their extensions.");
   app.add_option("input", options.input, "The file to read; - is standard input")->required();
   app.add_option("-o,--output", options.output, "The file to write; - is standard output")->required();
   app.add_option(
@@ -126,7 +120,9 @@ ConvertOptions parseConvertOptions(int argc, char** argv) {
                  {"270", ferry::Orientation::Rotate270}},
                 "Degrees clockwise, before any crop or resizing");
   addColourOptions(app, options);
-  app.add_option("--chroma", options.chroma, "How chroma is resampled; the default is nearest, which ignores siting")
+  app.add_option(
+         "--chroma", options.chroma,
+         "How chroma is resampled; the default is nearest, which ignores siting, or bilinear with a file of FFmpeg's")
       ->transform(oneOf({"nearest", "bilinear"}));
   app.add_option("--input-siting", options.inputSiting,
                  "Of the input's chroma; the default is the Y4M header's, or else left")
@@ -141,6 +137,12 @@ ConvertOptions parseConvertOptions(int argc, char** argv) {
   app.add_option("--white-balance", options.whiteBalance,
                  "For Bayer input: factors for red, green and blue, such as 2,1,1.5")
       ->delimiter(',');
+  app.add_option("--codec", options.codec, "FFmpeg's encoder, such as libx265 or ffv1; the default suits the output")
+      ->check(notEmpty);
+  app.add_option("--codec-option", options.codecOptions,
+                 "One of the encoder's options, such as crf=18; it may be repeated")
+      ->allow_extra_args(false);
+  app.add_flag("--no-sound", options.noSound, "Leaves the input's sound out");
   app.parseOrExit(argc, argv);
   return options;
 }
@@ -150,8 +152,8 @@ FlowOptions parseFlowOptions(int argc, char** argv) {
   using ferry::FlowQuality;
   FlowOptions options;
   CommandLine app("ferry-flow",
-                  "Finds the optical flow from one PNG to another, or between the frames of a Y4M video.");
-  app.add_option("inputs", options.inputs, "Two PNGs, or one Y4M video; - is standard input")
+                  "Finds the optical flow from one picture to another, or between the frames of a video.");
+  app.add_option("inputs", options.inputs, "Two pictures, or one video; - is Y4M on standard input")
       ->required()
       ->expected(1, 2);
   app.add_option("-o,--output", options.output,
@@ -182,13 +184,13 @@ InfoOptions parseInfoOptions(int argc, char** argv) {
 
 MosaicOptions parseMosaicOptions(int argc, char** argv) {
   MosaicOptions options;
-  CommandLine app("ferry-mosaic",
-                  "Tiles Y4M videos of one size and format into a video wall. The shortest input ends it.");
-  app.add_option("inputs", options.inputs, "Y4M videos, in reading order; - is standard input")->required();
+  CommandLine app("ferry-mosaic", "Tiles videos of one size into a video wall. The shortest input ends it.");
+  app.add_option("inputs", options.inputs, "In reading order; - is Y4M on standard input")->required();
   app.add_option("--columns", options.columns, "Tiles in a row; spare cells are black")
       ->required()
       ->check(CLI::Range(1, 65536));
-  app.add_option("-o,--output", options.output, "The Y4M video to write; - is standard output")->required();
+  app.add_option("-o,--output", options.output, "Y4M or, with FFmpeg, such a file as .mp4; - is standard output")
+      ->required();
   app.parseOrExit(argc, argv);
   return options;
 }
@@ -210,11 +212,13 @@ SceneOptions parseSceneOptions(int argc, char** argv) {
 StitchOptions parseStitchOptions(int argc, char** argv) {
   StitchOptions options;
   CommandLine app("ferry-stitch",
-                  "Stitches the PNGs or Y4M videos of a rig of fisheye cameras into an equirectangular panorama.");
+                  "Stitches the pictures or videos of a rig of fisheye cameras into an equirectangular panorama.");
   app.add_option("rig", options.rig, "The rig's JSON file")->required();
-  app.add_option("-o,--output", options.output, "A .png or .y4m file; - is standard output")->required();
+  app.add_option("-o,--output", options.output,
+                 "A .png or .y4m file or, with FFmpeg, such a one as .jpg or .mp4; - is standard output")
+      ->required();
   app.add_option("--size", options.size, "Of the panorama, such as 4096x2048")->required();
-  app.add_option("--frames", options.frames, "Stop after this many. Stills repeat, and a PNG takes the first")
+  app.add_option("--frames", options.frames, "Stop after this many. Stills repeat, and a picture takes the first")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()));
   app.add_flag("--exposure", options.settings.evensExposure, "Even out the cameras' gains, from their overlaps");
   app.addChoice("--blend", options.settings.blending,

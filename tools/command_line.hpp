@@ -28,6 +28,9 @@ struct ConvertOptions {
   std::optional<ferry::Orientation> rotation;
   std::optional<ferry::ResizeFilter> filter;
   std::optional<ferry::Fit> fit;
+  std::string codec;
+  std::vector<std::string> codecOptions;
+  bool noSound = false;
   bool interlaced = false;
   float blackLevel = 0;
   std::array<float, 3> whiteBalance{1, 1, 1};

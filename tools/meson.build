@@ -17,6 +17,7 @@ stitcher_dep = declare_dependency(
 )
 
 programs = {}
+program_parts = {}
 wanted = get_option('examples')
 libpng = dependency('libpng', required: wanted, include_type: 'system')
 if not (libpng.found() and cpp.has_header('CLI/CLI.hpp', required: wanted))
@@ -31,11 +32,25 @@ io = static_library(
   dependencies: [ferry_headers, fmt, libpng],
   override_options: optimised,
 )
+no_ffmpeg = static_library('no-ffmpeg', 'io/no_ffmpeg.cpp', dependencies: [ferry_headers, fmt], override_options: ['optimization=0'])
+codecs = declare_dependency(link_whole: no_ffmpeg)
+if has_ffmpeg
+  codecs = declare_dependency(
+    link_whole: static_library(
+      'codecs',
+      files('io/ffmpeg/choose_encoder.cpp', 'io/ffmpeg/decoder.cpp', 'io/ffmpeg/demuxer.cpp', 'io/ffmpeg/encoder.cpp', 'io/ffmpeg/plumbing.cpp'),
+      cpp_args: '-Wno-array-bounds',
+      dependencies: [ferry_headers, fmt, ffmpeg_libraries],
+      override_options: ['optimization=1'] + joined,
+    ),
+    dependencies: ffmpeg_libraries,
+  )
+endif
 # CLI11 runs once and is slow to optimise.
 command_line = static_library('command-line', 'command_line.cpp', dependencies: ferry_headers, override_options: ['optimization=0'])
 
 foreach name, sources : {
-  'mosaic': files('mosaic/main.cpp', 'mosaic/wall.cpp'),
+  'mosaic': files('mosaic/feeds.cpp', 'mosaic/main.cpp', 'mosaic/wall.cpp'),
   'info': files('info/main.cpp'),
   'convert': files('convert/colours.cpp', 'convert/default_format.cpp', 'convert/main.cpp', 'convert/pipeline.cpp', 'convert/scaling.cpp'),
   'flow': files('flow/flow_file.cpp', 'flow/main.cpp'),
@@ -43,12 +58,16 @@ foreach name, sources : {
   'stitch': files('stitch/main.cpp', 'stitch/rig.cpp'),
 }
   installed = name != 'scene'
-  program = executable(
-    'ferry-' + name,
-    sources,
+  # The tests also link these without FFmpeg.
+  parts = declare_dependency(
+    link_whole: static_library(name + '-program', sources, dependencies: [ferry_headers, fmt, libpng], override_options: optimised),
     link_with: [io, command_line],
     dependencies: [ferry_dep, stitcher_dep, fmt, libpng],
-    override_options: optimised,
+  )
+  program_parts += {name: parts}
+  program = executable(
+    'ferry-' + name,
+    dependencies: [parts, name in ['info', 'scene'] ? declare_dependency(link_whole: no_ffmpeg) : codecs],
     install: installed,
     install_dir: get_option('libexecdir') / package,
     install_rpath: ':'.join(['$ORIGIN' / relative['lib_from_programs']] + (native_rpath != '' ? [native_rpath] : [])),

@@ -44,6 +44,8 @@ struct DeviceCapabilities {
   /// The type of `ExternalMemory::allocate`. Without one there are no SharedFrames either.
   std::optional<MemoryHandleType> memoryExport{};
   std::vector<SemaphoreHandleType> semaphoreImports{};
+  /// OpenGL's textures and buffers are mapped in place. Elsewhere they are copied through page-locked memory.
+  bool openGLSharing = false;
 };
 
 struct DeviceInfo {

@@ -1,7 +1,8 @@
 #pragma once
 
 // All of Ferry but the parts that need a particular compiler or a vendor's headers:
-// <ferry/kernel.hpp> and <ferry/launch.hpp> for kernels, and <ferry/native.hpp> for native handles.
+// <ferry/kernel.hpp> and <ferry/launch.hpp> for kernels, and <ferry/native.hpp> for native handles. <ferry/ffmpeg.hpp>
+// and <ferry/opengl.hpp> are apart too.
 
 #include <ferry/blend.hpp>
 #include <ferry/buffer.hpp>
@@ -24,6 +25,7 @@
 #include <ferry/frame_ring.hpp>
 #include <ferry/host2d.hpp>
 #include <ferry/host_buffer.hpp>
+#include <ferry/imported_frame.hpp>
 #include <ferry/orientation.hpp>
 #include <ferry/owners.hpp>
 #include <ferry/pool.hpp>

@@ -62,8 +62,6 @@ class [[nodiscard]] PotentialValue {
 
 }  // namespace ferry::inline FERRY_ABI
 
-#define FERRY_DETAIL_PASTE(a, b) a##b
-#define FERRY_DETAIL_NAME(prefix, number) FERRY_DETAIL_PASTE(prefix, number)
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations.
 #define FERRY_DETAIL_TRY_ASSIGN(result, target, ...) \
   auto result = (__VA_ARGS__);                       \

@@ -85,10 +85,16 @@ auto statusOf(const Result& result) -> decltype(result.status()) {
 
 }  // namespace ferry::inline FERRY_ABI
 
-/// Evaluates a Status or a PotentialValue, and returns from the calling function if it is a failure.
-#define FERRY_TRY(...)                                                                               \
-  do {                                                                                               \
-    if (::ferry::Status ferryOutcome = ::ferry::detail::statusOf(__VA_ARGS__); !ferryOutcome.ok()) { \
-      return ferryOutcome;                                                                           \
-    }                                                                                                \
+#define FERRY_DETAIL_PASTE(a, b) a##b
+#define FERRY_DETAIL_NAME(prefix, number) FERRY_DETAIL_PASTE(prefix, number)
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name. Each use has its own, since they nest in lambdas.
+#define FERRY_DETAIL_TRY(outcome, ...)                                                     \
+  do {                                                                                     \
+    if (::ferry::Status outcome = ::ferry::detail::statusOf(__VA_ARGS__); !outcome.ok()) { \
+      return outcome;                                                                      \
+    }                                                                                      \
   } while (false)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/// Evaluates a Status or a PotentialValue, and returns from the calling function if it is a failure.
+#define FERRY_TRY(...) FERRY_DETAIL_TRY(FERRY_DETAIL_NAME(ferryOutcome, __COUNTER__), __VA_ARGS__)

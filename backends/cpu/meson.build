@@ -1,5 +1,5 @@
 backend_sources = files('device.cpp', 'external.cpp', 'memory.cpp', 'stream.cpp', 'work.cpp')
-backend_sources += no_dlpack_streams + no_flow_engine + no_graphs + pointer_tensors
+backend_sources += no_dlpack_streams + no_flow_engine + no_graphs + no_opengl_sharing + pointer_tensors
 unjoined_sources = no_semaphores
 native_conversions = files('conversions.cpp')
 raster_executor = files('raster.cpp', 'raster_blocks.cpp')

@@ -14,7 +14,8 @@ DeviceCapabilities capabilitiesOf(int device, const cudaDeviceProp& properties) 
                          .streamPriorities = properties.streamPrioritiesSupported != 0,
                          .memoryImports = {MemoryHandleType::OpaqueFd},
                          .tiledImportOffsets = true,
-                         .semaphoreImports = {SemaphoreHandleType::BinaryFd}};
+                         .semaphoreImports = {SemaphoreHandleType::BinaryFd},
+                         .openGLSharing = true};
   int exports = 0;
   driver().getAttribute(&exports, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, device);
   if (exports != 0) {

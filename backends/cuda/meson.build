@@ -40,7 +40,7 @@ kernelc_flags = ['-Xcompiler=-fvisibility=hidden,-Wall,-Wextra'] + (get_option('
 
 backend_sources = pointer_tensors + files(
   'copy.cpp', 'device.cpp', 'driver.cpp', 'external_memory.cpp', 'external_streams.cpp', 'flow.cpp',
-  'flow_driver.cpp', 'graph.cpp', 'image.cpp', 'launch.cpp', 'memory.cpp', 'native.cpp', 'profiler.cpp', 'stream.cpp',
+  'flow_driver.cpp', 'graph.cpp', 'image.cpp', 'launch.cpp', 'memory.cpp', 'native.cpp', 'opengl.cpp', 'profiler.cpp', 'stream.cpp',
 )
 native_compile_flags = cuda_compile_flags
 native_link_flags = cuda_link_flags

@@ -64,6 +64,12 @@ NativeSurface detail::ImageOwner::get() const {
   return NativeSurface(ref_.memory.address.object != nullptr ? backend::imageOf(ref_) : backend::Image{});
 }
 
+PotentialValue<CUctx_st*> primaryContext(Device device) {
+  FERRY_TRY_ASSIGN(const int index, detail::named("primaryContext", deviceForAdoption(device)));
+  FERRY_ON_DEVICE(index);
+  return deviceScope.context();
+}
+
 PotentialValue<Stream> adoptStream(cudaStream_t stream, Device device) {
   return detail::named("adoptStream", streamOver(stream, device));
 }

@@ -5,7 +5,7 @@ unjoined_sources += configure_file(
   output: 'prelude.cpp',
   configuration: {'LANGUAGE': fs.read('language.cl'), 'IMAGES': fs.read('images.cl')},
 )
-backend_sources = no_dlpack_streams + no_flow_engine + no_graphs + files(
+backend_sources = no_dlpack_streams + no_flow_engine + no_graphs + no_opengl_sharing + files(
   'context.cpp', 'copy.cpp', 'device.cpp', 'driver.cpp', 'extensions.cpp', 'external.cpp', 'image.cpp', 'launch.cpp',
   'memory.cpp', 'native.cpp', 'program.cpp', 'source.cpp', 'stream.cpp',
 )

@@ -112,5 +112,7 @@ void addRasterCases();
 void addFlowCases();
 void addPipelineCases();
 void addTuningCases();
+void addDecodingCases();
+void addDrawingCases();
 
 }  // namespace ferry::bench

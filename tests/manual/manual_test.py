@@ -1,4 +1,4 @@
-"""Compiles the code in the manual with kernelc: manual_test.py KERNELC BACKEND"""
+"""Compiles the code in the manual with kernelc: manual_test.py KERNELC BACKEND [FFMPEG_FLAG...]"""
 
 import re
 import subprocess
@@ -8,12 +8,15 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-kernelc, backend = sys.argv[1:]
+kernelc, backend, *ffmpeg_flags = sys.argv[1:]
 
 
 def blocks(language):
     """Each with its page, and a directive that makes errors point into that."""
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        if page.stem == "ffmpeg" and not ffmpeg_flags:
+            print(f"SKIPPED {page.name}: built without FFmpeg")
+            continue
         text = page.read_text()
         for block in re.finditer(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
             line = text.count("\n", 0, block.start(1)) + 1
@@ -33,4 +36,4 @@ with tempfile.TemporaryDirectory() as folder:
         [name] = re.findall(r"FERRY_KERNEL void (\w+)", kernel)
         Path(folder, f"{name}.kernel.h").write_text(kernel)
     Path(folder, "manual.cpp").write_text(f'#include "{HERE}/surroundings.hpp"\n' + "".join(parts))
-    sys.exit(subprocess.run([kernelc, "-c", "manual.cpp", "-o", "manual.o"], cwd=folder).returncode)
+    sys.exit(subprocess.run([kernelc, *ffmpeg_flags, "-c", "manual.cpp", "-o", "manual.o"], cwd=folder).returncode)

@@ -9,6 +9,7 @@
 
 #include <ferry/ferry.hpp>
 #include <ferry/native.hpp>
+#include <ferry/opengl.hpp>
 
 using Bytes = ferry::Buffer<std::uint8_t>;
 extern ferry::Stream stream;
@@ -31,6 +32,19 @@ namespace debugging_page {
 extern Bytes image, copy;
 extern ferry::Stream early, late;
 }  // namespace debugging_page
+
+#ifdef WITH_FFMPEG
+#include <ferry/ffmpeg.hpp>
+
+namespace ffmpeg_page {
+extern AVCodecContext *decoder, *encoder;
+extern AVFrame* decoded;
+extern AVStream* video;
+extern ferry::Frame small;
+extern std::int64_t number;
+extern std::shared_ptr<std::vector<std::byte>> capture;
+}  // namespace ffmpeg_page
+#endif
 
 namespace filters_page {
 extern ferry::Frame decoded, overlap, soft, slopes, depth;
@@ -87,6 +101,11 @@ namespace memory_page {
 extern std::size_t n;
 ferry::Status work();
 }  // namespace memory_page
+
+namespace opengl_page {
+extern ferry::GLName texture;
+extern ferry::Frame decoded;
+}  // namespace opengl_page
 
 namespace pipelines_page {
 extern ferry::Frame uploaded, pinned, picture;

@@ -5,16 +5,18 @@
 
 namespace tools {
 
-/// What is known of the ranges without any flag.
-struct KnownRanges {
+/// What is known without any flag.
+struct KnownColours {
   ferry::FormatName from, to;
-  /// Whether the job's input has its range from a header.
-  bool inHeader;
+  /// Whether the job's input has them from a header.
+  bool rangeInHeader;
+  /// Null unless the input is decoded.
+  const VideoFacts* decoded;
 };
 
-/// Gives both sides their matrix, range, transfer function and primaries, and names any default that matters.
-ferry::Status tagColours(ConvertJob& job, const ConvertOptions& options, const KnownRanges& known);
-
-ferry::ToneOptions toneOf(const ConvertOptions& options);
+/// Gives both sides their matrix, range, transfer function and primaries, and the job its tones. It names any default
+/// that matters.
+ferry::Status tagColours(ConvertJob& job, const ConvertOptions& options, const KnownColours& known,
+                         const OutputPlan& plan);
 
 }  // namespace tools

@@ -1,4 +1,4 @@
-// ferry-convert: changes the pixel format, the colours and the size of raw video, Y4M or PNG.
+// ferry-convert: changes the pixel format, the colours and the size of a video or a picture.
 
 #include <algorithm>
 #include <cmath>
@@ -41,18 +41,19 @@ ferry::ChromaSiting sitingOr(const std::string& flag, ferry::ChromaSiting otherw
   return flag.empty() ? otherwise : sitings.at(flag);
 }
 
-bool saysInterlaced(const Y4mHeader& header) {
-  const std::string& tags = header.scanTags;
-  return tags.find(" It") != std::string::npos || tags.find(" Ib") != std::string::npos;
+/// The input as it is stored.
+VideoFacts factsOf(VideoReader& input) {
+  return input.decoder() != nullptr ? input.decoder()->facts()
+                                    : VideoFacts{.stored = input.spec(), .tags = input.tags()};
 }
 
 /// A header's word is followed where it can be; the flag's always, so that the library says why not.
-ferry::Scan scanFor(const ConvertOptions& options, const VideoReader& input, ferry::PixelFormat to) {
-  const bool inHeader = saysInterlaced(input.tags());
-  if (options.interlaced || (inHeader && input.spec().height % 4 == 0)) {
+ferry::Scan scanFor(const ConvertOptions& options, const VideoFacts& input, ferry::PixelFormat to) {
+  const bool inHeader = input.tags.saysInterlaced();
+  if (options.interlaced || (inHeader && input.stored.height % 4 == 0)) {
     return ferry::Scan::Interlaced;
   }
-  if (inHeader && ferry::describe(input.spec().format).chroma.y != ferry::describe(to).chroma.y) {
+  if (inHeader && ferry::describe(input.stored.format).chroma.y != ferry::describe(to).chroma.y) {
     fmt::print(stderr,
                "{}: warning: the video is interlaced, but its height is no multiple of 4, so its chroma is "
                "resampled as if it were not\n",
@@ -62,7 +63,10 @@ ferry::Scan scanFor(const ConvertOptions& options, const VideoReader& input, fer
 }
 
 ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions& options, bool resizes) {
-  const bool bilinear = options.chroma == "bilinear";
+  // FFmpeg's files record their siting, so it is followed unless the flag says otherwise.
+  const bool hasSiting =
+      containerOf(options.output) == Container::Encoded || (options.from.empty() && mayBeEncoded(options.input));
+  const bool bilinear = options.chroma.empty() ? hasSiting : options.chroma == "bilinear";
   if (options.rotation && !options.chroma.empty()) {
     return inputError("--chroma", "with --rotate, chroma always follows its siting");
   }
@@ -73,23 +77,22 @@ ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions&
   return ferry::ConvertOptions{bilinear ? ferry::ChromaFilter::Bilinear : ferry::ChromaFilter::Nearest,
                                {options.demosaic == "malvar" ? ferry::Demosaic::Malvar : ferry::Demosaic::Bilinear,
                                 options.blackLevel,
-                                {red, green, blue}},
-                               toneOf(options)};
+                                {red, green, blue}}};
 }
 
 /// Says what a reader of the file will not learn from its header.
-void warnOfLostTags(const ConvertOptions& options, const VideoReader& input, const ConvertJob& job) {
+void warnOfLostTags(const ConvertOptions& options, const VideoFacts& input, const ConvertJob& job) {
   const FrameSpec& to = job.to;
   const ferry::PixelFormatInfo& info = ferry::describe(to.format);
   const bool toY4m = containerOf(options.output) == Container::Y4m &&
                      std::ranges::count(kY4mFormats, to.format, &Y4mFormat::format) > 0;
-  if (toY4m && (options.chroma == "bilinear" || job.resizing || options.rotation) && info.chroma.x == 2 &&
-      to.format != ferry::PixelFormat::I420 && to.colour.siting != ferry::ChromaSiting::Left) {
+  if (toY4m && (job.conversion.chroma == ferry::ChromaFilter::Bilinear || job.resizing || options.rotation) &&
+      info.chroma.x == 2 && to.format != ferry::PixelFormat::I420 && to.colour.siting != ferry::ChromaSiting::Left) {
     fmt::print(stderr,
                "{}: warning: Y4M cannot record the siting of {}, and will be read as left-sited; see --siting\n",
                kConvertProgram, info.name);
   }
-  if (toY4m && options.interlaced && info.chroma.y == 2 && !saysInterlaced(input.tags())) {
+  if (toY4m && options.interlaced && info.chroma.y == 2 && !input.tags.saysInterlaced()) {
     fmt::print(
         stderr,
         "{}: warning: the order of the fields is not known, so the Y4M header does not say that it is interlaced\n",
@@ -97,39 +100,62 @@ void warnOfLostTags(const ConvertOptions& options, const VideoReader& input, con
   }
 }
 
-ferry::PotentialValue<ferry::FormatName> outputFormatFor(const ConvertOptions& options, ferry::PixelFormat input) {
+ferry::PotentialValue<OutputPlan> outputPlanFor(const ConvertOptions& options, ferry::PixelFormat input) {
+  std::optional<ferry::PixelFormat> wanted;
+  if (!options.to.empty()) {
+    FERRY_TRY_ASSIGN(wanted, ferry::parsePixelFormat(options.to));
+  }
+  return OutputPlan::of(options.output, input, wanted, {options.codec, options.codecOptions, !options.noSound});
+}
+
+ferry::PotentialValue<ferry::FormatName> outputFormatFor(const ConvertOptions& options, const OutputPlan& plan,
+                                                         ferry::PixelFormat input) {
   if (!options.to.empty()) {
     return ferry::parseFormatName(options.to);
   }
-  const ferry::PixelFormat format = defaultFormatFor(options.output, input);
-  fmt::print(stderr, "{}: writing {}; see --to\n", kConvertProgram, ferry::describe(format).name);
+  const ferry::PixelFormat format = plan.encoding ? plan.encoding->format : defaultFormatFor(options.output, input);
+  fmt::print(stderr, "{}: writing {}{}; see --to\n", kConvertProgram, ferry::describe(format).name,
+             plan.encoding ? " with " + plan.encoding->choice.codec : "");
   return ferry::FormatName{format};
 }
 
 /// Of chroma that is new. Averaging puts it at the centre, and the wide filters where Y4M's readers expect it.
 ferry::ChromaSiting usualSitingFor(const ConvertOptions& options, const std::optional<Scaling>& scaling) {
   const bool wide = scaling ? scaling->options.filter > ferry::ResizeFilter::Area : options.rotation.has_value();
-  return wide ? ferry::ChromaSiting::Left : ferry::ChromaSiting::Centre;
+  return wide || containerOf(options.output) == Container::Encoded ? ferry::ChromaSiting::Left
+                                                                   : ferry::ChromaSiting::Centre;
 }
 
 void forgetFields(std::string_view what, ConvertJob& job, Y4mHeader& tags) {
-  if (job.from.colour.scan == ferry::Scan::Interlaced || saysInterlaced(tags)) {
+  if (job.from.colour.scan == ferry::Scan::Interlaced || tags.saysInterlaced()) {
     fmt::print(stderr, "{}: warning: the video is interlaced, and {} its fields; deinterlace it first\n",
                kConvertProgram, what);
     job.from.colour.scan = job.to.colour.scan = ferry::Scan::Progressive;
-    if (saysInterlaced(tags)) {
-      tags.scanTags[tags.scanTags.find(" I") + 2] = 'p';
-    }
+    tags.sayProgressive();
   }
 }
 
-void applyRotation(ferry::Orientation rotation, ConvertJob& job, Y4mHeader& tags) {
-  job.orientation = rotation;
-  forgetFields("turning mixes up", job, tags);
-  if (rotation != ferry::Orientation::Rotate180) {
-    std::swap(job.to.width, job.to.height);
-    tags.setAspect({tags.aspect().down, tags.aspect().across});
+/// What the file asks for, and then a turn.
+ferry::Orientation turnedOn(ferry::Orientation orientation, ferry::Orientation turn) {
+  using enum ferry::Orientation;
+  // Each is a quarter turn on from the one before it.
+  constexpr std::array kTurns{Upright, Rotate90, Rotate180, Rotate270};
+  constexpr std::array kMirrors{FlipHorizontal, Transverse, FlipVertical, Transpose};
+  const auto& family = std::ranges::count(kTurns, orientation) > 0 ? kTurns : kMirrors;
+  const auto quarters =
+      (std::ranges::find(family, orientation) - family.begin()) + (std::ranges::find(kTurns, turn) - kTurns.begin());
+  return family[static_cast<std::size_t>(quarters % 4)];
+}
+
+void applyOrientation(ferry::Orientation orientation, ConvertJob& job, Y4mHeader& tags) {
+  job.orientation = orientation;
+  if (orientation != ferry::Orientation::Upright) {
+    forgetFields("turning mixes up", job, tags);
   }
+  if (orientation >= ferry::Orientation::Transpose) {
+    std::swap(job.to.width, job.to.height);
+  }
+  tags.turn(orientation);
 }
 
 /// Resizing takes a frame as one picture, so what it writes has no fields unless its rows stay as they are.
@@ -166,30 +192,35 @@ ferry::Status convertVideo(const ConvertOptions& options) {
   FERRY_TRY(options.to.empty() ? ferry::Status::OK() : ferry::parseFormatName(options.to).status());
   FERRY_TRY_ASSIGN(const std::optional<FrameSpec> raw, rawSpecOf(options));
   FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(options.input, raw, options.range));
-  FrameSpec from = input.spec();
+  const VideoFacts facts = factsOf(input);
+  FrameSpec from = facts.stored;
   FERRY_TRY_ASSIGN(const ferry::FormatName fromName,
                    raw ? ferry::parseFormatName(options.from) : ferry::FormatName{from.format});
-  FERRY_TRY_ASSIGN(const ferry::FormatName toName, outputFormatFor(options, from.format));
+  FERRY_TRY_ASSIGN(const OutputPlan plan, outputPlanFor(options, from.format));
+  FERRY_TRY_ASSIGN(const ferry::FormatName toName, outputFormatFor(options, plan, from.format));
   if (!options.demosaic.empty() && ferry::describe(from.format).model != ColourModel::Bayer) {
     return inputError("--demosaic", "it is for Bayer, and the input is {}", ferry::describe(from.format).name);
   }
   from.colour.siting = sitingOr(options.inputSiting, from.colour.siting);
-  from.colour.scan = scanFor(options, input, toName.format);
+  from.colour.scan = scanFor(options, facts, toName.format);
   // As in PNG and in FFmpeg.
-  from.colour.alpha = ferry::AlphaMode::Straight;
+  from.colour.alpha = std::max(from.colour.alpha, ferry::AlphaMode::Straight);
   ConvertJob job{from, {toName.format, from.width, from.height, from.colour}, how, {}};
-  FERRY_TRY(tagColours(job, options, {fromName, toName, input.tags().fullRange.has_value()}));
   const bool subsampled = ferry::describe(from.format).chroma.x == 2;
   job.to.colour.siting = sitingOr(options.siting, subsampled ? from.colour.siting : usualSitingFor(options, scaling));
-  Y4mHeader tags = input.tags();
-  if (options.rotation) {
-    applyRotation(*options.rotation, job, tags);
-  }
+  const bool rangeInHeader = facts.tags.fullRange.has_value() || facts.namesRange;
+  FERRY_TRY(
+      tagColours(job, options, {fromName, toName, rangeInHeader, input.decoder() != nullptr ? &facts : nullptr}, plan));
+  Y4mHeader tags = facts.tags;
+  applyOrientation(turnedOn(facts.orientation, options.rotation.value_or(ferry::Orientation::Upright)), job, tags);
   if (scaling) {
     FERRY_TRY(applyScaling(*scaling, job, tags));
   }
-  FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, job.to, tags, {&options.input, 1}));
-  warnOfLostTags(options, input, job);
+  FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(plan, job.to, tags, {&options.input, 1}, input.decoder()));
+  warnOfLostTags(options, facts, job);
+  if (facts.hasSound && !options.noSound && !plan.isStill() && !(plan.encoding && plan.encoding->holdsSound)) {
+    fmt::print(stderr, "{}: the output holds no sound, so the input's is left out\n", kConvertProgram);
+  }
   return convertAll(input, output, job);
 }
 

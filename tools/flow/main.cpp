@@ -75,7 +75,7 @@ ferry::Status track(const FlowOptions& options, std::vector<VideoReader>& inputs
   FERRY_TRY_ASSIGN(ferry::FrameRing ring,
                    ferry::FrameRing::create({slots.size(), upload, work, download, /*record=*/false}));
 
-  Progress progress;
+  Progress progress(options.isVideo() ? inputs[0].frameCount() : std::nullopt);
   const auto read = [&](std::size_t slot) { return inputs[slot % inputs.size()].readFrame(slots[slot].picture); };
   const auto write = [&](const ferry::FinishedFrame& frame) {
     progress.frameDone();
@@ -96,10 +96,13 @@ ferry::Status findFlow(const FlowOptions& options) {
   }
   std::vector<VideoReader> inputs;
   for (const std::string& path : options.inputs) {
-    if (containerOf(path) != (options.isVideo() ? Container::Y4m : Container::Png)) {
-      return inputError(path, "the input must be two .png pictures or one .y4m video");
+    if (!mayBeEncoded(path) && containerOf(path) != (options.isVideo() ? Container::Y4m : Container::Png)) {
+      return inputError(path, "the input must be two .png pictures or one .y4m video{}", orEncoded());
     }
     FERRY_TRY_ASSIGN(VideoReader input, VideoReader::open(path));
+    if (!options.isVideo() && !input.isStill()) {
+      return inputError(path, "it is a video; give one video, or two pictures");
+    }
     inputs.push_back(std::move(input));
   }
   const ferry::FrameSpec& first = inputs.front().spec();

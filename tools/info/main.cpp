@@ -84,6 +84,7 @@ ferry::PotentialValue<Json> describe(const ferry::DeviceInfo& device) {
                {{"gpu", can.gpu},
                 {"device_pointers", can.devicePointers},
                 {"half_floats", can.halfFloats},
+                {"opengl_sharing", can.openGLSharing},
                 {"stream_priorities", can.streamPriorities},
                 {"memory_imports", namesOf(can.memoryImports)},
                 {"tiled_import_offsets", can.tiledImportOffsets},

@@ -8,9 +8,12 @@
 
 #include <ferry/frame_spec.hpp>
 
+#include "io/y4m.hpp"
+
 namespace tools {
 
-enum class Container : std::uint8_t { Raw, Y4m, Png, Unsupported };
+/// Encoded is a well-known video or picture, if the programs have FFmpeg.
+enum class Container : std::uint8_t { Raw, Y4m, Png, Encoded, Unsupported };
 
 /// With its dot, in lower case.
 std::string extensionOf(const std::string& path);
@@ -21,8 +24,21 @@ std::optional<ferry::PixelFormat> formatNamedBy(const std::string& extension);
 /// By the extension, in either case. "-" is Y4M, and an extension that stands for no well-known format is raw.
 Container containerOf(const std::string& path);
 
-inline constexpr std::string_view kUnsupportedContainer =
-    "only raw video, Y4M and PNG are supported; pipe others through ffmpeg";
+/// Why a Container::Unsupported is refused.
+std::string_view unsupportedContainer();
+
+/// Whether the name promises samples with no header, as clip.yuv and clip.nv12 do.
+bool promisesRaw(const std::string& path);
+
+/// Whether FFmpeg is there, and the name leaves it to say what the file is.
+bool mayBeEncoded(const std::string& path);
+/// The end of a message that lists what a program takes.
+std::string_view orEncoded();
+
+/// The format that such a file holds, and that is most like the input's. For Y4M, RGB becomes 4:2:0, which every player
+/// takes.
+ferry::PixelFormat nearestPngFormat(const ferry::PixelFormatInfo& input);
+ferry::PixelFormat nearestY4mFormat(const ferry::PixelFormatInfo& input);
 
 /// Refuses a name for Y4M output that promises something else, such as wall.mp4 or wall.yuv. A name that promises
 /// nothing passes, such as wall.tmp or /dev/null.
@@ -60,5 +76,11 @@ inline constexpr std::array kY4mFormats = std::to_array<Y4mFormat>({
     {"mono12", ferry::PixelFormat::Gray12},
     {"mono16", ferry::PixelFormat::Gray16},
 });
+
+/// Null if Y4M cannot hold the format.
+const Y4mFormat* y4mFormatOf(const ferry::FrameSpec& spec);
+/// The tags with the size, format and range of a spec that Y4M can hold.
+Y4mHeader y4mHeaderOf(const ferry::FrameSpec& spec, Y4mHeader tags);
+ferry::PotentialValue<ferry::FrameSpec> specOfY4m(const Y4mHeader& header, std::string_view file);
 
 }  // namespace tools

@@ -111,6 +111,25 @@ void Y4mHeader::setAspect(PixelAspect shape) {
                    fmt::format(" A{:.0f}:{:.0f}", std::ceil(shape.across / divisor), std::ceil(shape.down / divisor)));
 }
 
+bool Y4mHeader::saysInterlaced() const {
+  return scanTags.find(" It") != std::string::npos || scanTags.find(" Ib") != std::string::npos;
+}
+
+void Y4mHeader::sayProgressive() {
+  if (saysInterlaced()) {
+    scanTags[scanTags.find(" I") + 2] = 'p';
+  }
+}
+
+void Y4mHeader::turn(ferry::Orientation orientation) {
+  if (orientation > ferry::Orientation::FlipHorizontal) {
+    sayProgressive();
+  }
+  if (orientation >= ferry::Orientation::Transpose) {
+    setAspect({aspect().down, aspect().across});
+  }
+}
+
 std::vector<ferry::Layout2D> Y4mHeader::planes() const {
   const ferry::Layout2D luma{width * sampling.sampleBytes(), height};
   const ferry::Layout2D chroma{(width + sampling.chromaStepX - 1) / sampling.chromaStepX * sampling.sampleBytes(),
@@ -153,6 +172,11 @@ ferry::PotentialValue<Y4mReader> Y4mReader::open(const std::string& path) {
                                    header.width, header.height, header.frameBytes(), *left);
   }
   return Y4mReader(std::move(file), std::move(header));
+}
+
+std::optional<std::size_t> Y4mReader::framesLeft() const {
+  const std::optional<std::size_t> bytes = file_.bytesLeft();
+  return bytes ? std::optional(*bytes / (header_.frameBytes() + kFrameMark.size() + 1)) : std::nullopt;
 }
 
 ferry::PotentialValue<bool> Y4mReader::readFrame(std::span<std::byte> frame) {

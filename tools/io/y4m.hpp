@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <ferry/buffer2d.hpp>
+#include <ferry/orientation.hpp>
 
 #include "io/input_file.hpp"
 #include "io/limits.hpp"
@@ -49,6 +50,10 @@ struct Y4mHeader {
   PixelAspect aspect() const;
   /// The sides are whole numbers. With a zero it does nothing.
   void setAspect(PixelAspect shape);
+  bool saysInterlaced() const;
+  void sayProgressive();
+  /// Gives the pixels the shape that they have after it. Only a mirror in x keeps the fields.
+  void turn(ferry::Orientation orientation);
 
   /// Y, and then U and V if there are any.
   std::vector<ferry::Layout2D> planes() const;
@@ -63,6 +68,8 @@ class Y4mReader {
 
   const std::string& name() const { return file_.name(); }
   const Y4mHeader& header() const { return header_; }
+  /// Unknown for a pipe.
+  std::optional<std::size_t> framesLeft() const;
   /// False at the end of the video. `frame` has the header's `frameBytes`.
   ferry::PotentialValue<bool> readFrame(std::span<std::byte> frame);
 

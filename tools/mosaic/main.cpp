@@ -1,64 +1,24 @@
 // ferry-mosaic: a multi-camera video wall.
 
-#include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "command_line.hpp"
-#include "io/container.hpp"
 #include "io/errors.hpp"
 #include "io/progress.hpp"
+#include "io/video_writer.hpp"
+#include "mosaic/feeds.hpp"
 #include "mosaic/wall.hpp"
 
 namespace tools {
 namespace {
 
-constexpr const char* kProgram = "ferry-mosaic";
-
-ferry::Status checkMatches(const Y4mReader& input, const Y4mReader& first) {
-  const Y4mHeader& header = input.header();
-  const Y4mHeader& wanted = first.header();
-  if (header.width % header.sampling.chromaStepX != 0 || header.height % header.sampling.chromaStepY != 0) {
-    return inputError(input.name(), "its size {}x{} is odd, so its subsampled chroma cannot be tiled", header.width,
-                      header.height);
-  }
-  if (header.width != wanted.width || header.height != wanted.height) {
-    return inputError(input.name(), "its size is {}x{}, but that of {} is {}x{}", header.width, header.height,
-                      first.name(), wanted.width, wanted.height);
-  }
-  if (header.sampling != wanted.sampling) {
-    return inputError(input.name(), "its format is C{}, but that of {} is C{}", header.colourSpace, first.name(),
-                      wanted.colourSpace);
-  }
-  if (header.fullRange.value_or(false) != wanted.fullRange.value_or(false)) {
-    fmt::print(stderr, "{}: warning: {} and {} differ in colour range; the samples are copied as they are\n", kProgram,
-               input.name(), first.name());
-  }
-  if (header.frameRate != wanted.frameRate) {
-    fmt::print(stderr, "{}: warning: {} has the frame rate {}; the wall takes {} from {}\n", kProgram, input.name(),
-               header.frameRate, wanted.frameRate, first.name());
-  }
-  return ferry::Status::OK();
-}
-
-ferry::PotentialValue<std::vector<Y4mReader>> openInputs(const std::vector<std::string>& paths) {
-  if (std::ranges::count(paths, "-") > 1) {
-    return inputError("standard input", "it can be only one of the inputs");
-  }
-  std::vector<Y4mReader> inputs;
-  for (const std::string& path : paths) {
-    FERRY_TRY_ASSIGN(Y4mReader input, Y4mReader::open(path));
-    inputs.push_back(std::move(input));
-    FERRY_TRY(checkMatches(inputs.back(), inputs.front()));
-  }
-  return inputs;
-}
-
 /// False once any input has ended.
-ferry::PotentialValue<bool> readFrame(std::vector<Y4mReader>& inputs, const Wall& wall, std::size_t slot) {
+ferry::PotentialValue<bool> readFrame(std::vector<Feed>& feeds, const Wall& wall, std::size_t slot) {
   ferry::Status damage;
-  for (std::size_t camera = 0; camera < inputs.size(); ++camera) {
-    const ferry::PotentialValue<bool> read = inputs[camera].readFrame(wall.input(slot, camera));
+  for (std::size_t camera = 0; camera < feeds.size(); ++camera) {
+    const ferry::PotentialValue<bool> read = feeds[camera].readFrame(wall.input(slot, camera));
     if (read.ok() && !read.value()) {
       return false;  // what the others have from here on is never used
     }
@@ -68,29 +28,54 @@ ferry::PotentialValue<bool> readFrame(std::vector<Y4mReader>& inputs, const Wall
   return true;
 }
 
-ferry::Status makeMosaic(const MosaicOptions& options) {
-  FERRY_TRY(checkY4mName(options.output));
-  FERRY_TRY_ASSIGN(std::vector<Y4mReader> inputs, openInputs(options.inputs));
-  FERRY_TRY_ASSIGN(OutputFile output, OutputFile::create(options.output, options.inputs));
-  FERRY_TRY_ASSIGN(Wall wall, Wall::create(inputs.front().header(), inputs.size(), options.columns));
-  FERRY_TRY(writeY4mHeader(output, wall.header()));
-
-  Progress progress;
+template <typename Output>
+ferry::Status tileAll(std::vector<Feed>& feeds, Wall& wall, Output& output,
+                      const std::function<ferry::Status(std::span<const std::byte>)>& writeFrame) {
+  std::optional<std::size_t> frames;
+  for (const Feed& feed : feeds) {
+    frames = fewerOf(frames, feed.frameCount());
+  }
+  Progress progress(frames);
   const auto write = [&](const ferry::FinishedFrame& frame) {
     progress.frameDone();
-    return writeY4mFrame(output, wall.output(frame.slot));
+    return writeFrame(wall.output(frame.slot));
   };
-  FERRY_TRY(wall.ring().run([&](std::size_t slot) { return readFrame(inputs, wall, slot); }, write));
+  FERRY_TRY(wall.ring().run([&](std::size_t slot) { return readFrame(feeds, wall, slot); }, write));
   FERRY_TRY(output.commit());
   progress.finish();
   return ferry::Status::OK();
+}
+
+ferry::Status encodeMosaic(const MosaicOptions& options, std::vector<Feed>& feeds, Wall& wall) {
+  FERRY_TRY(feeds.front().spec());
+  ferry::FrameSpec spec = feeds.front().spec().value();
+  spec.width = wall.header().width;
+  spec.height = wall.header().height;
+  FERRY_TRY_ASSIGN(const OutputPlan plan, OutputPlan::of(options.output, spec.format));
+  FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(plan, plan.fitted(spec), wall.header(), options.inputs));
+  return tileAll(feeds, wall, output, [&](std::span<const std::byte> bytes) {
+    FERRY_TRY_ASSIGN(const ferry::ConstFrame frame, ferry::ConstFrame::wrap(spec, bytes));
+    return output.isFull() ? ferry::Status::OK() : output.writeFrame(frame);
+  });
+}
+
+ferry::Status makeMosaic(const MosaicOptions& options) {
+  FERRY_TRY(checkY4mName(options.output));
+  FERRY_TRY_ASSIGN(std::vector<Feed> feeds, Feed::openAll(options.inputs));
+  FERRY_TRY_ASSIGN(Wall wall, Wall::create(feeds.front().header(), feeds.size(), options.columns));
+  if (containerOf(options.output) == Container::Encoded) {
+    return encodeMosaic(options, feeds, wall);
+  }
+  FERRY_TRY_ASSIGN(OutputFile output, OutputFile::create(options.output, options.inputs));
+  FERRY_TRY(writeY4mHeader(output, wall.header()));
+  return tileAll(feeds, wall, output, [&](std::span<const std::byte> bytes) { return writeY4mFrame(output, bytes); });
 }
 
 }  // namespace
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  return tools::exitCode(tools::kProgram, tools::makeMosaic(tools::parseMosaicOptions(argc, argv)));
+  return tools::exitCode(tools::kMosaicProgram, tools::makeMosaic(tools::parseMosaicOptions(argc, argv)));
 } catch (const std::exception& exception) {
-  return tools::exitCode(tools::kProgram, exception);
+  return tools::exitCode(tools::kMosaicProgram, exception);
 }

@@ -15,33 +15,39 @@ namespace {
 
 constexpr const char* kProgram = "ferry-stitch";
 
-ferry::PotentialValue<ferry::FrameSpec> outputSpecOf(const StitchOptions& options) {
-  const Container container = containerOf(options.output);
-  if (container != Container::Png && container != Container::Y4m) {
-    return inputError(options.output, "the output must be named .png or .y4m");
-  }
-  FERRY_TRY_ASSIGN(const auto size, parseSize(options.size));
-  return ferry::FrameSpec{container == Container::Png ? ferry::PixelFormat::RGB : ferry::PixelFormat::I420,
-                          size.first,
-                          size.second,
-                          {.siting = ferry::ChromaSiting::Centre}};
+ferry::Status checkOutputName(const std::string& path) {
+  const Container container = containerOf(path);
+  return container == Container::Png || container == Container::Y4m || container == Container::Encoded
+             ? ferry::Status::OK()
+             : inputError(path, "the output must be named .png or .y4m{}", orEncoded());
 }
 
-/// The output has more than 8 bits if any camera has. Such a Y4M records no siting, and is read as left-sited.
-ferry::FrameSpec deepenedFor(const Rig& rig, ferry::FrameSpec spec) {
-  const auto isDeep = [](const Camera& camera) { return ferry::describe(camera.spec.format).bits > 8; };
-  if (std::ranges::any_of(rig.cameras, isDeep)) {
-    spec.format = spec.format == ferry::PixelFormat::RGB ? ferry::PixelFormat::RGBA64 : ferry::PixelFormat::I420P10;
-    spec.colour.siting = ferry::ChromaSiting::Left;
-  }
-  return spec;
+bool isDeep(const Rig& rig) {
+  return std::ranges::any_of(rig.cameras,
+                             [](const Camera& camera) { return ferry::describe(camera.spec.format).bits > 8; });
+}
+
+/// It has the first camera's light, and more than 8 bits if any camera has. Such a Y4M records no siting, and is read
+/// as left-sited.
+ferry::FrameSpec panoramaSpecOf(const Rig& rig, const OutputPlan& plan, std::pair<std::size_t, std::size_t> size) {
+  using enum ferry::PixelFormat;
+  const ferry::ColourTags& first = rig.cameras.front().spec.colour;
+  const bool isWide = plan.encoding && first.primaries == ferry::ColourPrimaries::BT2020;
+  const auto [eightBit, deep] = plan.isStill() ? std::pair(RGB, RGBA64) : std::pair(I420, I420P10);
+  return {isDeep(rig) ? deep : eightBit,
+          size.first,
+          size.second,
+          {.matrix = isWide ? ferry::ColourMatrix::BT2020 : ferry::ColourMatrix::BT709,
+           .siting = isDeep(rig) ? ferry::ChromaSiting::Left : ferry::ChromaSiting::Centre,
+           .transfer = first.transfer,
+           .primaries = first.primaries}};
 }
 
 /// A still picture is read once, into every slot. Gives the cameras that are videos.
 ferry::PotentialValue<std::vector<std::size_t>> loadStills(Rig& rig, const Stitcher& stitcher) {
   std::vector<std::size_t> videos;
   for (std::size_t camera = 0; camera < rig.cameras.size(); ++camera) {
-    if (containerOf(rig.paths[camera]) == Container::Y4m) {
+    if (!rig.readers[camera].isStill()) {
       videos.push_back(camera);
       continue;
     }
@@ -69,14 +75,18 @@ Y4mHeader outputTagsOf(const Rig& rig, const std::vector<std::size_t>& videos) {
 }
 
 ferry::Status stitchRig(const StitchOptions& options) {
-  FERRY_TRY_ASSIGN(const ferry::FrameSpec eightBit, outputSpecOf(options));
+  FERRY_TRY(checkOutputName(options.output));
+  FERRY_TRY_ASSIGN(const auto size, parseSize(options.size));
   FERRY_TRY_ASSIGN(Rig rig, openRig(options.rig));
-  const ferry::FrameSpec spec = deepenedFor(rig, eightBit);
+  FERRY_TRY_ASSIGN(const OutputPlan plan,
+                   OutputPlan::of(options.output, isDeep(rig) ? ferry::PixelFormat::RGB48 : ferry::PixelFormat::RGB));
+  const ferry::FrameSpec spec = panoramaSpecOf(rig, plan, size);
   FERRY_TRY_ASSIGN(Stitcher stitcher, Stitcher::create(rig.cameras, spec, options.settings));
   FERRY_TRY_ASSIGN(const std::vector<std::size_t> videos, loadStills(rig, stitcher));
-  FERRY_TRY_ASSIGN(VideoWriter output, VideoWriter::create(options.output, spec, outputTagsOf(rig, videos), rig.paths));
+  FERRY_TRY_ASSIGN(VideoWriter output,
+                   VideoWriter::create(plan, plan.fitted(spec), outputTagsOf(rig, videos), rig.paths));
 
-  const bool moves = !videos.empty() && containerOf(options.output) == Container::Y4m;
+  const bool moves = !videos.empty() && !plan.isStill();
   const std::size_t wanted = options.frames.value_or(moves ? std::numeric_limits<std::size_t>::max() : 1);
   std::size_t started = 0;
   const auto read = [&](std::size_t slot) -> ferry::PotentialValue<bool> {
@@ -88,7 +98,11 @@ ferry::Status stitchRig(const StitchOptions& options) {
     ++started;
     return more;
   };
-  Progress progress;
+  std::optional<std::size_t> expected = options.frames;
+  for (const std::size_t camera : videos) {
+    expected = fewerOf(expected, rig.readers[camera].frameCount());
+  }
+  Progress progress(expected);
   Meter meter;
   const auto write = [&](const ferry::FinishedFrame& frame) {
     progress.frameDone();

@@ -67,8 +67,9 @@ ferry::Status addCamera(Rig& rig, const RigJson& camera, const std::string& rigP
   std::string where = fmt::format("{}: camera {}", rigPath, rig.cameras.size() + 1);
   const std::string image = camera.contains("image") && camera["image"].is_string() ? camera["image"] : "";
   const std::string path = std::filesystem::path(".") / std::filesystem::path(rigPath).parent_path() / image;
-  if (containerOf(path) != Container::Png && containerOf(path) != Container::Y4m) {
-    return inputError(where, "\"image\" must be the name of a .png or .y4m file");
+  if (image.empty() ||
+      (containerOf(path) != Container::Png && containerOf(path) != Container::Y4m && !mayBeEncoded(path))) {
+    return inputError(where, "\"image\" must be the name of a .png or .y4m file{}", orEncoded());
   }
   where += fmt::format(" ({})", image);
   FERRY_TRY_ASSIGN(const Calibration calibration, calibrationOf(camera, where));

@@ -9,6 +9,8 @@
 #include <ferry/detail/native_pointers.hpp>
 #include <ferry/ferry.hpp>
 
+struct CUctx_st;
+
 namespace ferry::inline FERRY_ABI {
 
 /// A stale Stream gives CUDA's null stream.
@@ -37,6 +39,9 @@ class NativeSurface {
  private:
   backend::Image image_;
 };
+
+/// The CUcontext that all of Ferry's work on the device is in. It is never released.
+FERRY_API PotentialValue<CUctx_st*> primaryContext(Device device = {});
 
 /// The stream must belong to the device's primary context. `destroy` the result before
 /// destroying the stream.

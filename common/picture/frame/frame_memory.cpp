@@ -69,16 +69,6 @@ PotentialValue<Area> planeIn(const FrameSpec& spec, std::size_t plane, Operand g
   return side.shapedAs(layout);
 }
 
-PotentialValue<FrameRef> frameOverPlanes(const FrameSpec& spec, std::span<const Operand> planes) {
-  FERRY_TRY(checkSpec(spec));
-  FERRY_TRY(checkPlaneCount(spec, planes.size()));
-  FrameRef frame{spec};
-  for (std::size_t plane = 0; plane < planes.size(); ++plane) {
-    FERRY_TRY_ASSIGN(frame.planes[plane], planeIn(spec, plane, planes[plane]));
-  }
-  return frame;
-}
-
 bool isNegative(std::size_t pitchBytes) { return static_cast<std::ptrdiff_t>(pitchBytes) < 0; }
 
 /// A plane whose top row lies at `place`, as rows in the order of memory.
@@ -174,6 +164,16 @@ PotentialValue<FrameRef> frameOfSurfaces(const FrameSpec& spec, const MakeSurfac
   }
   FrameRef frame{spec};
   std::ranges::transform(surfaces, frame.planes.begin(), Access::take<Surface>);
+  return frame;
+}
+
+PotentialValue<FrameRef> frameOverPlanes(const FrameSpec& spec, std::span<const Operand> planes) {
+  FERRY_TRY(checkSpec(spec));
+  FERRY_TRY(checkPlaneCount(spec, planes.size()));
+  FrameRef frame{spec};
+  for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+    FERRY_TRY_ASSIGN(frame.planes[plane], planeIn(spec, plane, planes[plane]));
+  }
   return frame;
 }
 

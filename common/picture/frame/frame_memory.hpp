@@ -27,7 +27,8 @@ PlacedPlanes placePlanes(const FrameSpec& spec, std::size_t pitchAlignment);
 /// A frame in one allocation, which its first plane stands for.
 FrameRef frameIn(const MemoryRef& whole, const FrameSpec& spec, const PlacedPlanes& planes);
 
-/// `Frame::wrap`, without its name in a failure.
+/// `Frame::wrapPlanes` and `Frame::wrap`, without their names in a failure.
+PotentialValue<FrameRef> frameOverPlanes(const FrameSpec& spec, std::span<const Operand> planes);
 PotentialValue<FrameRef> frameOverMemory(const FrameSpec& spec, const Operand& memory,
                                          std::span<const PlanePlace> places);
 

@@ -40,15 +40,17 @@ struct EndingLeases {
 
 std::atomic<bool> anyEnding = false;
 
+bool never() { return false; }
+
 /// The list is out of the mutex's reach meanwhile, because dropping a lease runs other people's code.
-Status endWhatIsOver(std::list<EndingLease> ending, bool wait) {
+Status endWhatIsOver(std::list<EndingLease> ending, bool (*mustWait)()) {
   Status outcome;
   // Now, and not when each reaches the front: on a stream that is never idle, a new fence is never over.
   for (auto lease = ending.begin(); lease != ending.end() && lease->placeFence().ok();) {
     ++lease;
   }
   while (!ending.empty() && checkMayUseDevice().ok()) {
-    const PotentialValue<bool> over = ending.front().isOver(wait);
+    const PotentialValue<bool> over = ending.front().isOver(mustWait());
     outcome = over.status();
     if (!over.ok() || !over.value()) {
       break;
@@ -78,20 +80,20 @@ Lease outlastingWork(Lease lease, int device, ForeignWork foreign) {
     }
     std::list<EndingLease> ending;
     ending.push_back({std::move(lease), device, foreign});
-    static_cast<void>(endWhatIsOver(std::move(ending), false));
+    static_cast<void>(endWhatIsOver(std::move(ending), never));
   });
 }
 
-void collectLeases() {
-  if (anyEnding && !isForkedChild()) {
-    static_cast<void>(endWhatIsOver(takeEnding(), false));
-  }
+void collectLeases() { static_cast<void>(collectLeasesWhile(never)); }
+
+Status collectLeasesWhile(bool (*mustWait)()) {
+  return anyEnding && !isForkedChild() ? endWhatIsOver(takeEnding(), mustWait) : Status::OK();
 }
 
 Status drainLeases() {
   // Ending one lease may start the end of another.
   for (std::list<EndingLease> ending = takeEnding(); !ending.empty(); ending = takeEnding()) {
-    FERRY_TRY(endWhatIsOver(std::move(ending), true));
+    FERRY_TRY(endWhatIsOver(std::move(ending), [] { return true; }));
   }
   return Status::OK();
 }

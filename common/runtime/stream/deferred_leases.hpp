@@ -16,6 +16,8 @@ Lease outlastingWork(Lease lease, int device, ForeignWork foreign = ForeignWork:
 
 /// Drops the leases whose work is done. It is cheap when there are none.
 void collectLeases();
+/// The same, but it waits for the oldest as long as `mustWait()`. Not for a callback.
+Status collectLeasesWhile(bool (*mustWait)());
 /// Waits for all of them. Not for a callback.
 Status drainLeases();
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <ferry/ffmpeg/no_cuda.hpp>

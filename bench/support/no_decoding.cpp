@@ -1,0 +1,3 @@
+#include "support/harness.hpp"
+
+void ferry::bench::addDecodingCases() {}
