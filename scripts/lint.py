@@ -48,6 +48,8 @@ def unit_of(source):
     if "int main(" in text or source.parent == ROOT / "tests/fuzz":
         return source.with_suffix("")
     top = ROOT / source.relative_to(ROOT).parts[0]
+    if source.stem.startswith("no_") and top.name != "common":
+        return top / "absent"  # These stand in for other sources, and define the same functions.
     return source.parent if backend_of(source) or source.parent == ROOT / "tests/runtime/tuning" else top
 
 

@@ -142,17 +142,17 @@ test('faults', fault_tests, env: test_environment, timeout: 900)
 test('no device', executable('no-device-test', 'fault/no_device_test.cpp', 'support/test.cpp', kwargs: test_program + fault_program + {'link_with': []}))
 
 if not sanitized
-  # They measure the process and the device, and so run alone.
+  # They measure the process and the device, and so run alone; and last, so that no core waits for them.
   load_tests = executable('load-tests', 'load/exhaustion_test.cpp', 'load/soak_test.cpp', dependencies: [internals_dep, stitcher_dep], kwargs: test_program)
-  test('load', load_tests, env: test_environment, is_parallel: false, timeout: 600)
-  test('soak under the hazard checker', load_tests, args: '--source-file=*soak*', env: checked_environment, is_parallel: false, timeout: 600)
+  test('load', load_tests, env: test_environment, is_parallel: false, priority: -2, timeout: 600)
+  test('soak under the hazard checker', load_tests, args: '--source-file=*soak*', env: checked_environment, is_parallel: false, priority: -2, timeout: 600)
   kernel_fault_test = executable(
     'kernel-fault-test',
     kernel_compiler.process('fault/kernel_fault_test.cpp', extra_args: test_kernelc_flags),
     dependencies: internals_dep,
     kwargs: test_program,
   )
-  test('kernel fault', kernel_fault_test, env: test_environment, is_parallel: false)
+  test('kernel fault', kernel_fault_test, env: test_environment, is_parallel: false, priority: -2)
   test('guest', executable('guest-test', 'base/guest_test.cpp', dependencies: internals_dep, override_options: quick), env: test_environment, timeout: 300)
   # Without unique symbols, which would keep it loaded.
   plugin_flags = ['-O1'] + (backend == 'cuda' ? ['-Xcompiler=-fno-gnu-unique'] : cpp.get_supported_arguments('-fno-gnu-unique'))

@@ -89,7 +89,9 @@ inline PotentialValue<IncomingFrame> fromAVFrame(const AVFrame* frame, Stream st
                        .residence = isHardware ? Residence::Device : Residence::Host,
                        .writable = writable,
                        .cropLeft = frame->crop_left,
-                       .cropTop = frame->crop_top};
+                       .cropTop = frame->crop_top,
+                       // Before FFmpeg 6 a frame holds one of NVDEC's few surfaces, and decoding fails without one.
+                       .maxHeld = isHardware && LIBAVCODEC_VERSION_MAJOR < 60 ? 2 : kMaxHeldFrames};
   for (std::size_t plane = 0; plane < kMaxPlanes; ++plane) {
     foreign.planes[plane] = {reference->data[plane], reference->linesize[plane]};
   }

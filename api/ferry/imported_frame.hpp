@@ -20,6 +20,8 @@ struct ForeignPlane {
   std::ptrdiff_t pitchBytes = 0;
 };
 
+inline constexpr std::size_t kMaxHeldFrames = 32;
+
 /// A picture in the memory of a decoder, a camera or another library.
 struct ForeignFrame {
   /// Of the visible part.
@@ -32,10 +34,9 @@ struct ForeignFrame {
   /// The pixels before the visible part. They must not split a chroma sample.
   std::size_t cropLeft = 0;
   std::size_t cropTop = 0;
+  /// The import waits while this many dropped frames are held for their work, so that a decoder cannot run away.
+  std::size_t maxHeld = kMaxHeldFrames;
 };
-
-/// An import waits while this many dropped frames are held for their work, so that a decoder cannot run away.
-inline constexpr std::size_t kMaxHeldFrames = 32;
 
 namespace detail {
 struct ImportedFrameRef {

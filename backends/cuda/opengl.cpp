@@ -82,6 +82,10 @@ void unregisterGL(GLResource* resource) {
 
 PotentialValue<Address> mapGL(StreamObject* stream, GLResource* resource, GLAccess access, const ImageShape& shape) {
   constexpr std::array kFlags{cudaGraphicsMapFlagsReadOnly, cudaGraphicsMapFlagsWriteDiscard, cudaGraphicsMapFlagsNone};
+  // Discarding a texture would take its other levels too.
+  if (access == GLAccess::Write && resource->kind != detail::GLKind::Buffer) {
+    access = GLAccess::ReadWrite;
+  }
   FERRY_ON_STREAM(stream);
   FERRY_TRY(FERRY_CUDA(cudaGraphicsResourceSetMapFlags, resource->native, kFlags[static_cast<std::size_t>(access)]));
   FERRY_TRY(FERRY_CUDA(cudaGraphicsMapResources, 1, &resource->native, stream->native));
@@ -93,10 +97,6 @@ PotentialValue<Address> mapGL(StreamObject* stream, GLResource* resource, GLAcce
 }
 
 Status unmapGL(StreamObject* stream, GLResource* resource) {
-  if (stream == nullptr) {
-    FERRY_ON_DEVICE(resource->device);
-    return FERRY_CUDA(cudaGraphicsUnmapResources, 1, &resource->native, nullptr);
-  }
   FERRY_ON_STREAM(stream);
   return FERRY_CUDA(cudaGraphicsUnmapResources, 1, &resource->native, stream->native);
 }

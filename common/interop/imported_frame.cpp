@@ -73,7 +73,7 @@ PotentialValue<ImportedFrameRef> importFrame(ForeignFrame foreign, std::string_v
   FERRY_TRY(checkMayUseDevice());
   FERRY_TRY_ASSIGN(const int index, device.index());
   FERRY_TRY_ASSIGN(FrameRef view, visiblePartOf(foreign, index));
-  FERRY_TRY(collectLeasesWhile([] { return heldFrames >= kMaxHeldFrames; }));
+  FERRY_TRY(collectLeasesWhile([&] { return heldFrames > 0 && heldFrames >= foreign.maxHeld; }));
   const MemoryRef allocation = listLeased({.device = index}, name, heldForItsWork(std::move(foreign.owner), index));
   for (Area& plane : std::span(view.planes).first(planesOf(view).size())) {
     plane.memory.id = allocation.id;

@@ -104,7 +104,11 @@ TEST_CASE("untagged video gets the guess that players make, and says so") {
   CHECK(described(AV_PIX_FMT_YUV420P, 720, 576).spec.colour.matrix == ColourMatrix::BT601);
   CHECK(described(AV_PIX_FMT_YUV420P, 720, 576).spec.colour.primaries == ColourPrimaries::BT601_625);
   CHECK(described(AV_PIX_FMT_YUV420P, 720, 480).spec.colour.primaries == ColourPrimaries::BT601_525);
-  const ffmpeg::Description photo = described(AV_PIX_FMT_YUVJ420P, 4000, 3000);
+  const ffmpeg::UniqueAVFrame full = blankAVFrame(AV_PIX_FMT_NV12, 1280, 720);
+  full->color_range = AVCOL_RANGE_JPEG;
+  CHECK(take(ffmpeg::describeFrame(*full)).spec.colour == described(AV_PIX_FMT_YUVJ420P, 1280, 720).spec.colour);
+  full->chroma_location = AVCHROMA_LOC_CENTER;
+  const ffmpeg::Description photo = take(ffmpeg::describeFrame(*full));
   CHECK(photo.spec.colour == ColourTags{ColourMatrix::BT601,
                                         ColourRange::Full,
                                         ChromaSiting::Centre,

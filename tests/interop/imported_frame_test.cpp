@@ -70,13 +70,14 @@ TEST_CASE("imports wait for a stream that has fallen far behind") {
   const auto memory = std::make_shared<Bytes>(4);
   delay(stream, std::chrono::milliseconds(300));
   long mostHeld = 0;
-  for (std::size_t count = 0; count < 4 * kMaxHeldFrames; ++count) {
+  for (std::size_t count = 0; count < kMaxHeldFrames; ++count) {
     ForeignFrame foreign = grayAt(memory->data(), 2, 2, 2);
     foreign.owner = memory;
+    foreign.maxHeld = 5;
     REQUIRE_OK(ImportedFrame::create(std::move(foreign), "frame"));
     mostHeld = std::max(mostHeld, memory.use_count() - 1);
   }
-  CHECK(mostHeld <= long{kMaxHeldFrames});
+  CHECK(mostHeld <= 5);
   REQUIRE_OK(stream->synchronize());
   CHECK(memory.use_count() == 1);
 }

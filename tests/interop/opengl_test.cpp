@@ -131,7 +131,7 @@ TEST_CASE("NV12 is converted into a texture, whatever the context's pixel state,
   withOpenGL([](const GLOptions& options, Stream stream) {
     Random random(205);
     const Picture source = randomPicture({PixelFormat::NV12, 33, 10}, random);
-    const GLuint name = makeTexture(GL_SRGB8_ALPHA8, 33, 10);
+    const GLuint name = makeTexture(options.sharing == GLSharing::Best ? GL_RGBA8 : GL_SRGB8_ALPHA8, 33, 10);
     GLuint bound = 0;
     glCreateBuffers(1, &bound);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, bound);
@@ -202,11 +202,20 @@ TEST_CASE("mapping twice, and other misuse, is refused") {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 8, 8, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     CHECK_REFUSED(texture.map(stream, GLAccess::Read), "register it again");
     CHECK_REFUSED(GLTexture().map(stream, GLAccess::Read), "never registered");
+  });
+}
 
-    GLTexture orphan = take(GLTexture::create(makeTexture(GL_R8, 4, 4), options));
-    // It goes first, so the texture is dropped while it is mapped on a stream that is gone.
-    const UniqueStream shortLived = take(UniqueStream::create());
-    REQUIRE_OK(orphan.map(shortLived, GLAccess::Write));
+TEST_CASE("a texture that outlives the stream that it is mapped on keeps what was written") {
+  withOpenGL([](const GLOptions& options, Stream /*stream*/) {
+    const GLuint name = makeTexture(GL_R8, 2, 2);
+    {
+      GLTexture texture = take(GLTexture::create(name, options));
+      const UniqueStream shortLived = take(UniqueStream::create());
+      Surface surface = take(texture.map(shortLived, GLAccess::Write));
+      delay(shortLived);
+      REQUIRE_OK(fillAsync(surface, std::uint8_t{77}, shortLived));
+    }
+    REQUIRE_BYTES(texelsOf(name, TexelFormat::R8, 4), Bytes(4, 77));
   });
 }
 

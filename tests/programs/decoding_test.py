@@ -101,6 +101,24 @@ class Decoding(media.MediaTest):
         self.ffmpeg("-f", "lavfi", "-i", "sine=d=0.1", "sound.mkv")
         self.refuse("convert", "sound.mkv", "-o", "out.png", words=["sound.mkv", "no video"])
 
+    def test_files_that_only_look_odd_are_read(self):
+        self.transcode(self.clip("a.tiff", "-pix_fmt", "rgb24", frames=1), "-o", "out.rgb")
+        self.assertEqual(self.read("out.rgb"), self.pixels("a.tiff", "rgb24"))
+        self.clip("whole.mp4", "-x264-params", "open-gop=1:keyint=12:scenecut=0:b-adapt=0", frames=60)
+        for name in ["trimmed.mp4", "trimmed.mkv"]:
+            with self.subTest(name):
+                self.ffmpeg("-ss", 1.3, "-i", "whole.mp4", "-c", "copy", name)
+                self.transcode(name, "-o", "out.yuv")
+                self.assertEqual(self.read("out.yuv"), self.pixels(name, "yuv420p"))
+
+    def test_an_avi_that_is_cut_between_frames_or_has_a_hole(self):
+        whole = self.read(self.clip("a.avi", "-bf", 2, "-q:v", 2, size="128x96", frames=40))
+        middle = whole.index(b"00dc", len(whole) // 2)
+        (self.folder / "a.avi").write_bytes(whole[:middle])
+        self.refuse("convert", "a.avi", "-o", "out.y4m", words=["a.avi", "promises 40 frames"])
+        (self.folder / "a.avi").write_bytes(whole[: middle + 40] + bytes(100) + whole[middle + 140 :])
+        self.refuse("convert", "a.avi", "-o", "out.y4m", words=["a.avi", "damaged"])
+
     def test_names_are_files(self):
         expected = self.pixels(self.clip("a.ts"), "yuv420p")
         for name in ["concat:a.ts|a.ts", "pipe:0.ts", "frame%d.ts", "{} no extension"]:

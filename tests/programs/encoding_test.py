@@ -51,12 +51,23 @@ class Encoding(media.MediaTest):
         for name in ["out.mp4", "out.mkv"]:
             self.transcode("a.mp4", "-o", name, "--resize", "32x24")
             times = [float(frame["pts_time"]) for frame in self.probe(name, "frames")]
-            self.assertEqual([round(1000 * (time - times[0])) for time in times], [n * n * 7 + n * 20 for n in range(8)])
+            milliseconds = [round(1000 * (seconds - times[0])) for seconds in times]
+            self.assertEqual(milliseconds, [n * n * 7 + n * 20 for n in range(8)])
             packets = [self.ffmpeg("-i", file, "-vn", "-c:a", "copy", "-f", "adts", "-") for file in [name, "a.mp4"]]
             self.assertEqual(*packets)
         self.refuse("convert", "a.mp4", "-o", "out.webm", words=["out.webm", "aac", "--no-sound"])
         self.transcode("a.mp4", "-o", "out.webm", "--no-sound")
         self.assertEqual(self.probe("out.webm", selected="a"), [])
+
+    def test_the_last_frame_keeps_its_length_and_trimmed_sound_stays_away(self):
+        self.clip("a.gif", "-final_delay", 300, frames=3, rate="10")
+        self.transcode("a.gif", "-o", "out.mp4", "--codec-option", "bf=0")
+        self.assertAlmostEqual(float(self.probe("out.mp4")[0]["duration"]), 3.2, delta=0.11)
+        self.ffmpeg("-ss", 0.3, "-i", self.clip("a.mp4", frames=12, sound=True), "-c", "copy", "trimmed.mp4")
+        self.transcode("trimmed.mp4", "-o", "out.mkv")
+        self.assertLess(float(self.probe("out.mkv")[0]["start_time"]), 0.1)
+        self.clip("a.mov", "-c:a", "pcm_s16le", sound=True)
+        self.refuse("convert", "a.mov", "-o", "out.ts", words=["pcm_s16le", "--no-sound"])
 
     def test_a_phones_clip_stays_hdr_where_the_file_can_hold_it(self):
         deep = ["-c:v", "libx265", "-x265-params", "log-level=error", "-pix_fmt", "yuv420p10le", *media.HLG]

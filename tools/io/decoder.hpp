@@ -17,8 +17,13 @@ class Demuxer;
 /// Whether the programs were built with FFmpeg. Without it, Decoder and Encoder refuse every file.
 bool hasFfmpeg();
 
-/// A moment, in the time base of the stream that a Decoder reads.
+/// Time, in the time base of the stream that a Decoder reads.
 enum class Ticks : std::int64_t {};
+
+struct Showing {
+  Ticks start{};
+  Ticks duration{};
+};
 
 struct DecodedFrame {
   ferry::ImportedFrame memory;
@@ -26,7 +31,7 @@ struct DecodedFrame {
   ferry::ConstFrame picture;
   /// How it goes into the shape of the first frame.
   ferry::Fit fit = ferry::Fit::Stretch;
-  Ticks time{};
+  Showing time{};
 };
 
 /// What a file and its first frame say.

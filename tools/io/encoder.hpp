@@ -41,7 +41,7 @@ class Encoder {
                                                const ferry::FrameSpec& spec, const Y4mHeader& tags, Decoder* source);
 
   /// Frames without a time follow each other at the frame rate.
-  ferry::Status writeFrame(const ferry::ConstFrame& frame, std::optional<Ticks> time);
+  ferry::Status writeFrame(const ferry::ConstFrame& frame, std::optional<Showing> time);
   ferry::Status finish();
 
  private:

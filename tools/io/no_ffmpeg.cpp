@@ -30,7 +30,7 @@ ferry::PotentialValue<Encoder> Encoder::create(std::FILE* /*file*/, const std::s
   return withoutFfmpeg(path);
 }
 
-ferry::Status Encoder::writeFrame(const ferry::ConstFrame& /*frame*/, std::optional<Ticks> /*time*/) {
+ferry::Status Encoder::writeFrame(const ferry::ConstFrame& /*frame*/, std::optional<Showing> /*time*/) {
   return withoutFfmpeg();
 }
 

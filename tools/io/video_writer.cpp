@@ -104,7 +104,7 @@ ferry::PotentialValue<ferry::ConstFrame> VideoWriter::inOwnSpec(const ferry::Con
   return converted_->as_const();
 }
 
-ferry::Status VideoWriter::writeFrame(const ferry::ConstFrame& from, std::optional<Ticks> time) {
+ferry::Status VideoWriter::writeFrame(const ferry::ConstFrame& from, std::optional<Showing> time) {
   FERRY_TRY_ASSIGN(const ferry::ConstFrame frame, inOwnSpec(from));
   ++framesWritten_;
   if (encoder_) {

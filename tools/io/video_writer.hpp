@@ -43,7 +43,7 @@ class VideoWriter {
   /// A picture is full after one frame.
   bool isFull() const { return isStill_ && framesWritten_ > 0; }
   /// The frame lies packed in host memory. It has the file's size, and is converted unless it has its spec.
-  ferry::Status writeFrame(const ferry::ConstFrame& from, std::optional<Ticks> time = {});
+  ferry::Status writeFrame(const ferry::ConstFrame& from, std::optional<Showing> time = {});
   ferry::Status commit();
 
  private:

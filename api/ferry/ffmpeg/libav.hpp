@@ -15,7 +15,9 @@ extern "C" {
 
 #include <ferry/potential_value.hpp>
 
-static_assert(LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 28, 100), "Ferry needs FFmpeg 5.1 or later");
+#if LIBAVUTIL_VERSION_INT < AV_VERSION_INT(57, 28, 100)
+#error "Ferry needs FFmpeg 5.1 or later"
+#endif
 
 // FFmpeg's objects with owners, and its errors as a Status.
 namespace ferry::inline FERRY_ABI::ffmpeg {

@@ -185,15 +185,17 @@ inline std::optional<float> peakNitsOf(const AVFrame& frame) {
   return nits > 0 ? std::optional(std::clamp(static_cast<float>(nits), kLeastNits, kMostNits)) : std::nullopt;
 }
 
-/// What players take an untagged picture for. Full-range YUV is usually a JPEG's.
+/// What players take an untagged picture for. Full-range YUV with centred chroma is a JPEG's. A yuvj name alone says no
+/// such thing, since NVDEC has another name for the same video.
 inline ColourTags guessTags(const AVFrame& frame, const FormatName& name) {
   const bool isYuv = describe(name.format).model == ColourModel::YUV;
-  const bool isPhoto = !isYuv || name.range.has_value();
+  const bool isPhoto =
+      !isYuv || ((name.range || frame.color_range == AVCOL_RANGE_JPEG) && frame.chroma_location == AVCHROMA_LOC_CENTER);
   const bool isHd = frame.width >= 1280 || frame.height > 576;
   const bool isWide = frame.colorspace == AVCOL_SPC_BT2020_NCL || frame.color_primaries == AVCOL_PRI_BT2020;
   ColourTags tags{.matrix = isYuv && (isPhoto || !isHd) ? ColourMatrix::BT601 : ColourMatrix::BT709,
                   .range = isYuv ? name.range.value_or(ColourRange::Limited) : ColourRange::Full,
-                  .siting = isYuv && isPhoto ? ChromaSiting::Centre : ChromaSiting::Left,
+                  .siting = ChromaSiting::Left,
                   .transfer = isPhoto ? TransferFunction::SRGB : TransferFunction::BT709,
                   .primaries = ColourPrimaries::BT709};
   if (isWide) {

@@ -134,6 +134,7 @@ PotentialValue<GLStorage> inspectTexture(const gl::Functions& functions, GLKind 
                    texture, internal);
   }
   storage.format = known->texel;
+  storage.isSrgb = known->internal == gl::Srgb8Alpha8;
   if (storage.bytes() > INT_MAX) {
     return invalid("texture {} has {} bytes, and OpenGL reads at most {}", texture, storage.bytes(), INT_MAX);
   }

@@ -17,6 +17,7 @@ struct GLStorage {
   std::size_t width = 0;
   std::size_t height = 1;
   TexelFormat format{};
+  bool isSrgb = false;
 
   /// Checks that Ferry can use it.
   static PotentialValue<GLStorage> inspect(const gl::Functions& functions, GLKind kind, GLName object);

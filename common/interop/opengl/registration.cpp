@@ -37,7 +37,8 @@ PotentialValue<std::unique_ptr<GLRegistration>> GLRegistration::create(GLKind ki
   FERRY_TRY_ASSIGN(const GLStorage storage, GLStorage::inspect(*functions, kind, object));
   FERRY_TRY(kind == GLKind::Buffer ? Status::OK() : checkImageShape(storage.shape(), deviceInfo(device)));
   backend::GLResource* resource = nullptr;
-  if (options.sharing == GLSharing::Best && deviceInfo(device).capabilities.openGLSharing) {
+  // CUDA does not list sRGB among the formats that it shares.
+  if (options.sharing == GLSharing::Best && !storage.isSrgb && deviceInfo(device).capabilities.openGLSharing) {
     FERRY_TRY_ASSIGN(resource, backend::registerGL(device, kind, object));
   }
   return std::make_unique<GLRegistration>(storage, options.name, device, resource);
@@ -46,8 +47,13 @@ PotentialValue<std::unique_ptr<GLRegistration>> GLRegistration::create(GLKind ki
 GLRegistration::~GLRegistration() {
   if (isForkedChild()) {
     static_cast<void>(resource_.release());  // NOLINT(bugprone-unused-return-value): it is the parent's.
-  } else if (mapping_ && !unmap(mapping_->stream).ok()) {
-    abandon();
+  } else if (mapping_) {
+    // A stream that is gone may still be working.
+    if (!Encoder::open(mapping_->stream).ok() && Device(device_).synchronize().ok()) {
+      mapping_->stream = Stream::getDefault(Device(device_));
+    }
+    static_cast<void>(unmap(mapping_->stream));
+    dropMapping();
   }
 }
 
@@ -151,13 +157,6 @@ Status GLRegistration::unmap(Stream stream) {
   }
   dropMapping();
   return Status::OK();
-}
-
-void GLRegistration::abandon() {
-  if (mapping_ && isShared()) {
-    static_cast<void>(backend::unmapGL(nullptr, resource_.get()));
-  }
-  dropMapping();
 }
 
 void GLRegistration::dropMapping() {

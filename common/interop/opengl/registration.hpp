@@ -49,8 +49,6 @@ class GLRegistration {
   Status mapCopy(const gl::Functions& functions, Mapping& mapping) const;
   Status writeBack(const Mapping& mapping) const;
   Area lend(Address address) const;
-  /// Ends the mapping when its stream cannot, and writes nothing back.
-  void abandon();
   void dropMapping();
 
   GLStorage storage_;

@@ -11,12 +11,11 @@ struct GLResource;
 
 /// Refuses a context that is not on the device.
 PotentialValue<GLResource*> registerGL(int device, detail::GLKind kind, GLName object);
-/// It is not mapped.
+/// It is mapped only if unmapping failed.
 void unregisterGL(GLResource* resource);
 
 /// A texture, of that shape, becomes an image that `freeImage` frees. After a failure it is not mapped.
 PotentialValue<Address> mapGL(StreamObject* stream, GLResource* resource, GLAccess access, const ImageShape& shape);
-/// Without a stream, it comes after none of Ferry's work.
 Status unmapGL(StreamObject* stream, GLResource* resource);
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -43,7 +43,7 @@ std::atomic<bool> anyEnding = false;
 bool never() { return false; }
 
 /// The list is out of the mutex's reach meanwhile, because dropping a lease runs other people's code.
-Status endWhatIsOver(std::list<EndingLease> ending, bool (*mustWait)()) {
+Status endWhatIsOver(std::list<EndingLease> ending, const std::function<bool()>& mustWait) {
   Status outcome;
   // Now, and not when each reaches the front: on a stream that is never idle, a new fence is never over.
   for (auto lease = ending.begin(); lease != ending.end() && lease->placeFence().ok();) {
@@ -86,7 +86,7 @@ Lease outlastingWork(Lease lease, int device, ForeignWork foreign) {
 
 void collectLeases() { static_cast<void>(collectLeasesWhile(never)); }
 
-Status collectLeasesWhile(bool (*mustWait)()) {
+Status collectLeasesWhile(const std::function<bool()>& mustWait) {
   return anyEnding && !isForkedChild() ? endWhatIsOver(takeEnding(), mustWait) : Status::OK();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include <ferry/status.hpp>
 
 #include "base/lease.hpp"
@@ -17,7 +19,7 @@ Lease outlastingWork(Lease lease, int device, ForeignWork foreign = ForeignWork:
 /// Drops the leases whose work is done. It is cheap when there are none.
 void collectLeases();
 /// The same, but it waits for the oldest as long as `mustWait()`. Not for a callback.
-Status collectLeasesWhile(bool (*mustWait)());
+Status collectLeasesWhile(const std::function<bool()>& mustWait);
 /// Waits for all of them. Not for a callback.
 Status drainLeases();
 

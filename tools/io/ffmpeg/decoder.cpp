@@ -36,7 +36,8 @@ ferry::PotentialValue<av::UniqueAVCodecContext> openDecoder(const Demuxer& demux
   FERRY_TRY(explained(avcodec_parameters_to_context(context.get(), &stored), demuxer.name(), "its header is damaged"));
   context->pkt_timebase = demuxer.video().time_base;
   context->flags |= AV_CODEC_FLAG_UNALIGNED;
-  context->err_recognition |= AV_EF_EXPLODE;
+  // JPEG's decoder marks no frame as damaged. With this flag others refuse sound files, or abort on damaged ones.
+  context->err_recognition |= codec->id == AV_CODEC_ID_MJPEG ? AV_EF_EXPLODE : 0;
   context->max_pixels = kMaxVideoPixels;
   context->thread_count = 0;
   if (suitsNvdec(*codec)) {
@@ -100,7 +101,7 @@ struct Decoder::State {
   /// The first two frames, which tell a still from a video.
   std::deque<av::UniqueAVFrame> ahead{};
   double firstShape = 0;
-  std::optional<std::int64_t> lastTime{};
+  std::int64_t nextStart = 0;
 
   /// Null at the end.
   ferry::PotentialValue<av::UniqueAVFrame> decode() const {
@@ -132,12 +133,18 @@ struct Decoder::State {
 
   double shapeOf(AVFrame& frame) const { return av_q2d(aspectOf(frame)) * frame.width / frame.height; }
 
-  /// Frames that have none, as in a bare H.264 stream, follow at the frame rate.
-  Ticks timeOf(const AVFrame& frame) {
-    const std::int64_t step = av_rescale_q(1, av_inv_q(demuxer->frameRate()), demuxer->video().time_base);
-    const std::int64_t following = lastTime ? av_sat_add64(*lastTime, step) : 0;
-    lastTime = frame.best_effort_timestamp != AV_NOPTS_VALUE ? frame.best_effort_timestamp : following;
-    return Ticks{lastTime.value_or(0)};
+  /// Frames that have no time, as in a bare H.264 stream, follow each other.
+  Showing showingOf(const AVFrame& frame) {
+#if LIBAVUTIL_VERSION_MAJOR >= 58
+    const std::int64_t stated = frame.duration;
+#else
+    const std::int64_t stated = frame.pkt_duration;
+#endif
+    const std::int64_t duration =
+        stated > 0 ? stated : av_rescale_q(1, av_inv_q(demuxer->frameRate()), demuxer->video().time_base);
+    const std::int64_t start = frame.best_effort_timestamp != AV_NOPTS_VALUE ? frame.best_effort_timestamp : nextStart;
+    nextStart = av_sat_add64(start, duration);
+    return {Ticks{start}, Ticks{duration}};
   }
 
   ferry::PotentialValue<VideoFacts> factsOf(AVFrame& first) {
@@ -205,7 +212,7 @@ ferry::PotentialValue<std::optional<DecodedFrame>> Decoder::next(ferry::Stream s
   const ferry::ConstFrame picture = incoming.view().tagged(withGuessesFrom(facts_.stored.colour, incoming));
   const bool keepsShape = std::abs(state.shapeOf(*frame) / state.firstShape - 1) < 0.02;
   return std::optional(DecodedFrame{std::move(incoming), picture,
-                                    keepsShape ? ferry::Fit::Stretch : ferry::Fit::Letterbox, state.timeOf(*frame)});
+                                    keepsShape ? ferry::Fit::Stretch : ferry::Fit::Letterbox, state.showingOf(*frame)});
 }
 
 }  // namespace tools

@@ -92,7 +92,11 @@ ferry::PotentialValue<av::UniqueAVPacket> Demuxer::nextPacket() {
     return inputError(name(), "{}: {}", damage(), complaint_);
   }
   if (result == AVERROR_EOF && bytes_->error == 0) {
-    return av::UniqueAVPacket();
+    // All that the AVI demuxer does about a short file is to shorten the duration that its header gives.
+    const bool isShort = std::string_view(context_->iformat->name) == "avi" && video_->duration >= 0 &&
+                         video_->duration < video_->nb_frames;
+    return isShort ? inputError(name(), "{}: its header promises {} frames", damage(), video_->nb_frames)
+                   : ferry::PotentialValue(av::UniqueAVPacket());
   }
   FERRY_TRY(result < 0 ? explained(result == AVERROR_EOF ? bytes_->error : result, name(), damage())
                        : ferry::Status::OK());
@@ -106,6 +110,18 @@ ferry::PotentialValue<av::UniqueAVPacket> Demuxer::nextPacket() {
   return packet;
 }
 
+bool Demuxer::isWanted(const AVPacket& packet) const {
+  if (packet.stream_index == video_->index) {
+    // A capture may begin between two key frames.
+    return videoPackets_ > 0 || (packet.flags & AV_PKT_FLAG_KEY) != 0 ||
+           (context_->iformat->flags & AVFMT_TS_DISCONT) == 0;
+  }
+  // Of sound that was trimmed away, a decoder needs only the last packet.
+  const bool isTrimmed =
+      (packet.flags & AV_PKT_FLAG_DISCARD) != 0 && av_sat_add64(packet.pts, 2 * packet.duration) <= 0;
+  return isSound(*context_->streams[packet.stream_index]) && !isTrimmed;
+}
+
 ferry::PotentialValue<av::UniqueAVPacket> Demuxer::nextVideoPacket() {
   while (true) {
     FERRY_TRY_ASSIGN(av::UniqueAVPacket packet, nextPacket());
@@ -113,10 +129,7 @@ ferry::PotentialValue<av::UniqueAVPacket> Demuxer::nextVideoPacket() {
       return packet;
     }
     const bool isVideo = packet->stream_index == video_->index;
-    // A capture may begin between two key frames.
-    if (isVideo ? videoPackets_ == 0 && (packet->flags & AV_PKT_FLAG_KEY) == 0 &&
-                      (context_->iformat->flags & AVFMT_TS_DISCONT) != 0
-                : !isSound(*context_->streams[packet->stream_index])) {
+    if (!isWanted(*packet)) {
       continue;
     }
     lastOffsetBytes_ = std::max(lastOffsetBytes_, packet->pos);

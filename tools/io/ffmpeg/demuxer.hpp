@@ -36,6 +36,7 @@ class Demuxer {
 
  private:
   ferry::Status findVideo();
+  bool isWanted(const AVPacket& packet) const;
   ferry::PotentialValue<av::UniqueAVPacket> nextPacket();
 
   InputFile file_;

@@ -35,6 +35,17 @@ bool needsEvenFrames(const AVOutputFormat& muxer, const AVCodec& codec) {
   return std::ranges::count(kCodecs, codec.id) > 0 || std::ranges::count(kMuxers, muxer.name) > 0;
 }
 
+bool mayHoldSound(const AVOutputFormat& muxer, AVCodecID kind) {
+  // This muxer takes anything, and writes what it does not know as data that nothing plays.
+  if (std::string_view(muxer.name) == "mpegts") {
+    constexpr std::array kKnown{AV_CODEC_ID_MP2,  AV_CODEC_ID_MP3,  AV_CODEC_ID_AAC, AV_CODEC_ID_AAC_LATM,
+                                AV_CODEC_ID_AC3,  AV_CODEC_ID_EAC3, AV_CODEC_ID_DTS, AV_CODEC_ID_TRUEHD,
+                                AV_CODEC_ID_OPUS, AV_CODEC_ID_S302M};
+    return std::ranges::count(kKnown, kind) > 0;
+  }
+  return avformat_query_codec(&muxer, kind, FF_COMPLIANCE_NORMAL) != 0;
+}
+
 /// Where FFmpeg's default is a bit rate that suits a thumbnail, it takes a constant quality instead.
 ferry::Status setOptions(AVCodecContext& context, const std::vector<std::string>& options) {
   const auto set = [&](const char* key, const char* value) {
@@ -73,6 +84,8 @@ struct Encoder::State {
   AVRational sourceClock{};
   /// In the codec's time base.
   std::optional<std::int64_t> lastTime{};
+  /// By their times, of the frames that are in the encoder, which does not pass them on.
+  std::map<std::int64_t, std::int64_t> durations{};
   /// By the source's index, the time base there and the stream here.
   std::map<int, std::pair<AVRational, AVStream*>> sound{};
 
@@ -125,7 +138,7 @@ struct Encoder::State {
 
   ferry::Status addSound(const AVStream& source) {
     const AVCodecID kind = source.codecpar->codec_id;
-    if (avformat_query_codec(file->oformat, kind, FF_COMPLIANCE_NORMAL) == 0) {
+    if (!mayHoldSound(*file->oformat, kind)) {
       return inputError(path, "a {} file cannot hold the input's {} sound; write .mkv, or pass --no-sound",
                         extensionOf(path), avcodec_get_name(kind));
     }
@@ -148,13 +161,14 @@ struct Encoder::State {
   }
 
   /// Without a frame it ends the video.
-  ferry::Status encode(const AVFrame* frame) const {
+  ferry::Status encode(const AVFrame* frame) {
     const av::UniqueAVPacket packet(av_packet_alloc());
     FERRY_TRY(av::checkAllocated(packet.get(), "av_packet_alloc"));
     int result = avcodec_send_frame(codec.get(), frame);
     while (result >= 0 && (result = avcodec_receive_packet(codec.get(), packet.get())) >= 0) {
       // Without one, the last frame is not shown.
-      packet->duration = packet->duration > 0 ? packet->duration : frameTicks();
+      const auto known = durations.extract(packet->pts);
+      packet->duration = known.empty() || known.mapped() <= 0 ? frameTicks() : known.mapped();
       FERRY_TRY(writePacket(*packet, codec->time_base, *file->streams[0]));
     }
     return explained(result == AVERROR(EAGAIN) || result == AVERROR_EOF ? 0 : result, path, "cannot encode");
@@ -194,16 +208,19 @@ ferry::PotentialValue<Encoder> Encoder::create(std::FILE* file, const std::strin
   return encoder;
 }
 
-ferry::Status Encoder::writeFrame(const ferry::ConstFrame& frame, std::optional<Ticks> time) {
+ferry::Status Encoder::writeFrame(const ferry::ConstFrame& frame, std::optional<Showing> time) {
   State& state = *state_;
   FERRY_TRY_ASSIGN(const av::UniqueAVFrame picture, av::toAVFrame(frame, state.stream));
   const std::int64_t following = state.lastTime ? av_sat_add64(*state.lastTime, state.frameTicks()) : 0;
-  picture->pts =
-      time ? av_rescale_q(static_cast<std::int64_t>(*time), state.sourceClock, state.codec->time_base) : following;
+  const auto rescaled = [&](Ticks ticks) {
+    return av_rescale_q(static_cast<std::int64_t>(ticks), state.sourceClock, state.codec->time_base);
+  };
+  picture->pts = time ? rescaled(time->start) : following;
   if (state.lastTime && picture->pts <= *state.lastTime) {
     picture->pts = following;
   }
   state.lastTime = picture->pts;
+  state.durations[picture->pts] = time ? rescaled(time->duration) : 0;
   picture->sample_aspect_ratio = state.codec->sample_aspect_ratio;
   picture->quality = state.codec->global_quality;
   av::setFieldOrder(*picture, state.fields);
