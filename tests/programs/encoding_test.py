@@ -55,6 +55,7 @@ class Encoding(media.MediaTest):
             self.assertEqual(milliseconds, [n * n * 7 + n * 20 for n in range(8)])
             packets = [self.ffmpeg("-i", file, "-vn", "-c:a", "copy", "-f", "adts", "-") for file in [name, "a.mp4"]]
             self.assertEqual(*packets)
+            self.assertGreater(len(packets[0]), 3000)
         self.refuse("convert", "a.mp4", "-o", "out.webm", words=["out.webm", "aac", "--no-sound"])
         self.transcode("a.mp4", "-o", "out.webm", "--no-sound")
         self.assertEqual(self.probe("out.webm", selected="a"), [])

@@ -12,9 +12,9 @@ HLG = ["-color_trc", "arib-std-b67", "-color_primaries", "bt2020", "-colorspace"
 
 class MediaTest(harness.ProgramTest):
     def clip(self, name, *options, size="64x48", frames=6, sound=False, source="testsrc2", rate="25"):
-        inputs = ["-f", "lavfi", "-i", f"{source}=s={size}:r={rate}"]
+        inputs = ["-f", "lavfi", "-i", f"{source}=s={size}:r={rate},trim=end_frame={frames}"]
         inputs += ["-f", "lavfi", "-i", "sine=d=0.5"] if sound else []
-        self.ffmpeg("-y", *inputs, "-frames:v", frames, *options, f"file:{name}")
+        self.ffmpeg("-y", *inputs, *options, f"file:{name}")
         return name
 
     def turned(self, name, output, degrees):

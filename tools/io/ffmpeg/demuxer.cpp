@@ -117,8 +117,7 @@ bool Demuxer::isWanted(const AVPacket& packet) const {
            (context_->iformat->flags & AVFMT_TS_DISCONT) == 0;
   }
   // Of sound that was trimmed away, a decoder needs only the last packet.
-  const bool isTrimmed =
-      (packet.flags & AV_PKT_FLAG_DISCARD) != 0 && av_sat_add64(packet.pts, 2 * packet.duration) <= 0;
+  const bool isTrimmed = packet.pts != AV_NOPTS_VALUE && av_sat_add64(packet.pts, 2 * packet.duration) < 0;
   return isSound(*context_->streams[packet.stream_index]) && !isTrimmed;
 }
 
