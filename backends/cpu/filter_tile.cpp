@@ -71,7 +71,8 @@ class GridFilter {
     FERRY_FOR_EACH_COMPONENT(grid.components) {
       floats += asStored ? placeAsStored(component, floats) : placeAlone(component, floats);
     }
-    columns_.resize(std::size_t(floats / kBandRows));
+    // A tile that is all padding has none, but still takes their address.
+    columns_.resize(std::size_t(std::max(floats / kBandRows, 1L)));
   }
 
   /// Leaves the grid's components of those output rows in the band, and its coverage in those that have padding.

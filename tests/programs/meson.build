@@ -20,7 +20,10 @@ foreach name : has_ffmpeg ? ['decoding', 'encoding'] : []
     python,
     args: ['-B', files(name + '_test.py')],
     suite: 'ffmpeg',
-    env: checked_environment + {'FERRY_PROGRAMS': fs.parent(programs['info'].full_path())},
+    env: checked_environment + {
+      'FERRY_PROGRAMS': fs.parent(programs['info'].full_path()),
+      'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'known_leaks.txt',
+    },
     depends: [programs['convert'], programs['flow'], programs['info'], programs['mosaic'], programs['scene'], programs['stitch']],
     timeout: 600,
   )
