@@ -116,7 +116,9 @@ TEST_CASE("a separable filter has its own weights on each axis, the first to the
     for (const SeparableFilter& filter :
          {SeparableFilter{{-1, 0, 1}, {0.25F, 0.5F, 0.25F}}, {{1.5F}, {0, 0, 0, 0, 0, 0, 0, 0.25F, 0.5F}}}) {
       Filtered expected{source, fixedWeights(filter.across), fixedWeights(filter.down)};
-      expected.mask = filter.across.size() == 1 ? std::optional(randomMaskFor(source.spec, random)) : std::nullopt;
+      if (filter.across.size() == 1) {
+        expected.mask.emplace(randomMaskFor(source.spec, random));
+      }
       checkedFilter(weightsOf(filter), expected, source.spec, random);
     }
   }
