@@ -59,6 +59,12 @@ if get_option('b_sanitize') != 'none'
   # Clang warns that instrumented loops do not vectorise.
   kernelc_flags += cpp.get_supported_arguments('-Wno-pass-failed')
 endif
+if get_option('b_sanitize').contains('undefined')
+  # Checks that are calls and do not return, and no scopes within a kernel's frame, compile much sooner.
+  lean_checks = ['-fno-sanitize-recover=undefined'] + cpp.get_supported_arguments('--param=asan-instrumentation-with-call-threshold=0')
+  add_project_arguments(lean_checks, language: 'cpp')
+  kernelc_flags += lean_checks + ['-fno-sanitize-address-use-after-scope']
+endif
 subdir('backends' / backend)
 
 public_includes = include_directories('api', 'backends' / backend)
