@@ -109,9 +109,12 @@ suite = executable(
 )
 
 channel_peer = executable('channel-peer', 'interop/channel_peer.cpp', dependencies: ferry_dep, override_options: quick)
-test('suite', suite, env: test_environment, depends: channel_peer, timeout: 900)
+# A sanitizer makes it slow, and finds in the checked run what it would in this one.
+if not sanitized
+  test('suite', suite, env: test_environment, depends: channel_peer, timeout: 900)
+endif
 # Last, so that on OpenCL it finds the programs that the first has compiled.
-test('suite under the hazard checker', suite, env: checked_environment, depends: channel_peer, timeout: 900, priority: -1)
+test('suite under the hazard checker', suite, env: checked_environment, depends: channel_peer, timeout: 1200, priority: sanitized ? 1 : -1)
 
 if backend == 'opencl'
   racing = executable('racing', kernel_compiler.process('backends/opencl/racing.cpp'), dependencies: ferry_dep)
