@@ -61,9 +61,8 @@ if get_option('b_sanitize') != 'none'
 endif
 if get_option('b_sanitize').contains('undefined')
   # Checks that are calls and do not return, and no scopes within a kernel's frame, compile much sooner.
-  lean_checks = ['-fno-sanitize-recover=undefined'] + cpp.get_supported_arguments('--param=asan-instrumentation-with-call-threshold=0')
-  add_project_arguments(lean_checks, language: 'cpp')
-  kernelc_flags += lean_checks + ['-fno-sanitize-address-use-after-scope']
+  kernelc_flags += ['-fno-sanitize-recover=undefined', '-fno-sanitize-address-use-after-scope']
+  kernelc_flags += cpp.get_supported_arguments('--param=asan-instrumentation-with-call-threshold=0')
 endif
 subdir('backends' / backend)
 
