@@ -9,6 +9,17 @@ project(
 fs = import('fs')
 cpp = meson.get_compiler('cpp')
 backend = get_option('gpu_backend')
+architectures = get_option('gpu_architectures')
+if backend == 'auto'
+  smi = find_program('nvidia-smi', required: false)
+  has_gpu = smi.found() and run_command(smi, '-L', check: false).stdout().contains('GPU ')
+  has_nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false).found()
+  backend = has_gpu and has_nvcc ? 'cuda' : 'cpu'
+  architectures = architectures == ['all-major'] ? ['native'] : architectures
+  if has_gpu and not has_nvcc
+    warning('This machine has an NVIDIA GPU but no nvcc, so Ferry is built for the CPU. Install the CUDA toolkit to use the GPU')
+  endif
+endif
 package = 'ferry-' + backend
 
 warnings = cpp.get_supported_arguments(
@@ -19,10 +30,19 @@ warnings = cpp.get_supported_arguments(
 warnings += cpp.get_supported_arguments('-Wno-subobject-linkage')
 add_project_arguments(warnings, language: 'cpp')
 
-fmt = dependency('fmt', version: '>=9', include_type: 'system')
+fmt = dependency('fmt', version: '>=9', include_type: 'system', required: false)
+if not fmt.found() or not cpp.has_header('nlohmann/json.hpp')
+  error('''Ferry needs fmt 9 or later, nlohmann-json and pkg-config. Install them with one of
+    apt install pkg-config libfmt-dev nlohmann-json3-dev
+    dnf install pkgconf fmt-devel json-devel
+    conda install -c conda-forge cxx-compiler pkg-config fmt nlohmann_json''')
+endif
+fmt_flags = get_option('wheel') ? ['-DFMT_HEADER_ONLY'] : []
+if get_option('wheel')
+  fmt = declare_dependency(dependencies: fmt.partial_dependency(compile_args: true, includes: true), compile_args: fmt_flags)
+endif
 threads = dependency('threads')
 dl = dependency('dl')
-cpp.has_header('nlohmann/json.hpp', required: true)
 
 # For targets whose time goes into reading headers.
 joined = ['unity=on', 'unity_size=12']
@@ -65,12 +85,16 @@ if get_option('b_sanitize').contains('undefined')
   kernelc_flags += cpp.get_supported_arguments('--param=asan-instrumentation-with-call-threshold=0')
 endif
 subdir('backends' / backend)
+kernelc_flags += fmt_flags
 
 public_includes = include_directories('api', 'backends' / backend)
 subdir('common')
 subdir('packaging')
+if get_option('python') != ''
+  subdir('python')
+endif
 
-if not meson.is_subproject()
+if not meson.is_subproject() and not get_option('wheel')
   # For the programs, the examples and the tests. The library links neither.
   ffmpeg_libraries = []
   has_ffmpeg = true

@@ -5,13 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SCRATCH = ROOT / "build/lint"
-FOLDERS = ["api", "backends", "bench", "common", "docs", "tests", "tools"]
+FOLDERS = ["api", "backends", "bench", "common", "docs", "python", "tests", "tools"]
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsign-conversion", "-Wshadow", "-Werror"]
 
 # What kernelc would define.
@@ -31,6 +32,7 @@ def toolkit():
 def flags(backend):
     folders = ["api", f"backends/{backend}", "common", "tests", "bench", "tools"]
     result = ["-std=c++20", *WARNINGS, *KERNELC_DEFINITIONS, *(f"-I{ROOT / folder}" for folder in folders)]
+    result += [f"-isystem{folder}" for folder in [sysconfig.get_path("include"), *SCRATCH.glob("python/lib/*/site-packages/nanobind/include")]]
     if backend == "cuda":
         result.append(f"-isystem{toolkit() / 'include'}")
     return result

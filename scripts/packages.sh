@@ -4,6 +4,7 @@
 has_command() { command -v "$1" >/dev/null; }
 has_header() { echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1; }
 has_python_module() { python3 -c "import $1" 2>/dev/null; }
+has_python_headers() { [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null)/Python.h ]]; }
 has_library() { pkg-config --exists "$1" 2>/dev/null; }
 has_egl_driver() { { [[ -e /usr/share/glvnd/egl_vendor.d/50_mesa.json ]] && compgen -G '/usr/lib/*/dri/swrast_dri.so' >/dev/null; } || nvidia-smi -L >/dev/null 2>&1; }
 has_fuzzer_runtime() { compgen -G "$(clang++-19 -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer*" >/dev/null; }
@@ -42,14 +43,15 @@ package_table=(
   "xauth               opengl          has_command xauth"
   "cmake               packaging       has_command cmake"
   "git                 packaging       has_command git"
-  "python3-venv        lint            has_python_module ensurepip"
+  "python3-venv        test,bench,lint has_python_module ensurepip"
+  "python3-dev         test,bench,lint has_python_headers -"
   "clang-format-19     lint            has_command clang-format-19"
   "clang-tidy-19       lint            has_command clang-tidy-19"
   "clang-19            fuzz,packaging  has_command clang++-19"
   "libclang-rt-19-dev  fuzz            has_fuzzer_runtime -"
 )
 if [[ -n ${FERRY_TEST_DATA:-} ]]; then
-  package_table+=("ffmpeg test has_command ffmpeg" "python3-venv test has_python_module ensurepip")
+  package_table+=("ffmpeg test has_command ffmpeg")
 fi
 
 # Sets `installed_packages` and `missing_packages`; the latter only of those that the arguments need.

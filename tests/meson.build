@@ -189,6 +189,22 @@ foreach name, found : {'ffmpeg': [has_ffmpeg, ffmpeg_test], 'opengl': [has_openg
     test(name, find_program('sh'), args: ['-c', f'echo "SKIPPED all: built without @name@"; echo "0 passed, 0 failed, 1 skipped"; exit 77'], suite: name)
   endif
 endforeach
+if has_ffmpeg and not sanitized
+  ffmpeg_first = executable('ffmpeg-first-test', 'interop/ffmpeg_first_test.cpp', dependencies: [internals_dep, ffmpeg_libraries], kwargs: test_program)
+  test('ffmpeg starts first', ffmpeg_first, suite: 'ffmpeg', env: checked_environment)
+endif
+if get_option('python') != '' and not sanitized
+  python_environment = environment(checked_environment)
+  python_environment.prepend('PYTHONPATH', meson.project_build_root() / 'python')
+  test(
+    'python',
+    interpreter,
+    args: ['-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'python'],
+    env: python_environment,
+    depends: python_package,
+    timeout: 600,
+  )
+endif
 if not sanitized
   subdir('compatibility')
 endif

@@ -6,9 +6,11 @@ cuda_libraries = fs.is_dir(cuda_root / 'lib64') ? cuda_root / 'lib64' : cuda_roo
 
 cuda_compile_flags = ['-isystem' + cuda_root / 'include']
 cuda_link_flags = ['-L' + cuda_libraries, '-lcudart', '-Wl,-rpath,' + cuda_libraries]
+if get_option('wheel')
+  cuda_link_flags = ['-L' + cuda_libraries, '-lcudart_static', '-lrt']
+endif
 
 # Each listed architecture gets machine code, and the last also PTX, which later GPUs compile when they load it.
-architectures = get_option('gpu_architectures')
 if architectures == ['native']
   architecture_flags = ['-arch=native']
 elif architectures in [['all-major'], ['all']]

@@ -163,6 +163,21 @@ class Packaging(unittest.TestCase):
         run("meson", "setup", source / "build", source, "-Dgpu_backend=cpu", "--optimization=0", PKG_CONFIG_PATH="")
         self.build_and_run(source / "build")
 
+    def test_pip_builds_a_wheel_from_a_git_url_and_a_fresh_venv_runs_it(self):
+        self.need_git()
+        if sys.version_info < (3, 11):
+            self.skipTest("the Python package needs Python 3.11")
+        venv, wheels = self.folder / "venv", self.folder / "wheels"
+        run(sys.executable, "-m", "venv", venv)
+        quick = [f"--config-settings=setup-args={option}" for option in ["-Dgpu_backend=cpu", "-Doptimization=0"]]
+        run(venv / "bin/pip", "wheel", f"git+{ROOT.as_uri()}", "--wheel-dir", wheels, *quick, PYTHONPATH="")
+        run(venv / "bin/pip", "install", "--no-index", *wheels.glob("ferry_gpu-*.whl"), PYTHONPATH="")
+        script = "import ferry; print(ferry.backend, ferry.orient(memoryview(b'abcd').cast('B', (2, 2)), 'rotate90').tobytes())"
+        self.assertEqual(run(venv / "bin/python", "-I", "-c", script), b"cpu b'cadb'\n")
+        package = next(venv.glob("lib/*/site-packages/ferry"))
+        self.assertLessEqual({path.name for path in (ROOT / "python/ferry").glob("*.py*")} | {"py.typed"}, set(os.listdir(package)))
+        self.assertNotIn(b"fmt", run("readelf", "-d", *package.glob("*.so")))
+
     def test_the_source_package_builds_a_static_library(self):
         self.need_git()
         backend, build, prefix = BACKENDS[0], self.folder / "static-build", self.folder / "static"
