@@ -62,21 +62,21 @@ class Call {
   /// Nothing for None.
   std::optional<ConstFrame> maskIn(const Argument& argument);
 
-  /// Calls `Status work(Stream)` without the GIL, and then `finish`.
+  /// Calls `Status work(Stream)` without the GIL.
+  template <typename Work>
+  void queue(const Work& work) {
+    check(withoutGil([&, on = stream()] { return work(on); }));
+  }
+  void finish();
   template <typename Work>
   void run(const Work& work) {
     queue(work);
     finish();
   }
-  void finish();
 
  private:
   enum class Place : bool { Host, Device };
 
-  template <typename Work>
-  void queue(const Work& work) {
-    check(withoutGil([&, on = stream()] { return work(on); }));
-  }
   Array usable(const Array& array, Access access, bool fits, Place standInPlace);
   void copyAcrossTheBus(const Array& dst, const Array& src);
 

@@ -1,5 +1,7 @@
 // From pictures to a model's input, and back.
 
+#include <cmath>
+
 #include "module.hpp"
 #include "options.hpp"
 #include "results.hpp"
@@ -125,12 +127,40 @@ std::vector<TensorInput> inputsIn(Call& call, const Argument& argument) {
   return inputs;
 }
 
+/// Pillow scales 8-bit images across and then down, and rounds and clamps after each. This gives what is then left.
+ConstFrame scaledLikePillow(Call& call, const TensorInput& input, const TensorSpec& spec) {
+  ResizeOptions across = spec.resize;
+  if (across.fit != Fit::Stretch || across.place || input.affine || spec.channelCount() != 3) {
+    refuse("round_like_pillow is for RGB or BGR that is stretched, with no place and no matrix");
+  }
+  across.crop = input.box ? input.box : across.crop;
+  across.orientation = input.orientation.value_or(across.orientation);
+  const auto wholeHeight = static_cast<float>(orientedSpec(input.frame.spec(), across.orientation).height);
+  const float rows = std::fmin(std::fmax(across.crop ? across.crop->height : wholeHeight, 1.0F), float{kMaxFrameSide});
+  const auto newFrame = [&](std::size_t height) {
+    const ColourTags tags{.transfer = spec.transfer, .primaries = spec.primaries};
+    return call.frameOf(call.allocate({PixelFormat::RGB, spec.width, height, tags}), Access::Write);
+  };
+  const Frame narrow = newFrame(static_cast<std::size_t>(std::ceil(rows)));
+  const Frame small = newFrame(spec.height);
+  call.queue([&](Stream stream) {
+    FERRY_TRY(resize(narrow, input.frame, stream, across));
+    return resize(small, narrow, stream, {.filter = across.filter});
+  });
+  return small;
+}
+
 Array picturesToTensor(const Arguments& arguments) {
   Call call(arguments);
-  const std::vector<TensorInput> inputs = inputsIn(call, arguments["pictures"]);
+  std::vector<TensorInput> inputs = inputsIn(call, arguments["pictures"]);
   const bool anyIsHdr =
       std::ranges::any_of(inputs, [](const TensorInput& input) { return isHdr(input.frame.spec().colour); });
   const TensorBatch batch = batchIn(call, arguments, inputs.size(), anyIsHdr);
+  if (arguments["round_like_pillow"].as<bool>()) {
+    for (TensorInput& input : inputs) {
+      input = {scaledLikePillow(call, input, batch.spec), ResizeOptions{.filter = ResizeFilter::Nearest}};
+    }
+  }
   call.run([&](Stream stream) { return detail::toTensor(batch.bytes, batch.type, inputs, batch.spec, stream); });
   return batch.array;
 }

@@ -59,6 +59,7 @@ def to_tensor(
     transfer: Transfer | None = None,
     primaries: Primaries | None = None,
     tone: Tone | None = None,
+    round_like_pillow: bool = False,
     out: ArrayLike = None,
     stream: StreamLike = None,
 ) -> Array:
@@ -67,6 +68,8 @@ def to_tensor(
     `pictures` is one, a list, or an array of (count, height, width, channels). As in torchvision, an element is
     (value - mean) / std with values from 0 to 1, and is float32 unless `dtype` or `out` says otherwise. uint8 keeps
     0 to 255, and so does `scale=1`. HDR becomes SDR unless `transfer` says otherwise. See resize for the rest.
+
+    `round_like_pillow` rounds to bytes twice, as Pillow does with 8-bit images. It takes two more launches a picture.
     """
     return Array(_ferry.to_tensor(locals()))
 

@@ -178,6 +178,17 @@ def test_to_tensor_is_torchvisions_recipe():
     assert_near(out, expected, 0.01)
 
 
+@pytest.mark.parametrize("name", PILLOW_FILTERS)
+def test_rounding_like_pillow_gives_its_bytes(name):
+    image = Image.fromarray(noise(90, 120, 3))
+    inputs = [image, ferry.Input(image, crop=(5, 7, 30, 20))]
+    batch = ferry.to_tensor(inputs, 53, 47, filter=name, scale=1, layout="nhwc", round_like_pillow=True)
+    expected = np.stack([part.resize((53, 47), PILLOW_FILTERS[name]) for part in [image, image.crop((5, 7, 35, 27))]])
+    # Its weights are fixed point, so a sum that lies on a half may round the other way.
+    assert_near(batch, expected, 1.001)
+    assert np.mean(np.abs(np.asarray(batch) - expected) > 0.001) < 0.01
+
+
 def test_tensor_forms():
     as_is = {"dtype": "uint8", "layout": "nhwc"}
     assert_near(ferry.to_tensor(np.stack([IMAGE, 255 - IMAGE]), 120, 90, **as_is), [IMAGE, 255 - IMAGE])
