@@ -1,5 +1,9 @@
 #include "arguments.hpp"
 
+#include <unordered_map>
+
+#include "base/immortal.hpp"
+
 namespace ferry::python {
 namespace {
 
@@ -27,7 +31,14 @@ void readRowsOfThree(const Argument& argument, std::array<double, Count>& target
 
 }  // namespace
 
-Argument Argument::operator[](const char* key) const { return {PyDict_GetItemString(object.ptr(), key), key}; }
+Argument Argument::operator[](const char* key) const {
+  // Making a string for each would take most of a call's time.
+  PyObject*& interned = detail::immortal<std::unordered_map<const char*, PyObject*>>()[key];
+  if (interned == nullptr) {
+    interned = PyUnicode_InternFromString(key);
+  }
+  return {PyDict_GetItem(object.ptr(), interned), key};
+}
 
 nb::tuple Argument::items() const {
   if (!isGiven() || nb::isinstance<nb::str>(object)) {

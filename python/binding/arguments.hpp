@@ -31,7 +31,7 @@ struct Argument {
     return otherwise;
   }
 
-  /// For one that is a dict. A key that it lacks counts as None.
+  /// For one that is a dict. The key is a literal, and one that it lacks counts as None.
   Argument operator[](const char* key) const;
 
   /// Of any sequence, such as a NumPy array.

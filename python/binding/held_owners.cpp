@@ -11,8 +11,10 @@ namespace ferry::python {
 namespace {
 
 constexpr std::size_t kMostHeldBytes = std::size_t{2} << 30U;
-/// So many calls may be in flight whatever they hold.
-constexpr std::size_t kLeastCallsAhead = 4;
+constexpr std::size_t kManyBytes = std::size_t{128} << 20U;
+constexpr std::size_t kLeastOwnerBytes = kManyBytes / 64;
+/// So many may be in flight whatever they hold.
+constexpr std::size_t kLeastBatchesAhead = 4;
 
 struct HeldOwner {
   Owner owner;
@@ -23,7 +25,8 @@ struct HeldOwner {
 struct Arrivals {
   std::mutex mutex;
   std::vector<HeldOwner> owners;
-  std::atomic<bool> any = false;
+  /// Each owner counts for kLeastOwnerBytes at least.
+  std::atomic<std::size_t> bytes = 0;
 };
 
 /// Owners that share one event.
@@ -41,7 +44,7 @@ struct Batches {
 
 std::vector<HeldOwner> takeArrivals() {
   auto& arrivals = detail::immortal<Arrivals>();
-  if (!arrivals.any.exchange(false)) {
+  if (arrivals.bytes.exchange(0) == 0) {
     return {};
   }
   const std::lock_guard lock(arrivals.mutex);
@@ -109,14 +112,17 @@ void holdOwner(Owner owner, SharedStream lastUser, std::size_t bytes) {
   auto& arrivals = detail::immortal<Arrivals>();
   const std::lock_guard lock(arrivals.mutex);
   arrivals.owners.push_back({std::move(owner), std::move(lastUser), bytes});
-  arrivals.any = true;
+  arrivals.bytes += std::max(bytes, kLeastOwnerBytes);
 }
 
-void dropFinishedOwners() {
+void dropFinishedOwners(Urgency urgency) {
+  if (urgency == Urgency::WhenMany && detail::immortal<Arrivals>().bytes < kManyBytes) {
+    return;
+  }
   auto& batches = detail::immortal<Batches>();
   dropPassedBatches(batches);
   addBatches(takeArrivals(), batches);
-  while (batches.bytes > kMostHeldBytes && batches.oldestFirst.size() > kLeastCallsAhead) {
+  while (batches.bytes > kMostHeldBytes && batches.oldestFirst.size() > kLeastBatchesAhead) {
     const Event oldest = batches.oldestFirst.front().done;
     waitFor(oldest);
     dropPassedBatches(batches);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "call.hpp"
+#include "foreign_streams.hpp"
 #include "held_owners.hpp"
 
 // The parts of the module ferry._ferry.
@@ -8,8 +9,8 @@ namespace ferry::python {
 
 /// Adds a function that takes the locals of its namesake in Python.
 template <typename Function>
-void define(nb::module_& module, const char* name, Function function) {
-  module.def(name, [function](const nb::dict& locals) {
+void define(nb::module_& module, const char* name, Function function, Urgency urgency = Urgency::WhenMany) {
+  module.def(name, [function, urgency](const nb::dict& locals) {
     nb::object result = nb::none();
     if constexpr (std::is_void_v<decltype(function(Arguments(locals)))>) {
       function(Arguments(locals));
@@ -17,7 +18,7 @@ void define(nb::module_& module, const char* name, Function function) {
       result = nb::cast(function(Arguments(locals)));
     }
     if (!isRecording()) {
-      dropFinishedOwners();
+      dropFinishedOwners(hasForeignStreams() ? urgency : Urgency::Now);
     }
     return result;
   });

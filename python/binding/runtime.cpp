@@ -97,7 +97,7 @@ void defineStreams(nb::module_& module) {
   });
   define(module, "current_stream",
          [](const Arguments& arguments) { return StreamObject{currentStream(take(deviceIn(arguments).index()))}; });
-  define(module, "stream_synchronize", [](const Arguments& arguments) { waitFor(streamIn(arguments)); });
+  define(module, "stream_synchronize", [](const Arguments& arguments) { waitFor(streamIn(arguments)); }, Urgency::Now);
   define(module, "stream_query", [](const Arguments& arguments) { return take(streamIn(arguments).query()); });
   define(module, "stream_wait", waitOn);
   define(module, "record_event", [](const Arguments& arguments) { return take(streamIn(arguments).recordEvent()); });
@@ -121,7 +121,7 @@ void defineRuntime(nb::module_& module) {
   define(module, "current_device", [](const Arguments& /*arguments*/) { return take(Device{}.index()); });
   define(module, "set_device",
          [](const Arguments& arguments) { check(setDefaultBackendDevice(arguments["device"].as<Device>())); });
-  define(module, "synchronize", synchronize);
+  define(module, "synchronize", synchronize, Urgency::Now);
   define(module, "pool_statistics", poolStatistics);
   define(module, "set_pool_cap", setPoolCap);
   define(module, "trim_pool",

@@ -5,8 +5,8 @@
 
 #include <filesystem>
 
-#include "../docs/examples/video/video_file.hpp"
 #include "support/frames.hpp"
+#include "support/looped_video.hpp"
 
 extern "C" {
 #include <libavutil/imgutils.h>
@@ -111,17 +111,12 @@ TEST_CASE("decoding on and on leaves memory flat") {
   const UniqueStream stream = take(UniqueStream::create());
   const TensorSpec spec{.width = 16, .height = 16};
   const auto tensor = take(uniqueBuffer<float>(spec.elementsPerPicture(), "tensor"));
-  const VideoFile clip = openClip("h264.mkv", VideoFile::Decoding::Best);
+  LoopedVideo clip;
+  REQUIRE_OK(clip.open("clips/h264.mkv"));
   const auto heldAfter = [&](std::size_t count) {
-    for (std::size_t decoded = 0; decoded < count;) {
-      REQUIRE_OK(clip.forEachFrame([&](const AVFrame* frame) {
-        REQUIRE_OK(toTensor(tensor, {take(ffmpeg::fromAVFrame(frame, stream))}, spec, stream));
-        ++decoded;
-        return true;
-      }));
-      REQUIRE(av_seek_frame(clip.file.get(), -1, 0, AVSEEK_FLAG_BACKWARD) >= 0);
-      avcodec_flush_buffers(clip.decoder.get());
-    }
+    REQUIRE_OK(clip.decode(count, [&](const AVFrame* frame) {
+      return toTensor(tensor, {take(ffmpeg::fromAVFrame(frame, stream))}, spec, stream);
+    }));
     REQUIRE_OK(stream->synchronize());
     return mallinfo2().uordblks + mallinfo2().hblkhd + take(MemoryPool::ofDevice().statistics()).reservedBytes;
   };

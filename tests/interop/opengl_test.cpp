@@ -200,7 +200,10 @@ TEST_CASE("mapping twice, and other misuse, is refused") {
     }).join();
     REQUIRE_OK(texture.unmap(stream));
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 8, 8, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-    CHECK_REFUSED(texture.map(stream, GLAccess::Read), "register it again");
+    // NVIDIA's driver gives a texture no new storage while CUDA has it.
+    if (glGetError() == GL_NO_ERROR || !texture.isShared()) {
+      CHECK_REFUSED(texture.map(stream, GLAccess::Read), "register it again");
+    }
     CHECK_REFUSED(GLTexture().map(stream, GLAccess::Read), "never registered");
   });
 }

@@ -65,9 +65,22 @@ FERRY_FUNCTION long offsetInPlane(const FrameShape* shape, int component, int in
   return shape->components[component].topRow + row * shape->components[component].pitch + inRow;
 }
 
+/// The same in fewer instructions, for a frame that has a layout for its quads: its pitches fit an int.
+FERRY_FUNCTION long offsetInQuads(const FrameShape* shape, int component, int inRow, int row) {
+  return shape->components[component].topRow + (long)row * (long)(int)shape->components[component].pitch + (uint)inRow;
+}
+
 FERRY_FUNCTION long offsetOfQuadChroma(const FrameShape* shape, int type, int component, int x, int y) {
   const int cell = shape->components[component].first + x * shape->components[component].step;
-  return offsetInPlane(shape, component, cell * bytesOfCell(type), y);
+  return offsetInQuads(shape, component, cell * bytesOfCell(type), y);
+}
+
+/// An item loads so little that a GPU would mostly wait, so it also starts to fetch for an item further down.
+FERRY_FUNCTION void prefetchForQuad(const FrameShape* shape, int component, FERRY_GLOBAL const uchar* at, int y,
+                                    int rowsOfQuad) {
+  if (y < shape->height / 2 - shape->quadRowsAhead) {
+    prefetch(at + (long)(shape->quadRowsAhead * rowsOfQuad) * (long)(int)shape->components[component].pitch, 1);
+  }
 }
 
 FERRY_FUNCTION Quad readQuadOf420(const FrameIn* frame, int type, int x, int y) {
@@ -79,12 +92,14 @@ FERRY_FUNCTION Quad readQuadOf420(const FrameIn* frame, int type, int x, int y) 
     FERRY_GLOBAL const uchar* at = frame->starts[component] + offsetOfQuadChroma(&shape, type, component, x, y);
     chroma[component - 1] =
         valueOfCell(&shape, type, component, type == CellByte ? *at : *(FERRY_GLOBAL const ushort*)at);
+    prefetchForQuad(&shape, component, at, y, 1);
   }
+  FERRY_GLOBAL const uchar* top = frame->starts[0] + offsetInQuads(&shape, 0, 2 * x * bytesOfCell(type), 2 * y);
+  prefetchForQuad(&shape, 0, top + (x & 1) * shape.components[0].pitch, y, 2);
   Quad quad;
   FERRY_UNROLL
   for (int index = 0; index < 4; ++index) {
-    FERRY_GLOBAL const uchar* at =
-        frame->starts[0] + offsetInPlane(&shape, 0, 2 * x * bytesOfCell(type), 2 * y + index / 2);
+    FERRY_GLOBAL const uchar* at = top + index / 2 * shape.components[0].pitch;
     const uint pair = type == CellByte ? *(FERRY_GLOBAL const ushort*)at : *(FERRY_GLOBAL const uint*)at;
     const float luma = valueOfCell(&shape, type, 0, pair >> (index % 2 * 8 * bytesOfCell(type)));
     quad.pixels[index] = mapPixel(&shape, make_float4(luma, chroma[0], chroma[1], 0.0f));
@@ -95,11 +110,12 @@ FERRY_FUNCTION Quad readQuadOf420(const FrameIn* frame, int type, int x, int y) 
 FERRY_FUNCTION Quad readQuadOfPackedBytes(const FrameIn* frame, int x, int y) {
   FrameShape shape = frame->shape;
   shape.keepsFloats = 0;
+  FERRY_GLOBAL const uchar* top = frame->starts[0] + offsetInQuads(&shape, 0, 8 * x, 2 * y);
+  prefetchForQuad(&shape, 0, top + (x & 1) * shape.components[0].pitch, y, 2);
   Quad quad;
   FERRY_UNROLL
   for (int index = 0; index < 4; ++index) {
-    const uint2 pair =
-        *(FERRY_GLOBAL const uint2*)(frame->starts[0] + offsetInPlane(&shape, 0, 8 * x, 2 * y + index / 2));
+    const uint2 pair = *(FERRY_GLOBAL const uint2*)(top + index / 2 * shape.components[0].pitch);
     float values[4];
     FERRY_UNROLL
     for (int component = 0; component < 4; ++component) {
@@ -131,7 +147,7 @@ FERRY_FUNCTION Quad readQuad(FrameIn frame, int x, int y) {
 }
 
 /// Large enough to saturate any sample. A NaN counts as 0.
-FERRY_FUNCTION float madeFinite(float value) { return fabs(value) >= 0.0f ? clamp(value, -0x1p20f, 0x1p20f) : 0.0f; }
+FERRY_FUNCTION float madeFinite(float value) { return isNoNaN(value) ? clamp(value, -0x1p20f, 0x1p20f) : 0.0f; }
 
 /// An infinity or a NaN would spoil all of a pixel's whole numbers, and its neighbours' chroma.
 FERRY_FUNCTION float4 fitForFrame(const FrameShape* shape, float4 pixel) {
@@ -160,7 +176,7 @@ FERRY_FUNCTION void writeQuadOf420(const FrameOut* frame, int type, int x, int y
   const float4 mean = meanOfQuad(quad.pixels);
   FERRY_UNROLL
   for (int row = 0; row < 2; ++row) {
-    FERRY_GLOBAL uchar* luma = frame->starts[0] + offsetInPlane(&shape, 0, 2 * x * bytesOfCell(type), 2 * y + row);
+    FERRY_GLOBAL uchar* luma = frame->starts[0] + offsetInQuads(&shape, 0, 2 * x * bytesOfCell(type), 2 * y + row);
     const int component = 1 + row;
     FERRY_GLOBAL uchar* chroma = frame->starts[component] + offsetOfQuadChroma(&shape, type, component, x, y);
     const uint cell =
@@ -185,9 +201,10 @@ FERRY_FUNCTION uint packedBytesOf(const FrameShape* shape, float4 pixel) {
 
 FERRY_FUNCTION void writeQuadOfPackedBytes(const FrameOut* frame, int x, int y, Quad quad) {
   const FrameShape* shape = &frame->shape;
+  FERRY_GLOBAL uchar* top = frame->starts[0] + offsetInQuads(shape, 0, 8 * x, 2 * y);
   FERRY_UNROLL
   for (int row = 0; row < 2; ++row) {
-    *(FERRY_GLOBAL uint2*)(frame->starts[0] + offsetInPlane(shape, 0, 8 * x, 2 * y + row)) =
+    *(FERRY_GLOBAL uint2*)(top + row * shape->components[0].pitch) =
         make_uint2(packedBytesOf(shape, quad.pixels[2 * row]), packedBytesOf(shape, quad.pixels[2 * row + 1]));
   }
 }

@@ -56,7 +56,8 @@ typedef struct {
   /// For applications' kernels. With QuadsOfPackedBytes, `pickBytes` with the selector turns RGBA into a pixel's bytes.
   int quadLayout;
   uint quadSelector;
-  int unused;
+  /// How far down `readQuad` fetches for later items.
+  int quadRowsAhead;
 } FrameShape;
 
 /// A kernel's parameters for a ConstFrame and a Frame. Each component has the start of its plane.
@@ -90,6 +91,9 @@ FERRY_FUNCTION float mapColour(float4 weights, float first, float second, float 
 }
 
 FERRY_FUNCTION float mapAlpha(float4 weights, float alpha) { return saturate(fma(alpha, weights.x, weights.w)); }
+
+/// Not `fabs(value) >= 0`, which CUDA 13's assembler can take to be always true.
+FERRY_FUNCTION bool isNoNaN(float value) { return value == value; }  // NOLINT(misc-redundant-expression)
 
 FERRY_FUNCTION float addUnlessWeightless(float sum, float value, float weight) {
   return weight != 0.0f ? fma(value, weight, sum) : sum;

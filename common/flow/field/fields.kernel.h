@@ -48,7 +48,7 @@ FERRY_FUNCTION float2 readField(ConstPlane cells, FieldReading reading, Item ite
 
 /// A NaN gives zero.
 FERRY_FUNCTION int rawSteps(float pixels, float low, float high) {
-  return fabs(pixels) >= 0.0f ? (int)rint(clamp(pixels * 32.0f, low, high)) : 0;
+  return isNoNaN(pixels) ? (int)rint(clamp(pixels * 32.0f, low, high)) : 0;
 }
 
 FERRY_KERNEL void regrid(Item item, Plane dst, int kind, ConstPlane src, FieldReading reading) {

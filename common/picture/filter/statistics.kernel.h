@@ -31,7 +31,7 @@ FERRY_FUNCTION Tally mergeTallies(bool floats, Tally a, Tally b) {
 FERRY_FUNCTION Tally tallyOfCell(const FrameShape* shape, int type, uint cell) {
   if (holdsFloats(type)) {
     const float value = type == CellHalf ? halfToFloat((ushort)cell) : as_float(cell);
-    const bool isNumber = fabs(value) >= 0.0f;
+    const bool isNumber = isNoNaN(value);
     const Tally tally = {isNumber ? 1U : 0U, isNumber ? as_uint(value) : 0U, as_uint(value), as_uint(value)};
     return tally;
   }
@@ -214,8 +214,15 @@ FERRY_FUNCTION void storeTotal(GroupItem item, FERRY_GLOBAL ChannelTotal* result
 /// A group for each channel, in z.
 FERRY_KERNEL void totalTallies(Group group, FERRY_GROUP_MEMORY(GroupTotals) shared, FERRY_GLOBAL ChannelTotal* results,
                                FERRY_GLOBAL const Tally* tallies, ChannelTallies channels) {
-  FERRY_PHASE(group, totalSomeTallies, shared, tallies, channels.firsts[group.z], channels.ends[group.z],
-              channels.floats != 0);
+  // Indexing them would move the arguments out of the registers.
+  long first = 0;
+  long end = 0;
+  FERRY_UNROLL
+  for (int channel = 0; channel < 4; ++channel) {
+    first = group.z == channel ? channels.firsts[channel] : first;
+    end = group.z == channel ? channels.ends[channel] : end;
+  }
+  FERRY_PHASE(group, totalSomeTallies, shared, tallies, first, end, channels.floats != 0);
   ChannelTotal total;
   total.count = FERRY_GROUP_SUM(group, countOfItem, shared);
   total.wholeSum = FERRY_GROUP_SUM(group, wholeSumOfItem, shared);

@@ -39,6 +39,9 @@ int quadLayoutOf(const FrameSpec& spec, const KernelFrame& frame) {
   const PixelFormatInfo& info = describe(spec.format);
   const auto isAlignedTo = [&](std::size_t bytes) { return addressBitsOf(frame) % bytes == 0; };
   const bool ofBytes = frame.shape.cellType == kernels::CellByte;
+  if (!std::ranges::all_of(frame.shape.components, [](const auto& own) { return std::in_range<int>(own.pitch); })) {
+    return kernels::QuadsOfSamples;
+  }
   if (info.model == ColourModel::RGB && ofBytes && info.planes[0].size() == 4 && isAlignedTo(8)) {
     return kernels::QuadsOfPackedBytes;
   }
@@ -71,6 +74,9 @@ KernelFrame bindFrame(const FrameRef& frame, bool written) {
                           : colourMapOf(frame.spec, kFloatRgba, MapResults::Unclamped);
   KernelFrame bound = placed(shape, frame);
   bound.shape.quadLayout = quadLayoutOf(frame.spec, bound);
+  // More quads than a large GPU works on at once.
+  constexpr int kQuadsAhead = 300'000;
+  bound.shape.quadRowsAhead = backend::kRunsOnHost ? shape.height : kQuadsAhead / (shape.width / 2 + 1) + 1;
   if (bound.shape.quadLayout == kernels::QuadsOfPackedBytes) {
     bound.shape.quadSelector = selectorFromRgba(describe(frame.spec.format).planes[0]);
   }

@@ -74,6 +74,22 @@ TEST_CASE("the common pairs are resized over several tiles, larger and smaller")
   CHECK(hash.value() == 0x1FE0B6C442CF8D20);
 }
 
+TEST_CASE("each build of halving is right between aligned frames") {
+  Random random(111);
+  ResultHash hash;
+  for (const PixelFormat format : {Gray8, NV12, I420, I422, I420P10, P010, RGB, RGBA}) {
+    for (const ResizeFilter filter : {ResizeFilter::Bilinear, ResizeFilter::Area, ResizeFilter::Nearest}) {
+      const ColourTags tags{.siting = static_cast<ChromaSiting>(random.between(0, 2))};
+      const Picture source = randomPicture({format, 96, 8, tags}, random);
+      const UniqueFrame half = take(uniqueFrame({format, 48, 4, tags}, "half"));
+      REQUIRE_OK(resize(half, upload(source), Stream::getDefault(), {filter}));
+      requireResized(download(half), source, {filter});
+      hash.add(download(half));
+    }
+  }
+  CHECK(hash.value() == 0x0);
+}
+
 TEST_CASE("alpha in each mode is resized into each") {
   Random random(105);
   ResultHash hash;

@@ -102,6 +102,18 @@ FERRY_FUNCTION BlendedCells blendCellPairs(ItemCells cells, const CellTaps* taps
   return blended;
 }
 
+/// Between a cell's two rows, which have been blended across.
+FERRY_FUNCTION uint levelOfBlend(const FrameShape* dstShape, ItemCells cells, PlanePair plane, float upper, float lower,
+                                 float weight) {
+  const float value = blendBoosted(upper, lower, weight, laterBoost(true));
+  return cellOfShare(dstShape, cells.type == CellWord ? (int)CellWord : (int)CellByte, 0,
+                     saturate(fma(value, plane.gain, plane.offset)), dstShape->topLevels[0]);
+}
+
+FERRY_FUNCTION uint wordOfLevels(ItemCells cells, const uint* levels) {
+  return cells.type == CellWord ? pickBytes(levels[0], levels[1], 0x5410U) : quadOfBytes(levels, 0x5410U);
+}
+
 /// `inside` of the cells are in the row.
 FERRY_FUNCTION void storeItemCells(FERRY_GLOBAL uchar* to, ItemCells cells, const uint* levels, int inside,
                                    bool whole) {
@@ -109,8 +121,7 @@ FERRY_FUNCTION void storeItemCells(FERRY_GLOBAL uchar* to, ItemCells cells, cons
   if (whole) {
     uint quads[4] = {0U, 0U, 0U, 0U};
     FERRY_FOR_EACH_PIXEL(cells.count * bytes / 4) {
-      quads[pixel] = bytes == 1 ? quadOfBytes(levels + 4 * pixel, 0x5410U)
-                                : pickBytes(levels[2 * pixel], levels[2 * pixel + 1], 0x5410U);
+      quads[pixel] = wordOfLevels(cells, levels + 4 / bytes * pixel);
     }
     storeUnit(to, 0, cells.count * bytes, make_uint4(quads[0], quads[1], quads[2], quads[3]));
     return;
@@ -160,36 +171,44 @@ FERRY_FUNCTION void blendPlane(Item item, ItemCells cells, FERRY_GLOBAL uchar* d
     }
     uint levels[MaxItemCells];
     FERRY_FOR_EACH_PIXEL(cells.count) {
-      const float value = blendBoosted(upper.at[pixel], lower.at[pixel], pair.weight, laterBoost(true));
-      levels[pixel] = cellOfShare(dstShape, cells.type == CellWord ? (int)CellWord : (int)CellByte, 0,
-                                  saturate(fma(value, plane.gain, plane.offset)), dstShape->topLevels[0]);
+      levels[pixel] = levelOfBlend(dstShape, cells, plane, upper.at[pixel], lower.at[pixel], pair.weight);
     }
     storeItemCells(to, cells, levels, inside, whole);
   }
+}
+
+typedef struct {
+  PlanePair plane;
+  FERRY_GLOBAL uchar* to;
+  FERRY_GLOBAL const uchar* from;
+} ItemPlane;
+
+FERRY_FUNCTION ItemPlane planeOfItem(Item item, int step, const FrameOut* dst, const FrameIn* src,
+                                     const PlaneBlending* job) {
+  ItemPlane own = {job->planes[0], dst->starts[0], src->starts[0]};
+  FERRY_UNROLL
+  for (int index = 1; index < (step == 1 ? 3 : 1); ++index) {
+    if (item.y >= job->planes[index].itemRow) {
+      own.plane = job->planes[index];
+      own.to = dst->starts[index];
+      own.from = src->starts[index];
+    }
+  }
+  return own;
 }
 
 /// The ints are constants. `chromaStep` is 0 for a format without subsampled chroma.
 FERRY_KERNEL void blendPlanes(Item item, int registers, int type, int step, int chromaStep, int count, FrameOut dst,
                               FrameIn src, PlaneBlending job) {
   (void)registers;
-  PlanePair plane = job.planes[0];
-  FERRY_GLOBAL uchar* to = dst.starts[0];
-  FERRY_GLOBAL const uchar* from = src.starts[0];
-  FERRY_UNROLL
-  for (int index = 1; index < (step == 1 ? 3 : 1); ++index) {
-    if (item.y >= job.planes[index].itemRow) {
-      plane = job.planes[index];
-      to = dst.starts[index];
-      from = src.starts[index];
-    }
-  }
+  const ItemPlane own = planeOfItem(item, step, &dst, &src, &job);
   const uint mask = src.shape.components[0].mask;
   if (chromaStep > 0 && item.y >= job.chromaItemRow) {
     const ItemCells cells = {type, chromaStep, count};
-    blendPlane(item, cells, to, &dst.shape, from, mask, plane, &job.chroma, job.itemHeight);
+    blendPlane(item, cells, own.to, &dst.shape, own.from, mask, own.plane, &job.chroma, job.itemHeight);
   } else {
     const ItemCells cells = {type, step, count};
-    blendPlane(item, cells, to, &dst.shape, from, mask, plane, &job.main, job.itemHeight);
+    blendPlane(item, cells, own.to, &dst.shape, own.from, mask, own.plane, &job.main, job.itemHeight);
   }
 }
 

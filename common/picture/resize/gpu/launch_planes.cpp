@@ -6,6 +6,7 @@
 #include "base/arithmetic.hpp"
 #include "picture/resize/gpu/plane_builds.hpp"
 #include "picture/resize/gpu/tiling.hpp"
+#include "picture/samples/kernel_frames.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
@@ -80,6 +81,30 @@ std::optional<kernels::PlanePair> planePairOf(const PlaneFrames& frames, int lea
   return plane;
 }
 
+/// The cells that an item of `halve` takes.
+int halvedCellsOf(const PlaneForm& form) {
+  return kernels::halvedWordsOf(form.step) * (form.type == kernels::CellWord ? 2 : 4);
+}
+
+bool canHalve(const PlaneFrames& frames, const kernels::PlaneBlending& job, const PlaneForm& form) {
+  const auto halvesAxis = [](const kernels::Axis& axis, int outputs) {
+    return axis.step == 2 * FERRY_ONE_SAMPLE && kernels::floorOfPosition(axis.origin) == 0 && axis.first == 0 &&
+           axis.last >= 2 * outputs - 1;
+  };
+  const auto halvesGrid = [&](const kernels::PlaneGrid& grid, int step) {
+    return halvesAxis(grid.axes.across, grid.rowCells / step) && halvesAxis(grid.axes.down, grid.rows) &&
+           grid.rowCells % halvedCellsOf(form) == 0;
+  };
+  const auto& from = frames.src.shape.components;
+  const auto& to = frames.dst.shape.components;
+  const std::size_t storedBytes = form.step == 3 ? 4 : 8;
+  const auto count = static_cast<std::size_t>(frames.dst.shape.componentCount);
+  return halvesGrid(job.main, to[0].step) && halvesGrid(job.chroma, to[count > 1 ? 1 : 0].step) &&
+         addressBitsOf(frames.src) % (2 * storedBytes) == 0 && addressBitsOf(frames.dst) % storedBytes == 0 &&
+         std::ranges::equal(std::span(from, count), std::span(to, count), {}, &kernels::ComponentShape::first,
+                            &kernels::ComponentShape::first);
+}
+
 PotentialValue<bool> blendByPlanes(Encoder& encoder, const ResamplingLaunch& launch, const PlaneBuild& build) {
   const PlaneFrames frames{launch.dst, *launch.source};
   const kernels::FrameShape& to = launch.dst.shape;
@@ -90,9 +115,11 @@ PotentialValue<bool> blendByPlanes(Encoder& encoder, const ResamplingLaunch& lau
   if (to.cellType != frames.src.shape.cellType || !hasPairs(job.main) || !hasPairs(job.chroma)) {
     return false;
   }
-  Range range = Range(divideRoundingUp(std::max(job.main.rowCells, job.chroma.rowCells), build.itemCells), 0)
-                    .grouped(kBlendingGroup);
-  job.itemHeight = blendedRowsFor(launch, range.x);
+  const bool halves = canHalve(frames, job, build.form);
+  const int itemCells = halves ? halvedCellsOf(build.form) : build.itemCells;
+  Range range =
+      Range(divideRoundingUp(std::max(job.main.rowCells, job.chroma.rowCells), itemCells), 0).grouped(kBlendingGroup);
+  job.itemHeight = halves ? 1 : blendedRowsFor(launch, range.x);
   job.chromaItemRow = divideRoundingUp(job.main.rows, job.itemHeight);
   for (kernels::PlanePair& plane : job.planes) {
     plane.itemRow = std::numeric_limits<int>::max();
@@ -106,7 +133,7 @@ PotentialValue<bool> blendByPlanes(Encoder& encoder, const ResamplingLaunch& lau
     job.planes[lead].itemRow = static_cast<int>(range.y);
     range.y += divideRoundingUp(lead == 0 ? job.main.rows : job.chroma.rows, job.itemHeight);
   }
-  FERRY_TRY(build.blend(encoder, range, frames, job));
+  FERRY_TRY((halves ? build.halve : build.blend)(encoder, range, frames, job));
   return true;
 }
 

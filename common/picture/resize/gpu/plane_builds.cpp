@@ -15,6 +15,13 @@ Status runPlaneBlending(Encoder& encoder, const Range& range, const PlaneFrames&
 }
 
 template <PlaneForm Form>
+Status runPlaneHalving(Encoder& encoder, const Range& range, const PlaneFrames& frames,
+                       const kernels::PlaneBlending& job) {
+  return enqueue<kernels::halvePlanes>(encoder, range, constant<Form.type>, constant<Form.step>,
+                                       constant<Form.chromaStep>, frames.dst, frames.src, job);
+}
+
+template <PlaneForm Form>
 Status runPlaneFiltering(Encoder& encoder, const Range& range, const PlaneFrames& frames, const KeptFiltering& job) {
   constexpr int kType = Form.type == kernels::CellQuad ? int{kernels::CellByte} : Form.type;
   return enqueue<kernels::filterPlanes>(encoder, range, RegisterLimit<72>{}, constant<kType>,
@@ -24,7 +31,8 @@ Status runPlaneFiltering(Encoder& encoder, const Range& range, const PlaneFrames
 }
 
 template <PlaneForm Form, int ItemCells>
-constexpr PlaneBuild kPlaneBuild{Form, ItemCells, runPlaneBlending<Form, ItemCells>, runPlaneFiltering<Form>};
+constexpr PlaneBuild kPlaneBuild{Form, ItemCells, runPlaneBlending<Form, ItemCells>, runPlaneHalving<Form>,
+                                 runPlaneFiltering<Form>};
 
 }  // namespace
 

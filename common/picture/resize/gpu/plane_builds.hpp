@@ -1,9 +1,9 @@
 #pragma once
 
-#include "picture/resize/gpu/blend_planes.kernel.h"
 #include "picture/resize/gpu/filter_planes.kernel.h"
+#include "picture/resize/gpu/halve_planes.kernel.h"
 
-// The builds of the two kernels for frames whose planes correspond.
+// The builds of the kernels for frames whose planes correspond.
 namespace ferry::inline FERRY_ABI::detail {
 
 class Encoder;
@@ -36,6 +36,7 @@ struct PlaneBuild {
   /// The cells that an item of `blend` takes.
   int itemCells;
   Status (*blend)(Encoder& encoder, const Range& range, const PlaneFrames& frames, const kernels::PlaneBlending& job);
+  Status (*halve)(Encoder& encoder, const Range& range, const PlaneFrames& frames, const kernels::PlaneBlending& job);
   Status (*filter)(Encoder& encoder, const Range& range, const PlaneFrames& frames, const KeptFiltering& job);
 };
 
