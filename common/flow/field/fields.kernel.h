@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ferry/kernel/frame_samples.kernel.h>
+
 #include "picture/warp/between.kernel.h"
 
 FERRY_KERNELS_BEGIN
