@@ -3,12 +3,11 @@
 import random
 import sys
 
+import ferry
 import timm
 import torch
 from PIL import Image
 from torchvision.transforms import functional
-
-import ferry
 
 MEAN, STD = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
 CROPS, SIDE, SMALLEST = 100, 224, 32

@@ -15,14 +15,6 @@ subdir('backends' / backend)
 executable(
   'ferry-bench',
   files(
-    '../tests/support/filtered.cpp',
-    '../tests/support/formats.cpp',
-    '../tests/support/light.cpp',
-    '../tests/support/overlaid.cpp',
-    '../tests/support/picture.cpp',
-    '../tests/support/resized.cpp',
-    '../tests/support/scene.cpp',
-    '../tests/support/warped.cpp',
     'backends' / backend / 'peers.cpp',
     'picture/conversion_sweeps.cpp',
     'picture/conversions.cpp',
@@ -46,7 +38,7 @@ executable(
     has_opengl ? 'video/drawing.cpp' : 'support/no_drawing.cpp',
   ) + optional_peers + filter_peers + flow_peer + swscale_peer + zimg_peer,
   kernel_compiler.process('picture/own_kernel.cpp', 'runtime/tuning.cpp', extra_args: '-I' + meson.current_source_dir()),
-  dependencies: [ferry_dep, stitcher_dep, fmt, google_benchmark, has_ffmpeg ? ffmpeg_libraries : [], has_opengl ? [opengl, egl] : []],
+  dependencies: [ferry_dep, stitcher_dep, reference_dep, fmt, google_benchmark, has_ffmpeg ? ffmpeg_libraries : [], has_opengl ? [opengl, egl] : []],
   link_args: peer_links,
   # `./run bench` asks for it by name.
   build_by_default: get_option('benchmarks').enabled(),

@@ -75,14 +75,12 @@ support = static_library(
   'support',
   files('support/canvas.cpp', 'support/flow.cpp', 'support/frames.cpp', 'support/regions.cpp', 'support/test.cpp'),
   cpp_args: doctest_flags,
-  dependencies: internals_dep,
+  dependencies: [internals_dep, reference_dep],
   override_options: quick,
 )
-# The exception: the references for colour and motion are most of their tests' time, and have nothing for a sanitizer to find.
-reference = static_library('reference', ['support/filtered.cpp', 'support/formats.cpp', 'support/light.cpp', 'support/overlaid.cpp', 'support/picture.cpp', 'support/resized.cpp', 'support/scene.cpp', 'support/warped.cpp'], cpp_args: '-fno-sanitize=all', dependencies: internals_dep, override_options: ['optimization=2'])
 
-test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir()]
-test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.'), 'link_with': [test_main, support, reference], 'override_options': quick}
+test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir(), '-I' + root / 'tools']
+test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.', '../tools'), 'link_with': [test_main, support], 'override_options': quick}
 
 python = find_program('python3')
 seam_headers = []
@@ -94,7 +92,7 @@ seam_wrappers = custom_target(
   output: ['seam_wrappers.cpp', 'seam_wrappers.options'],
   command: [python, '@INPUT0@', find_program('nm'), internals, '@OUTPUT@', seam_headers],
 )
-faults = static_library('faults', 'fault/faults.cpp', 'fault/sweep.cpp', seam_wrappers[0], cpp_args: doctest_flags, dependencies: internals_dep, override_options: quick)
+faults = static_library('faults', 'fault/faults.cpp', 'fault/sweep.cpp', seam_wrappers[0], cpp_args: doctest_flags, dependencies: [internals_dep, reference_dep], override_options: quick)
 fault_program = {'dependencies': internals_dep, 'link_whole': faults, 'link_args': '-Wl,@' + seam_wrappers[1].full_path(), 'link_depends': seam_wrappers[1]}
 
 subdir('backends' / backend)
@@ -118,7 +116,7 @@ test('suite under the hazard checker', suite, env: checked_environment, depends:
 
 if backend == 'opencl'
   racing = executable('racing', kernel_compiler.process('backends/opencl/racing.cpp'), dependencies: ferry_dep)
-  test('oclgrind', python, args: ['-B', files('backends/opencl/oclgrind_test.py'), suite, racing], env: test_environment, timeout: 600)
+  test('oclgrind', python, args: ['-B', files('backends/opencl/oclgrind_test.py'), suite, racing, programs.get('info', [])], env: test_environment, timeout: 600)
 endif
 
 hazard_tests = executable(
@@ -178,6 +176,11 @@ if programs.has_key('vulkan')
 endif
 if programs.has_key('info')
   subdir('programs')
+  if backend == 'opencl'
+    smallest_device = shared_module('smallest-device', 'backends/opencl/smallest_device.cpp', dependencies: [ferry_headers, dl], override_options: quick)
+    smallest = {'LD_PRELOAD': smallest_device.full_path(), 'POCL_MAX_WORK_GROUP_SIZE': '1'}
+    test('the smallest device', programs['info'], args: '--self-test', env: test_environment + smallest, depends: smallest_device, timeout: 600)
+  endif
 endif
 # Without their libraries these two report that they were skipped.
 ffmpeg_test = has_ffmpeg ? executable('ffmpeg-test', 'interop/ffmpeg_frames_test.cpp', 'interop/ffmpeg_codecs_test.cpp', dependencies: [internals_dep, ffmpeg_libraries], kwargs: test_program) : []

@@ -178,6 +178,8 @@ InfoOptions parseInfoOptions(int argc, char** argv) {
   CommandLine app("ferry-info", "Lists the devices with their limits, capabilities and measured copy speeds.");
   app.add_flag("--json", options.json, "Print JSON instead of a table");
   app.add_flag("--quick", options.quick, "Measure nothing");
+  app.add_flag("--self-test", options.selfTest, "Check each operation on the default device against its formula")
+      ->excludes("--json");
   app.parseOrExit(argc, argv);
   return options;
 }

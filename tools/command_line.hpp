@@ -52,6 +52,7 @@ FlowOptions parseFlowOptions(int argc, char** argv);
 struct InfoOptions {
   bool json = false;
   bool quick = false;
+  bool selfTest = false;
 };
 InfoOptions parseInfoOptions(int argc, char** argv);
 

@@ -16,6 +16,22 @@ stitcher_dep = declare_dependency(
   include_directories: '.',
 )
 
+# Most of their tests' time goes into these, and they have nothing for a sanitizer to find.
+reference_dep = declare_dependency(
+  link_with: static_library(
+    'reference',
+    files(
+      'reference/filtered.cpp', 'reference/formats.cpp', 'reference/light.cpp', 'reference/overlaid.cpp',
+      'reference/picture.cpp', 'reference/resized.cpp', 'reference/scene.cpp', 'reference/warped.cpp',
+    ),
+    cpp_args: '-fno-sanitize=all',
+    dependencies: [ferry_headers, fmt],
+    override_options: ['optimization=2'],
+    build_by_default: false,
+  ),
+  include_directories: '.',
+)
+
 programs = {}
 program_parts = {}
 wanted = get_option('examples')
@@ -51,7 +67,7 @@ command_line = static_library('command-line', 'command_line.cpp', dependencies: 
 
 foreach name, sources : {
   'mosaic': files('mosaic/feeds.cpp', 'mosaic/main.cpp', 'mosaic/wall.cpp'),
-  'info': files('info/main.cpp'),
+  'info': files('info/main.cpp', 'info/picture_checks.cpp', 'info/self_test.cpp', 'info/transfer_checks.cpp'),
   'convert': files('convert/colours.cpp', 'convert/default_format.cpp', 'convert/main.cpp', 'convert/pipeline.cpp', 'convert/scaling.cpp'),
   'flow': files('flow/flow_file.cpp', 'flow/main.cpp'),
   'scene': files('scene/main.cpp'),
@@ -62,7 +78,7 @@ foreach name, sources : {
   parts = declare_dependency(
     link_whole: static_library(name + '-program', sources, dependencies: [ferry_headers, fmt, libpng], override_options: optimised),
     link_with: [io, command_line],
-    dependencies: [ferry_dep, stitcher_dep, fmt, libpng],
+    dependencies: [ferry_dep, stitcher_dep, name == 'info' ? reference_dep : [], fmt, libpng],
   )
   program_parts += {name: parts}
   program = executable(

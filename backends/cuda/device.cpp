@@ -74,7 +74,9 @@ struct Generation {
 
 }  // namespace
 
-bool kernelsStartEarly(int device) { return detail::perDevice<Generation>(device).major >= 9; }
+int majorCapabilityOf(int device) { return detail::perDevice<Generation>(device).major; }
+
+bool kernelsStartEarly(int device) { return majorCapabilityOf(device) >= 9; }
 
 PotentialValue<std::vector<DeviceInfo>> openDevices() {
   int driverVersion = 0;

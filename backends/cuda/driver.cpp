@@ -8,20 +8,24 @@
 #include "base/errors.hpp"
 #include "base/host/threads.hpp"
 #include "runtime/device/devices.hpp"
+#include "toolkit.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 DriverFunctions functions;
 
+decltype(&cuGetProcAddress) findInDriver = nullptr;
+
+/// `version` is the CUDA whose form of the function is wanted.
 template <typename Function>
-Status load(Function& function, const char* name) {
-  // The first version that has all of them.
-  constexpr unsigned kCudaVersion = 12050;
+Status load(Function& function, const char* name, int version = 12040) {
   void* address = nullptr;
-  FERRY_TRY(FERRY_CUDA(cudaGetDriverEntryPointByVersion, name, &address, kCudaVersion, cudaEnableDefault, nullptr));
-  function = reinterpret_cast<Function>(address);
-  return address != nullptr ? Status::OK() : detail::failure(ErrType::SetupFailure, "the driver lacks {}", name);
+  const bool found = findInDriver(name, &address, version, CU_GET_PROC_ADDRESS_DEFAULT, nullptr) == CUDA_SUCCESS;
+  function = found ? reinterpret_cast<Function>(address) : nullptr;
+  return function != nullptr ? Status::OK()
+                             : detail::failure(ErrType::SetupFailure,
+                                               "the driver lacks {}; Ferry needs one for CUDA 12.4 or later", name);
 }
 
 /// Retained on first use, since a context costs time and memory, and never released.
@@ -82,6 +86,15 @@ Status check(CUresult result, const char* call) {
 }
 
 Status loadDriverFunctions() {
+  void* finder = nullptr;
+  FERRY_TRY(FERRY_CUDA(toolkit::findDriverFunction, "cuGetProcAddress", &finder));
+  if (finder == nullptr) {
+    return detail::failure(ErrType::SetupFailure, "the driver is older than CUDA 12");
+  }
+  findInDriver = reinterpret_cast<decltype(findInDriver)>(finder);
+  static_cast<void>(load(functions.recordContextEvent, "cuCtxRecordEvent", 12050));
+  FERRY_TRY(load(functions.contextOfStream, "cuStreamGetCtx"));
+  FERRY_TRY(load(functions.deviceOfCurrentContext, "cuCtxGetDevice"));
   FERRY_TRY(load(functions.getErrorString, "cuGetErrorString"));
   FERRY_TRY(load(functions.getCurrentContext, "cuCtxGetCurrent"));
   FERRY_TRY(load(functions.setCurrentContext, "cuCtxSetCurrent"));
@@ -89,7 +102,6 @@ Status loadDriverFunctions() {
   FERRY_TRY(load(functions.exchangeCaptureMode, "cuThreadExchangeStreamCaptureMode"));
   FERRY_TRY(load(functions.isCapturing, "cuStreamIsCapturing"));
   FERRY_TRY(load(functions.launchKernel, "cuLaunchKernelEx"));
-  FERRY_TRY(load(functions.recordContextEvent, "cuCtxRecordEvent"));
   FERRY_TRY(load(functions.getAttribute, "cuDeviceGetAttribute"));
   FERRY_TRY(load(functions.getGranularity, "cuMemGetAllocationGranularity"));
   FERRY_TRY(load(functions.createAllocation, "cuMemCreate"));

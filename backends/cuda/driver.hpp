@@ -20,7 +20,10 @@ struct DriverFunctions {
   decltype(&cuThreadExchangeStreamCaptureMode) exchangeCaptureMode;
   decltype(&cuStreamIsCapturing) isCapturing;
   decltype(&cuLaunchKernelEx) launchKernel;
-  decltype(&cuCtxRecordEvent) recordContextEvent;
+  /// Null before the driver of CUDA 12.5.
+  CUresult (*recordContextEvent)(CUcontext, CUevent);
+  CUresult (*contextOfStream)(CUstream, CUcontext*);
+  CUresult (*deviceOfCurrentContext)(CUdevice*);
   decltype(&cuPointerGetAttributes) getPointerAttributes;
   decltype(&cuGetErrorString) getErrorString;
   decltype(&cuDeviceGetAttribute) getAttribute;
@@ -38,6 +41,8 @@ struct DriverFunctions {
 
 Status loadDriverFunctions();
 const DriverFunctions& driver();
+
+int majorCapabilityOf(int device);
 
 /// Whether the device can start a kernel while the one before it drains; see `waitForPreviousKernel`.
 bool kernelsStartEarly(int device);

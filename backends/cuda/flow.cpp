@@ -21,7 +21,10 @@ namespace {
 std::uint32_t narrowed(std::size_t value) { return static_cast<std::uint32_t>(value); }
 nvof::Flag flagOf(bool on) { return on ? nvof::Flag::On : nvof::Flag::Off; }
 
-nvof::Settings settingsOf(const FlowSpec& spec) {
+/// Turing must be given none.
+bool takesDisparityRange(int device) { return majorCapabilityOf(device) >= 8; }
+
+nvof::Settings settingsOf(const FlowSpec& spec, int device) {
   constexpr std::array kLevels{nvof::Level::Fast, nvof::Level::Medium, nvof::Level::Slow};
   const bool stereo = spec.mode == FlowMode::Stereo;
   return {.width = narrowed(spec.width),
@@ -32,7 +35,7 @@ nvof::Settings settingsOf(const FlowSpec& spec) {
           .level = kLevels[static_cast<std::size_t>(spec.quality)],
           .hints = flagOf(spec.hints),
           .cost = flagOf(spec.cost),
-          .disparityRange = narrowed(stereo ? spec.maxDisparity : 0),
+          .disparityRange = narrowed(stereo && takesDisparityRange(device) ? spec.maxDisparity : 0),
           .regions = flagOf(!spec.regions.empty())};
 }
 
@@ -82,7 +85,8 @@ PotentialValue<FlowCapabilities> flowCapabilities(int device) {
                           .maxWidth = value(MaxWidth),
                           .maxHeight = value(MaxHeight),
                           .hintsInFlow = value(HintsInFlow) != 0,
-                          .hintsInStereo = value(HintsInStereo) != 0,
+                          // They would have to be disparities, and those that Ferry is given may be vectors.
+                          .hintsInStereo = false,
                           .maxRegions = value(Regions) != 0 ? value(MaxRegions) : 0,
                           .maxDisparities = {128, 256},
                           .alignedRegions = true};
@@ -92,7 +96,7 @@ PotentialValue<FlowObject*> createFlow(int device, const FlowSpec& spec, FlowBuf
   FERRY_ON_DEVICE(device);
   auto flow = std::make_unique<FlowObject>(device);
   FERRY_TRY(flow->driver.open(deviceScope.context()));
-  FERRY_TRY(flow->driver.initialise(settingsOf(spec)));
+  FERRY_TRY(flow->driver.initialise(settingsOf(spec, device)));
   FERRY_TRY(createFlowBuffers(*flow, spec, buffers));
   for (const auto& [x, y, width, height] : spec.regions) {
     flow->regions.push_back({narrowed(x), narrowed(y), narrowed(width), narrowed(height)});

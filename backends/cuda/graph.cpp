@@ -5,6 +5,7 @@
 #include "base/host/process.hpp"
 #include "runtime/seam/graphs.hpp"
 #include "stream.hpp"
+#include "toolkit.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 
@@ -29,7 +30,7 @@ PotentialValue<CaptureState> captureStateOf(cudaStream_t stream) {
   const cudaGraphNode_t* nodes = nullptr;
   const cudaGraphEdgeData* edges = nullptr;
   std::size_t count = 0;
-  FERRY_TRY(FERRY_CUDA(cudaStreamGetCaptureInfo, stream, &status, nullptr, &graph, &nodes, &edges, &count));
+  FERRY_TRY(FERRY_CUDA(toolkit::getCaptureInfo, stream, &status, nullptr, &graph, &nodes, &edges, &count));
   return CaptureState{graph, Nodes(nodes, nodes + count)};
 }
 
@@ -51,7 +52,7 @@ Status captureSteps(StreamObject* stream, std::span<const detail::RecordedStep> 
       after.insert(after.end(), ends[earlier].begin(), ends[earlier].end());
     }
     if (!ends.empty() && after != ends.back()) {
-      FERRY_TRY(FERRY_CUDA(cudaStreamUpdateCaptureDependencies, stream->native, after.data(), nullptr, after.size(),
+      FERRY_TRY(FERRY_CUDA(toolkit::updateCaptureDependencies, stream->native, after.data(), nullptr, after.size(),
                            cudaStreamSetCaptureDependencies));
     }
     FERRY_TRY(captureStep(stream, step));

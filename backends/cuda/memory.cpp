@@ -42,7 +42,12 @@ PointerInfo inspectPointer(const void* pointer) {
     return {};
   }
   if (managed != 0 || type == CU_MEMORYTYPE_HOST) {
-    return {.deviceAccess = true, .pinned = managed == 0};
+    // Where the host may not touch managed memory while the GPU works, as on a Jetson, only the driver can copy it.
+    int isConcurrent = 1;
+    if (managed != 0) {
+      driver().getAttribute(&isConcurrent, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, device);
+    }
+    return {.deviceAccess = true, .pinned = managed == 0 || isConcurrent == 0};
   }
   return {.hostAccess = false, .deviceAccess = true, .device = device};
 }

@@ -2,6 +2,14 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc')
 nvcc_path = run_command('realpath', nvcc.full_path(), check: true).stdout().strip()
 cuda_root = fs.parent(fs.parent(nvcc_path))
+toolkit_version = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
+if toolkit_version.version_compare('<12.4')
+  error(f'@nvcc_path@ is CUDA @toolkit_version@, and Ferry needs 12.4 or later')
+endif
+# As conda lays it out.
+if not fs.exists(cuda_root / 'include/cuda.h')
+  cuda_root = cuda_root / 'targets' / host_machine.cpu_family() + '-linux'
+endif
 cuda_libraries = fs.is_dir(cuda_root / 'lib64') ? cuda_root / 'lib64' : cuda_root / 'lib'
 
 cuda_compile_flags = ['-isystem' + cuda_root / 'include']
@@ -17,18 +25,22 @@ elif architectures in [['all-major'], ['all']]
   # Most of the time goes into making PTX, so all share two: the oldest, and Hopper's, which lets kernels start early.
   numbers = []
   foreach code : run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
-    numbers += code.substring(3).to_int()
+    number = code.substring(3).to_int()
+    numbers += number >= 70 ? [number] : []
   endforeach
   oldest = 90
   foreach number : numbers
     oldest = number < oldest ? number : oldest
   endforeach
-  architecture_flags = ['--threads=0', '-gencode=arch=compute_90,code=compute_90']
+  # Both are kept as PTX too: a Jetson loads no other GPU's machine code.
+  architecture_flags = ['--threads=0', '-gencode=arch=compute_90,code=compute_90', f'-gencode=arch=compute_@oldest@,code=compute_@oldest@']
   foreach number : numbers
-    if architectures == ['all'] or number % 10 == 0 or number == oldest
+    if architectures == ['all'] or number % 10 == 0 or number == oldest or (number == 87 and host_machine.cpu_family() == 'aarch64')
       architecture_flags += '-gencode=arch=compute_@0@,code=sm_@1@'.format(number < 90 ? oldest : 90, number)
     endif
   endforeach
+elif architectures.length() == 1 and architectures[0].endswith('-ptx')
+  architecture_flags = ['-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[0].split('-')[0])]
 else
   architecture_flags = ['-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[-1])]
   foreach architecture : architectures

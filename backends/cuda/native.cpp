@@ -25,8 +25,14 @@ PotentialValue<Stream> streamOver(cudaStream_t stream, Device device) {
     return invalid("the per-thread stream is another one on each thread, and any thread may use a Stream");
   }
   FERRY_ON_DEVICE(index);
-  int streamDevice = 0;
-  FERRY_TRY(FERRY_CUDA(cudaStreamGetDevice, stream, &streamDevice));
+  CUcontext context = nullptr;
+  int streamDevice = index;
+  FERRY_TRY(backend::check(backend::driver().contextOfStream(stream, &context), "cuStreamGetCtx"));
+  if (context != deviceScope.context()) {
+    backend::driver().setCurrentContext(context);
+    backend::driver().deviceOfCurrentContext(&streamDevice);
+    backend::driver().setCurrentContext(deviceScope.context());
+  }
   if (streamDevice != index) {
     return invalid("the stream is on device {}, not {}", streamDevice, index);
   }

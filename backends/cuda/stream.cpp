@@ -131,6 +131,11 @@ std::unique_lock<std::mutex> lockCaptures(int device) {
 
 PotentialValue<EventObject*> recordForeignWork(int device) {
   FERRY_ON_DEVICE(device);
+  if (driver().recordContextEvent == nullptr) {
+    const auto noCapture = lockCaptures(device);
+    FERRY_TRY(check(cudaDeviceSynchronize(), "cudaDeviceSynchronize"));
+    return nullptr;
+  }
   FERRY_TRY_ASSIGN(EventObject* const event, detail::perDevice<SpareEvents>(device).take(Timing::Off));
   const auto noCapture = lockCaptures(device);
   return keptIfRecorded(event,

@@ -14,7 +14,8 @@ namespace {
 
 class ContextSlot {
  public:
-  explicit ContextSlot(int device) : id_(idOf(device)) {}
+  explicit ContextSlot(int device)
+      : id_(idOf(device)), hasImages_(detail::deviceInfo(device).limits.maxSurfaceWidth > 0) {}
 
   const Context* peek() const { return context_; }
 
@@ -26,9 +27,11 @@ class ContextSlot {
       auto context = std::make_unique<Context>();
       FERRY_TRY_ASSIGN(context->native, wanted != nullptr ? retain(wanted) : make());
       FERRY_TRY_ASSIGN(context->housekeeping, FERRY_CL_CREATE(clCreateCommandQueue, context->native.get(), id_, 0U));
-      context->imageFormats = imageFormatsIn(context->native.get());
-      context->unreadImage = placeholderIn(context->native.get());
-      context->unwrittenImage = placeholderIn(context->native.get());
+      if (hasImages_) {
+        context->imageFormats = imageFormatsIn(context->native.get());
+        context->unreadImage = placeholderIn(context->native.get());
+        context->unwrittenImage = placeholderIn(context->native.get());
+      }
       context_ = context.release();
     }
     return peek();
@@ -48,7 +51,6 @@ class ContextSlot {
     return FERRY_CL_CREATE(clCreateContext, properties.data(), 1U, &id_, nullptr, nullptr);
   }
 
-  /// Null on a device without images.
   static Owned<cl_mem> placeholderIn(cl_context context) {
     const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
     const cl_image_desc description = describeImage(1, 1);
@@ -68,6 +70,7 @@ class ContextSlot {
   }
 
   cl_device_id id_;
+  bool hasImages_;
   std::mutex mutex_;
   std::atomic<const Context*> context_ = nullptr;
 };

@@ -24,23 +24,27 @@ std::string textOf(cl_device_id id, cl_device_info name) { return queryText(clGe
 bool isGpu(cl_device_id id) { return (queryDevice<cl_device_type>(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0; }
 
 bool isUsable(cl_device_id id) {
-  return textOf(id, CL_DEVICE_VERSION) >= "OpenCL 1.2" && queryDevice<cl_bool>(id, CL_DEVICE_AVAILABLE) != 0 &&
+  const bool hasLongs = textOf(id, CL_DEVICE_PROFILE) == "FULL_PROFILE" ||
+                        textOf(id, CL_DEVICE_EXTENSIONS).find("cles_khr_int64") != std::string::npos;
+  return hasLongs && textOf(id, CL_DEVICE_VERSION) >= "OpenCL 1.2" &&
+         queryDevice<cl_bool>(id, CL_DEVICE_AVAILABLE) != 0 &&
          queryDevice<cl_bool>(id, CL_DEVICE_COMPILER_AVAILABLE) != 0 &&
          queryDevice<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) != 0;
 }
 
 DeviceInfo describe(cl_device_id id, const std::vector<DeviceInfo>& earlier) {
   const std::string name = textOf(id, CL_DEVICE_NAME);
-  auto uuid = queryDevice<detail::Uuid>(id, kDeviceUuid);
+  const Extensions extensions(id);
+  auto uuid = extensions.hasUuid ? queryDevice<detail::Uuid>(id, kDeviceUuid) : detail::Uuid{};
   // Two drivers may offer the same hardware, and a UUID must still choose one.
   if (uuid == detail::Uuid{} || std::ranges::count(earlier, detail::formatUuid(uuid), &DeviceInfo::uuid) > 0) {
     uuid = detail::uuidFrom(fmt::format("{} {}", name, std::ranges::count(earlier, name, &DeviceInfo::name)));
   }
-  const bool hasImages = queryDevice<cl_bool>(id, CL_DEVICE_IMAGE_SUPPORT) != 0;
+  // Rusticl's images give wrong bytes.
+  const bool hasImages = queryDevice<cl_bool>(id, CL_DEVICE_IMAGE_SUPPORT) != 0 && !extensions.isRusticl;
   const std::size_t width = hasImages ? queryDevice<std::size_t>(id, CL_DEVICE_IMAGE2D_MAX_WIDTH) : 0;
   const std::size_t height = hasImages ? queryDevice<std::size_t>(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT) : 0;
   const std::size_t alignment = queryDevice<cl_uint>(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
-  const Extensions extensions(id);
   return {.index = static_cast<int>(earlier.size()),
           .name = name,
           .uuid = detail::formatUuid(uuid),
@@ -84,7 +88,7 @@ PotentialValue<std::vector<DeviceInfo>> openDevices() {
   if (ids().empty()) {
     return detail::failure(ErrType::SetupFailure, "no OpenCL device: {}",
                            platforms.empty() ? "no driver is registered with the loader; see OCL_ICD_VENDORS"
-                                             : "no driver offers one with OpenCL 1.2 and a compiler");
+                                             : "no driver offers one with OpenCL 1.2, 64-bit integers and a compiler");
   }
   std::vector<DeviceInfo> devices;
   for (cl_device_id id : ids()) {

@@ -4,7 +4,8 @@
 
 #include "driver.hpp"
 
-// cl_khr_external_memory and cl_khr_external_semaphore, which are newer than the headers and loaders that Ferry needs.
+// What sets one driver and device apart, with cl_khr_external_memory and cl_khr_external_semaphore, which are newer
+// than the headers and loaders that Ferry needs.
 namespace ferry::inline FERRY_ABI::backend {
 
 using Property = cl_ulong;
@@ -32,6 +33,13 @@ struct Extensions {
 
   bool takesNvidiaOptions = false;
   bool isPocl = false;
+  bool isRusticl = false;
+  bool hasUuid = false;
+  /// Whether it takes an imported image for rows, whatever its tiling.
+  bool importsImagesAsLinear = false;
+  std::size_t maxArgumentBytes = 0;
+  /// Of a group: in all, across and down.
+  std::size_t maxGroupItems = 1, maxGroupWidth = 1, maxGroupHeight = 1;
 
   using ChangeAccess = cl_int (*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
   using UseSemaphores = cl_int (*)(cl_command_queue, cl_uint, NativeSemaphore* const*, const cl_ulong*, cl_uint,

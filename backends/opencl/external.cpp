@@ -68,6 +68,9 @@ PotentialValue<Address> mapLinear(MemoryObject* memory) {
 }
 
 PotentialValue<Address> mapImage(MemoryObject* memory, const ImageShape& shape, const TiledPlace& /*place*/) {
+  if (extensionsOf(memory->device).importsImagesAsLinear) {
+    return detail::failure(ErrType::UnsupportedAction, "the driver takes an imported image for rows; export a buffer");
+  }
   FERRY_TRY_ASSIGN(const cl_image_format format, storedFormat(memory->device, shape.format));
   const cl_image_desc description = describeImage(shape.width, shape.height);
   const auto makeImage = [&](cl_context context, const Property* properties) {

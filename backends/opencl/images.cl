@@ -18,13 +18,6 @@
 #define FERRY_BULKY_FUNCTION static __attribute__((noinline))
 #endif
 
-typedef struct {
-  int xBytes, y;
-  int bytes;
-  int texelBytes, channelBytes;
-  int face;
-} TexelRun;
-
 __constant sampler_t ferry_nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 __constant sampler_t ferry_linear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 

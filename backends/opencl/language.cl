@@ -27,9 +27,32 @@ typedef struct {
   __local uint4* chunks;
 } GroupMemory;
 
-#define groupBarrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define groupBarrier() ferry_waitForGroup(CLK_LOCAL_MEM_FENCE)
 #define groupIndex() ((uint)get_group_id(0))
 #define indexInGroup() ((uint)get_local_id(0))
+
+// See turns.kernel.h. The call knows its item by `ferry_turn`, and the last one gives the value.
+#if ferry_runsAlone
+#define ferry_waitForGroup(fences) ((void)0)
+#define ferry_forOwnItems(group, call)                                                         \
+  ({                                                                                           \
+    for (int ferry_turn = (group).width * (group).height - 1; ferry_turn > 0; --ferry_turn) { \
+      call;                                                                                    \
+    }                                                                                          \
+    call;                                                                                      \
+  })
+#else
+#define ferry_waitForGroup barrier
+#define ferry_forOwnItems(group, call) (call)
+#endif
+enum { ferry_turn };
+
+typedef struct {
+  int xBytes, y;
+  int bytes;
+  int texelBytes, channelBytes;
+  int face;
+} TexelRun;
 
 #define FERRY_PLANE(T) Plane_##T
 #define FERRY_CONST_PLANE(T) ConstPlane_##T

@@ -13,7 +13,6 @@
 #include "image.hpp"
 #include "runtime/cache/program_cache.hpp"
 #include "runtime/device/devices.hpp"
-#include "source.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 namespace {
@@ -67,34 +66,41 @@ Programs& programsOf(const detail::Kernel& kernel) {
   };
   auto& known = detail::immortal<Known>();
   const std::lock_guard lock(known.mutex);
-  return known.byText[programText(kernel, kFewListedBuffers)];
+  return known.byText[programText(kernel, {})];
 }
 
 }  // namespace
 
-PotentialValue<Program*> Program::of(const detail::Kernel& kernel, int device, std::size_t buffers) {
+PotentialValue<Program*> Program::of(const detail::Kernel& kernel, int device, ProgramForm form) {
   Programs* programs = kernel.code->programs;
   if (programs == nullptr) {
     kernel.code->programs = programs = &programsOf(kernel);
   }
-  Program& program = programs->byDevice[static_cast<std::size_t>(device)][buffers > kFewListedBuffers ? 1 : 0];
-  std::call_once(program.built_, [&] { program.outcome_ = program.build(kernel, device, buffers); });
+  Program& program =
+      programs->byDevice[static_cast<std::size_t>(device)][form.buffers > kFewListedBuffers][form.runsAlone];
+  std::call_once(program.built_, [&] { program.outcome_ = program.build(kernel, device, form); });
   FERRY_TRY(program.outcome_);
   return &program;
 }
 
-Status Program::build(const detail::Kernel& kernel, int device, std::size_t buffers) {
+Status Program::build(const detail::Kernel& kernel, int device, ProgramForm form) {
   FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
   cl_device_id id = idOf(device);
-  const std::string text = programText(kernel, buffers);
-  std::string options = optionsFor(*context, id, detail::deviceInfo(device).capabilities.gpu);
+  const Extensions& traits = extensionsOf(device);
+  form.hasImages = detail::deviceInfo(device).limits.maxSurfaceWidth > 0;
+  // Rusticl refuses a struct that ends in padding.
+  form.packsValues = traits.isRusticl || argumentBytesOf(kernel, form.buffers) > traits.maxArgumentBytes;
+  form_ = form;
+  const std::string text = programText(kernel, form);
+  // Rusticl crashes on helpers that are not forced inline, as they are for a GPU.
+  std::string options = optionsFor(*context, id, detail::deviceInfo(device).capabilities.gpu || traits.isRusticl);
   const int registers = detail::registerLimitOf(kernel.parameters);
-  if (registers > 0 && extensionsOf(device).takesNvidiaOptions) {
+  if (registers > 0 && traits.takesNvidiaOptions) {
     options += fmt::format(" -cl-nv-maxrregcount={}", registers);
   }
   // PoCL's optimiser copies barriers into branches, and then crashes or loses items. Of the kernels that take chunks,
   // it does so only in the large ones, which have a limit.
-  if (extensionsOf(device).isPocl && (kernel.runsInPhases || (registers > 0 && kernel.takesGroupChunks()))) {
+  if (traits.isPocl && (kernel.runsInPhases || (registers > 0 && kernel.takesGroupChunks()))) {
     options += " -cl-opt-disable";
   }
   entry_ = entryName(kernel);
@@ -106,6 +112,12 @@ Status Program::build(const detail::Kernel& kernel, int device, std::size_t buff
     FERRY_TRY_ASSIGN(Owned<cl_kernel> first, borrow());
     maxGroupItems_ = query<std::size_t>(clGetKernelWorkGroupInfo, first.get(), id,
                                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+    const auto groupBytes =
+        query<cl_ulong>(clGetKernelWorkGroupInfo, first.get(), id, cl_kernel_work_group_info{CL_KERNEL_LOCAL_MEM_SIZE});
+    if (const auto most = queryDevice<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE); groupBytes > most) {
+      return detail::failure(ErrType::UnsupportedAction, "it needs {} bytes of group memory, and the device has {}",
+                             groupBytes, most);
+    }
     giveBack(std::move(first));
     return Status::OK();
   };

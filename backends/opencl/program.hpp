@@ -5,28 +5,28 @@
 
 #include "driver.hpp"
 #include "runtime/device/devices.hpp"
+#include "source.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
-
-/// Every argument costs time at a launch, so a kernel with a list of buffers is also built for a short list.
-inline constexpr std::size_t kFewListedBuffers = 2;
 
 /// One kernel, built for one device. It is never destroyed.
 class Program {
  public:
-  /// Builds it on first use. `buffers` is kFewListedBuffers or kMaxListedBuffers.
-  static PotentialValue<Program*> of(const detail::Kernel& kernel, int device, std::size_t buffers);
+  /// Builds it on first use. The device decides the last two fields of its form.
+  static PotentialValue<Program*> of(const detail::Kernel& kernel, int device, ProgramForm form);
 
   /// Setting a kernel object's arguments is not thread-safe, so each launch borrows one of its own.
   PotentialValue<Owned<cl_kernel>> borrow();
   void giveBack(Owned<cl_kernel> kernel);
 
+  const ProgramForm& form() const { return form_; }
   std::size_t maxGroupItems() const { return maxGroupItems_; }
 
  private:
-  Status build(const detail::Kernel& kernel, int device, std::size_t buffers);
+  Status build(const detail::Kernel& kernel, int device, ProgramForm form);
 
   std::once_flag built_;
+  ProgramForm form_;
   Status outcome_;
   Owned<cl_program> program_;
   std::string entry_;
@@ -38,8 +38,9 @@ class Program {
 
 /// All builds of one kernel.
 struct Programs {
-  using ByList = std::array<Program, 2>;
-  std::vector<ByList> byDevice = std::vector<ByList>(static_cast<std::size_t>(detail::deviceCount()));
+  /// By whether its list is long, and then by whether it runs alone.
+  using ByForm = std::array<std::array<Program, 2>, 2>;
+  std::vector<ByForm> byDevice = std::vector<ByForm>(static_cast<std::size_t>(detail::deviceCount()));
 };
 
 }  // namespace ferry::inline FERRY_ABI::backend

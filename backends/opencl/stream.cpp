@@ -21,6 +21,8 @@ PotentialValue<bool> isComplete(cl_event event) {
     // OpenCL promises nothing of a context in which a command has been terminated.
     return noteLoss(check(state, "queued work"));
   }
+  // Only a wait makes the work's writes visible to the host. This one returns at once.
+  FERRY_TRY(state == CL_COMPLETE ? FERRY_CL_QUEUE(clWaitForEvents, 1, &event) : Status::OK());
   return state == CL_COMPLETE;
 }
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <random>
 
-#include "../tests/support/scene.hpp"
 #include "peers.hpp"
+#include "reference/scene.hpp"
 
 namespace ferry::bench {
 namespace {

@@ -7,10 +7,10 @@
 #include <fstream>
 #include <numeric>
 
-#include "../tests/support/filtered.hpp"
 #include "peers.hpp"
 #include "picture/frame_job.hpp"
 #include "picture/own_kernel.hpp"
+#include "reference/filtered.hpp"
 
 namespace ferry::bench {
 namespace {

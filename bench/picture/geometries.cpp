@@ -6,11 +6,11 @@
 #include <numbers>
 #include <random>
 
-#include "../tests/support/light.hpp"
-#include "../tests/support/overlaid.hpp"
-#include "../tests/support/warped.hpp"
 #include "peers.hpp"
 #include "picture/frame_job.hpp"
+#include "reference/light.hpp"
+#include "reference/overlaid.hpp"
+#include "reference/warped.hpp"
 
 namespace ferry::bench {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../tests/support/picture.hpp"
+#include "reference/picture.hpp"
 #include "support/harness.hpp"
 
 namespace ferry::bench {

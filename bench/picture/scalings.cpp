@@ -6,9 +6,9 @@
 #include <cmath>
 #include <random>
 
-#include "../tests/support/resized.hpp"
 #include "peers.hpp"
 #include "picture/pictures.hpp"
+#include "reference/resized.hpp"
 
 namespace ferry::bench {
 namespace {

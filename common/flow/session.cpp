@@ -12,7 +12,14 @@ PotentialValue<std::unique_ptr<FlowState>> FlowState::create(const FlowSpec& wan
   auto state = std::make_unique<FlowState>();
   FERRY_TRY_ASSIGN(state->spec_, settle(wanted));
   if (state->spec_.engine == FlowEngine::Hardware) {
-    FERRY_TRY_ASSIGN(state->engine_, HardwareFlow::create(state->spec_, name));
+    PotentialValue<HardwareFlow> hardware = HardwareFlow::create(state->spec_, name);
+    // Its capabilities do not tell all that it refuses.
+    if (!hardware.ok() && wanted.engine == FlowEngine::Auto) {
+      FlowSpec portable = wanted;
+      portable.engine = FlowEngine::Portable;
+      return create(portable, name);
+    }
+    FERRY_TRY_ASSIGN(state->engine_, std::move(hardware));
   } else {
     FERRY_TRY_ASSIGN(state->engine_, PortableFlow::create(state->spec_, name));
   }

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "base/layout/reach.hpp"
 #include "interop/dlpack_abi.hpp"
 #include "picture/frame/frames.hpp"
 #include "runtime/allocation/allocations.hpp"
@@ -66,6 +67,10 @@ PotentialValue<Managed*> exportTensor(const TypedTensor& typed, Stream producer,
                     whole->shape.begin(),
                     whole->strides.begin(),
                     first.object != nullptr ? first.offset : 0};
+  if (hasNoElements(view.shape)) {
+    managed.tensor.data = nullptr;
+    managed.tensor.byteOffset = 0;
+  }
   managed.context = whole;
   managed.deleter = [](Managed* self) { delete static_cast<Export<Managed>*>(self->context); };
   if constexpr (std::same_as<Managed, dlpack::Versioned>) {

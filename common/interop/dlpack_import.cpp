@@ -81,7 +81,8 @@ PotentialValue<TypedTensor> importTensor(const dlpack::Tensor& tensor, Mutabilit
   FERRY_TRY_ASSIGN(const int index, device.index());
   collectLeases();
   const DLPackDevice own{backend::dlpackDeviceType(), index};
-  const bool isManaged = own.type == dlpack::Cuda && tensor.device == DLPackDevice{dlpack::CudaManaged, index};
+  // Managed memory belongs to no device, and DLPack numbers it 0.
+  const bool isManaged = own.type == dlpack::Cuda && tensor.device.type == dlpack::CudaManaged;
   const bool isPinned = own.type == dlpack::Cpu && tensor.device.type == dlpack::CudaHost;
   if (tensor.device != own && !isManaged && !isPinned) {
     return invalid("it is on {}, and must be on {}", inWords(tensor.device), inWords(own));

@@ -43,6 +43,12 @@ Array copyOf(const Array& array, bool toHost) {
   return copy;
 }
 
+void checkNotRecording() {
+  if (isRecording()) {
+    refuseToRecord("an array has no values yet; use it after a replay");
+  }
+}
+
 /// Once it returns, the host may use the memory.
 void settle(const Memory& memory) {
   if (const SharedStream stream = memory.lastUser) {
@@ -82,7 +88,8 @@ nb::object capsuleOf(const Array& array, DLPackStream consumer, bool isCopy) {
   } else {
     settle(*array.memory);
   }
-  managed.tensor.data = static_cast<std::byte*>(managed.tensor.data) + array.offsetBytes;
+  managed.tensor.data =
+      array.packedBytes() > 0 ? static_cast<std::byte*>(managed.tensor.data) + array.offsetBytes : nullptr;
   if constexpr (std::same_as<Managed, dlpack::Versioned>) {
     constexpr std::uint64_t kCopied = 2;
     managed.major = dlpack::kMajorVersion;
@@ -106,9 +113,7 @@ nb::tuple dlpackDeviceOf(const Array& array) {
 }
 
 nb::object toCapsule(const Arguments& arguments) {
-  if (isRecording()) {
-    refuse("an array has no values while it is being recorded; use it after a replay");
-  }
+  checkNotRecording();
   const auto& array = selfIn<Array>(arguments);
   const auto version = arguments["max_version"].valueOr(std::vector<std::size_t>{0});
   const bool isVersioned = !version.empty() && version[0] >= dlpack::kMajorVersion;
@@ -135,6 +140,7 @@ nb::object toCapsule(const Arguments& arguments) {
 }
 
 nb::bytes toBytes(const Arguments& arguments) {
+  checkNotRecording();
   const auto& array = selfIn<Array>(arguments);
   const Array packed = array.memory->onHost != nullptr && array.isPacked() ? array : copyOf(array, true);
   settle(*packed.memory);

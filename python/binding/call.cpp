@@ -65,6 +65,19 @@ RecordingScope::~RecordingScope() { recordingScope = outer; }
 
 bool isRecording() { return recordingScope != nullptr; }
 
+void refuseToRecord(std::string_view reason) {
+  raise({Origin::Input, ErrType::UnsupportedAction, fmt::format("in a recording, {}", reason)});
+}
+
+Call::~Call() {
+  // After a failure too, since some of its work may be queued.
+  for (const SharedStream& neighbour : neighbours_) {
+    if (neighbour && neighbour != stream_) {
+      static_cast<void>(neighbour->handle->synchronizeOnStream(stream_->handle));
+    }
+  }
+}
+
 Stream Call::stream() {
   if (isRecording()) {
     return recordingScope->stream->handle;
@@ -81,6 +94,9 @@ void Call::useDevice(Device device) {
 
 void Call::use(const SharedMemory& memory) {
   if (isRecording()) {
+    if (!memory->onDevice) {
+      refuseToRecord("pictures, boxes and counts must be arrays on the device: float32 for boxes, and no lists");
+    }
     recordingScope->memories.push_back(memory);
     return;
   }
@@ -96,9 +112,15 @@ void Call::use(const SharedMemory& memory) {
   }
   if (memory->onHost != nullptr) {
     usesSharedHostMemory_ = true;
-  } else if (SharedStream& neighbour = neighbours_[static_cast<std::size_t>(memory->library)]; !neighbour) {
-    neighbour = currentStream(stream_->device, memory->library);
-    order(stream_, neighbour);
+    return;
+  }
+  // Memory that was exported, or came from elsewhere, may be in the hands of either library.
+  for (const Library library : {Library::PyTorch, Library::CuPy}) {
+    SharedStream& neighbour = neighbours_[library == Library::PyTorch ? 0 : 1];
+    if (!neighbour && (memory->library == library || (memory->library == Library::Other && isInUse(library)))) {
+      neighbour = currentStream(stream_->device, library);
+      order(stream_, neighbour);
+    }
   }
 }
 
@@ -224,8 +246,8 @@ void Call::finish() {
   for (const SharedMemory& memory : memories_) {
     order(memory->lastUser, stream_);  // Another thread may have taken it over while this one queued its work.
   }
-  for (const SharedStream& neighbour : neighbours_) {
-    order(neighbour, stream_);
+  for (SharedStream& neighbour : neighbours_) {
+    order(std::exchange(neighbour, nullptr), stream_);
   }
   if (usesSharedHostMemory_ && !isStreamNamed_) {
     waitFor(stream());

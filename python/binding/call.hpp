@@ -21,6 +21,7 @@ struct RecordingScope {
 
 /// It needs no GIL.
 bool isRecording();
+[[noreturn]] void refuseToRecord(std::string_view reason);
 
 /// Whether an operation needs a picture in the format that it is named as, or takes any with the same colours.
 enum class Format : bool { AsNamed, AnyAlike };
@@ -36,6 +37,9 @@ class Call {
   /// Without a stream it takes the current one, on the device of the first memory that it is given.
   explicit Call(SharedStream stream = nullptr) : stream_(std::move(stream)), isStreamNamed_(stream_ != nullptr) {}
   explicit Call(const Arguments& arguments) : Call(arguments["stream"].valueOr(SharedStream())) {}
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
 
   Stream stream();
   /// In place of the first memory's.
@@ -84,8 +88,8 @@ class Call {
   bool isStreamNamed_;
   bool usesSharedHostMemory_ = false;
   std::vector<SharedMemory> memories_;
-  /// The current streams of the libraries whose memory it uses, by Library.
-  std::array<SharedStream, 3> neighbours_;
+  /// The current streams of PyTorch and CuPy, if it uses memory that they can reach.
+  std::array<SharedStream, 2> neighbours_;
   /// Each destination with its stand-in.
   std::vector<std::pair<Array, Array>> copiesBack_;
 };

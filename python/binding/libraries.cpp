@@ -34,6 +34,11 @@ LateAttribute& pytorchTensor() {
   return type;
 }
 
+LateAttribute& cupyArray() {
+  static LateAttribute type("cupy", "ndarray");
+  return type;
+}
+
 StreamNumber numberIn(nb::handle stream, const char* attribute) {
   return StreamNumber{nb::cast<std::uintptr_t>(stream.attr(attribute))};
 }
@@ -70,12 +75,13 @@ ForeignStream cupyStream(int device) {
 }  // namespace
 
 Library libraryOf(nb::handle array) {
-  static LateAttribute cupyArray("cupy", "ndarray");
   if (pytorchTensor().isTypeOf(array)) {
     return Library::PyTorch;
   }
-  return cupyArray.isTypeOf(array) ? Library::CuPy : Library::Other;
+  return cupyArray().isTypeOf(array) ? Library::CuPy : Library::Other;
 }
+
+bool isInUse(Library library) { return (library == Library::PyTorch ? pytorchTensor() : cupyArray()).get().is_valid(); }
 
 const ExchangeTable* pytorchExchangeTable() {
   static const ExchangeTable* table = nullptr;

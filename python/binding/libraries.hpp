@@ -11,6 +11,9 @@ enum class Library : std::uint8_t { Other, PyTorch, CuPy };
 
 Library libraryOf(nb::handle array);
 
+/// Whether the program has imported it.
+bool isInUse(Library library);
+
 /// Null unless PyTorch is imported, and is 2.10 or later.
 const ExchangeTable* pytorchExchangeTable();
 

@@ -29,7 +29,8 @@ Array numberRowsIn(const Argument& argument, std::size_t leastColumns) {
   const std::optional given = importArray(argument);
   if (given && (given->type == kFloat32 || given->memory->onHost == nullptr) && given->packedBytes() > 0) {
     if (given->type != kFloat32 || given->rank() != 2 || given->shape[1] < leastColumns) {
-      refuse("{} is {}, and must be (count, {}) of float32", argument.name, given->inWords(), leastColumns);
+      refuse("{} is {}, and must be (count, {}) of float32, as .float() gives", argument.name, given->inWords(),
+             leastColumns);
     }
     return *given;
   }

@@ -1,5 +1,6 @@
 #include "picture.hpp"
 
+#include "call.hpp"
 #include "picture/frame/frames.hpp"
 
 namespace ferry::python {
@@ -56,7 +57,9 @@ Picture pictureOfArray(const Array& array, const char* name, std::optional<Pixel
     refuse(
         "{} is {}. A picture is (height, width) or (height, width, channels) of uint8, uint16 or float32, with 1, 3 "
         "or 4 channels, or float16 with 3 or 4{}",
-        name, array.inWords(), isChannelsFirst ? ". If its channels come first, pass its permute(1, 2, 0)" : "");
+        name, array.inWords(),
+        isChannelsFirst ? ". If its channels come first, pass its permute(1, 2, 0), or for a batch permute(0, 2, 3, 1)"
+                        : "");
   }
   return {checked({*format, plane.shape[1], plane.shape[0], {.alpha = AlphaMode::Straight}}), {plane}};
 }
@@ -73,6 +76,10 @@ GivenPicture importPicture(const Argument& argument, Access access, std::optiona
     const nb::object adapted =
         nb::module_::import_("ferry._adapters").attr("adapt")(argument.object, access != Access::Read);
     if (!adapted.is_none()) {
+      if (isRecording()) {
+        refuseToRecord(
+            "a Pillow image or a PyAV frame would never be read again; copy it into a Frame before each replay");
+      }
       return {nb::cast<Picture>(adapted)};
     }
   }

@@ -43,11 +43,16 @@ void setPoolCap(const Arguments& arguments) {
   check(withoutGil([&] { return cap ? pool.setCap(*cap) : pool.resetCap(); }));
 }
 
-void synchronize(const Arguments& arguments) {
-  const Device device = deviceIn(arguments);
+/// Ctrl-C can end this wait, and not the library's own, which then have little left to wait for.
+void waitForStreamsOf(Device device) {
   for (const SharedStream& stream : streamsOf(take(device.index()))) {
     waitFor(stream->handle);
   }
+}
+
+void synchronize(const Arguments& arguments) {
+  const Device device = deviceIn(arguments);
+  waitForStreamsOf(device);
   check(withoutGil([&] { return device.synchronize(); }));
 }
 
@@ -124,8 +129,10 @@ void defineRuntime(nb::module_& module) {
   define(module, "synchronize", synchronize, Urgency::Now);
   define(module, "pool_statistics", poolStatistics);
   define(module, "set_pool_cap", setPoolCap);
-  define(module, "trim_pool",
-         [](const Arguments& arguments) { check(withoutGil([pool = poolIn(arguments)] { return pool.trim(); })); });
+  define(module, "trim_pool", [](const Arguments& arguments) {
+    waitForStreamsOf(deviceIn(arguments));
+    check(withoutGil([pool = poolIn(arguments)] { return pool.trim(); }));
+  });
   defineStreams(module);
   defineBase<RecordedCalls>(module, "Recording").def_prop_ro("step_count", [](const RecordedCalls& recorded) {
     return recorded.recording.stepCount();

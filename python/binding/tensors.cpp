@@ -34,9 +34,12 @@ TensorType tensorTypeOf(const Array& array, const char* name) {
 }
 
 void readForEachChannel(const Argument& argument, std::size_t channels, std::array<float, 4>& target) {
-  if (PyFloat_Check(argument.object.ptr()) || PyLong_Check(argument.object.ptr())) {
+  if (!argument.isGiven()) {
+    return;
+  }
+  if (!nb::hasattr(argument.object, "__len__")) {
     target.fill(argument.as<float>());
-  } else if (argument.isGiven()) {
+  } else {
     const auto values = argument.as<std::vector<float>>();
     if (values.size() != channels) {
       refuse("{} has {} numbers, and the tensor has {} channels", argument.name, values.size(), channels);
@@ -84,6 +87,20 @@ TensorBatch batchIn(Call& call, const Arguments& arguments, std::size_t count, b
                             : Extents{count, spec.height, spec.width, spec.channelCount()};
   const Array array = arrayDestinationIn(call, out, dataTypeOf(type), shape);
   return {array, call.packedOnDevice<std::byte>(array, Access::Write), type, spec};
+}
+
+/// Without the tags that would change a picture unasked: its alpha where the tensor has none, as with Pillow's
+/// `convert("RGB")`, and the light of SDR that only shares its batch with HDR.
+ConstFrame asTakenBy(const TensorSpec& spec, const Arguments& arguments, const ConstFrame& frame) {
+  ColourTags tags = frame.spec().colour;
+  if (spec.channelCount() < 4 && tags.alpha == AlphaMode::Straight) {
+    tags.alpha = AlphaMode::Independent;
+  }
+  if (!isHdr(tags) && !arguments["transfer"].isGiven()) {
+    tags.transfer = TransferFunction::Unspecified;
+  }
+  const bool matters = describe(frame.format()).hasAlpha() || tags.transfer != frame.spec().colour.transfer;
+  return matters ? frame.tagged(tags) : frame;
 }
 
 TensorInput inputOf(Call& call, const Argument& argument) {
@@ -156,8 +173,10 @@ Array picturesToTensor(const Arguments& arguments) {
   const bool anyIsHdr =
       std::ranges::any_of(inputs, [](const TensorInput& input) { return isHdr(input.frame.spec().colour); });
   const TensorBatch batch = batchIn(call, arguments, inputs.size(), anyIsHdr);
-  if (arguments["round_like_pillow"].as<bool>()) {
-    for (TensorInput& input : inputs) {
+  const bool roundsLikePillow = arguments["round_like_pillow"].as<bool>();
+  for (TensorInput& input : inputs) {
+    input.frame = asTakenBy(batch.spec, arguments, input.frame);
+    if (roundsLikePillow) {
       input = {scaledLikePillow(call, input, batch.spec), ResizeOptions{.filter = ResizeFilter::Nearest}};
     }
   }
@@ -170,8 +189,9 @@ Array boxesOfPictureToTensor(const Arguments& arguments) {
   const ConstFrame frame = call.frameOf(arguments["picture"].as<Picture>(), Access::Read);
   const DeviceBoxes boxes = deviceBoxesIn(call, arguments);
   const TensorBatch batch = batchIn(call, arguments, boxes.capacity, isHdr(frame.spec().colour));
+  const ConstFrame taken = asTakenBy(batch.spec, arguments, frame);
   call.run(
-      [&](Stream stream) { return detail::boxesToTensor(batch.bytes, batch.type, frame, boxes, batch.spec, stream); });
+      [&](Stream stream) { return detail::boxesToTensor(batch.bytes, batch.type, taken, boxes, batch.spec, stream); });
   return batch.array;
 }
 

@@ -6,11 +6,12 @@ import sys
 from typing import Any, TypeAlias
 
 from ._errors import InvalidArgumentError, UnsupportedError
-from ._frame import Frame
+from ._frame import Frame, pixel_formats
 from ._options import Tags
 
 Foreign: TypeAlias = Any
 
+_FORMATS = set(pixel_formats())
 _PILLOW_FORMATS = {"L": "gray", "RGB": "rgb24", "RGBA": "rgba", "RGBa": "rgba", "I;16": "gray16", "F": "grayf32"}
 
 # By the numbers of ITU-T H.273, which are FFmpeg's. In each list, 0, 2 and 3 leave it open.
@@ -40,6 +41,8 @@ def _from_pillow(image: Foreign) -> Frame:
         return Frame.from_buffer("gray16", data, width=image.width, height=image.height)
     if image.mode == "I":
         raise InvalidArgumentError('a Pillow image of 32-bit integers has no white; convert it to "I;16" or "F"')
+    if image.mode == "La":
+        image = image.convert("LA")
     if image.mode not in _PILLOW_FORMATS:
         image = image.convert("L" if image.mode == "1" else "RGBA" if image.has_transparency_data else "RGB")
     tags: Tags = {"alpha": "premultiplied" if image.mode == "RGBa" else "straight"}
@@ -52,6 +55,8 @@ def _from_pyav(frame: Foreign, writing: bool) -> Frame:
     size = {"width": frame.width, "height": frame.height}
     if frame.format.name == "cuda":
         return Frame.from_planes(frame.sw_format.name, frame.planes, **size, **_tags_of(frame, frame.sw_format))
+    if frame.format.name.replace("yuvj", "yuv") not in _FORMATS:
+        raise UnsupportedError(f"Ferry lacks the format {frame.format.name}; use the frame's reformat(format=...)")
     if writing:
         frame.make_writable()  # A decoder may predict later frames from this one.
     planes = frame.planes

@@ -13,7 +13,7 @@ DeviceChoice: TypeAlias = int | str
 """An index, a UUID or "most-free"."""
 Colour: TypeAlias = Sequence[float]
 """Red, green, blue and perhaps alpha, each from 0 to 1."""
-Box: TypeAlias = Sequence[float]
+Box: TypeAlias = Sequence[float] | ArrayLike
 """x, y, width and height, in pixels."""
 Place: TypeAlias = Sequence[int]
 """x, y, width and height, in whole pixels."""

@@ -27,7 +27,7 @@ from ._options import (
 DType: TypeAlias = Literal["float32", "float16", "bfloat16", "uint8"]
 Layout: TypeAlias = Literal["nchw", "nhwc"]
 Channels: TypeAlias = Literal["rgb", "bgr", "rgba", "bgra", "gray"]
-PerChannel: TypeAlias = float | Sequence[float]
+PerChannel: TypeAlias = float | Sequence[float] | ArrayLike
 
 
 class Input(NamedTuple):

@@ -16,6 +16,11 @@ class Info(harness.ProgramTest):
         for text in [device["name"], device["uuid"], str(device["limits"]["max_surface_width"]), "half_floats"]:
             self.assertIn(text, table)
 
+    def test_the_self_test_passes(self):
+        report = self.succeed("info", "--self-test").stdout.decode()
+        self.assertIn(self.describe()["devices"][0]["name"], report)
+        self.assertRegex(report, r"\n[1-9]\d+ passed, 0 failed")
+
     def test_bandwidths_are_measured(self):
         rates = json.loads(self.succeed("info", "--json").stdout)["devices"][0]["gigabytes_per_second"]
         self.assertEqual(len(rates), 5)

@@ -66,6 +66,17 @@ def test_work_is_ordered_against_the_current_stream_with_no_host_wait(gpu, curre
             ferry.synchronize()
 
 
+def test_an_exported_frame_is_ordered_against_its_consumer_whatever_the_other_library_does(gpu):
+    other = CuPy() if isinstance(gpu, PyTorch) else PyTorch()
+    frame, image = ferry.copy(255 - IMAGE), gpu.upload(IMAGE)
+    exported = gpu.from_dlpack(frame)
+    ferry.synchronize()
+    with other.using(other.side_stream()):
+        gpu.hold()
+        exported[...] = image
+        assert_near(ferry.copy(frame), IMAGE)
+
+
 def test_a_dropped_input_is_not_reused_under_queued_work(gpu):
     stream = gpu.side_stream()
     source = gpu.upload(IMAGE)

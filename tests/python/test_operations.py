@@ -61,6 +61,12 @@ def test_hdr_becomes_sdr_in_eight_bits_and_in_tensors():
     assert ferry.resize(frame, 4, 4).tags["transfer"] == "smpte2084"
 
 
+def test_a_tensor_takes_sdr_and_alpha_as_they_are():
+    hdr = ferry.Frame.from_array(noise(8, 8, 3, dtype=np.uint16), transfer="pq", primaries="bt2020")
+    clear = ferry.Frame.from_array(np.dstack([IMAGE, 0 * IMAGE[..., 0]]), transfer="srgb", primaries="smpte170m")
+    assert_near(np.asarray(ferry.to_tensor([clear, hdr], 120, 90, dtype="uint8", layout="nhwc"))[0], IMAGE)
+
+
 def test_bayer_options():
     mosaic = ferry.Frame.from_array(np.full((8, 8), 100, np.uint8), "bayer_rggb8")
     result = ferry.convert(mosaic, "rgb24", black_level=55, white_balance=(2, 1, 3))

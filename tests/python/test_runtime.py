@@ -8,6 +8,7 @@ import ferry
 import numpy as np
 import pytest
 from pictures import assert_near, noise, run_python
+from PIL import Image
 
 IMAGE = noise(30, 40, 3)
 
@@ -71,8 +72,13 @@ def test_a_recording_passes_exceptions_on():
     frame = ferry.copy(IMAGE)
     with pytest.raises(ZeroDivisionError):
         ferry.record(lambda: 1 / 0)
-    with pytest.raises(ferry.UnsupportedError):
-        ferry.record(frame.tobytes)
+    for unrecordable in [
+        lambda: ferry.statistics(frame).mean.tolist(),
+        lambda: ferry.draw_boxes(frame, [[0, 0, 9, 9]], (1, 0, 0)),
+        lambda: ferry.copy(Image.fromarray(IMAGE)),
+    ]:
+        with pytest.raises(ferry.UnsupportedError, match="in a recording"):
+            ferry.record(unrecordable)
     assert_near(frame, IMAGE)
 
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "support/scene.hpp"
+#include "reference/scene.hpp"
 #include "support/test.hpp"
 
 namespace ferry::test {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
+#include "reference/picture.hpp"
 #include "support/canvas.hpp"
-#include "support/picture.hpp"
 
 namespace ferry::test {
 

@@ -9,6 +9,7 @@
 #include <ferry/ferry.hpp>
 
 #include "command_line.hpp"
+#include "info/self_test.hpp"
 #include "io/errors.hpp"
 
 namespace tools {
@@ -133,7 +134,8 @@ ferry::Status report(const InfoOptions& options) {
 }  // namespace tools
 
 int main(int argc, char** argv) try {
-  return tools::exitCode("ferry-info", tools::report(tools::parseInfoOptions(argc, argv)));
+  const tools::InfoOptions options = tools::parseInfoOptions(argc, argv);
+  return tools::exitCode("ferry-info", options.selfTest ? tools::runSelfTest() : tools::report(options));
 } catch (const std::exception& exception) {
   return tools::exitCode("ferry-info", exception);
 }

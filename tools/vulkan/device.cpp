@@ -75,7 +75,14 @@ ferry::Status VulkanDevice::choosePhysicalDevice() {
   for (VkPhysicalDevice device : std::span(devices).first(count)) {
     auto id = blank<VkPhysicalDeviceIDProperties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES);
     auto properties = blank<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &id);
+    auto driver = blank<VkPhysicalDeviceDriverProperties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    id.pNext = &driver;
     vkGetPhysicalDeviceProperties2(device, &properties);
+    // Memory passes only between the APIs of one driver, and Mesa may offer NVIDIA's GPU too.
+    constexpr std::uint32_t kNvidia = 0x10DE;
+    if (properties.properties.vendorID == kNvidia && driver.driverID != VK_DRIVER_ID_NVIDIA_PROPRIETARY) {
+      continue;
+    }
     if (const auto same = ferry::Device::byUuid(id.deviceUUID);
         same.ok() && same.value() == ferry::Device(wanted.index)) {
       physical_ = device;

@@ -5,6 +5,7 @@
 
 #include "picture/filter/taps.kernel.h"
 #include "picture/samples/block.kernel.h"
+#include "runtime/launch/turns.kernel.h"
 
 // A separable filter over one plane. A group makes a tile of a few rows: it sums down the source's columns into its
 // memory, and then across. A cell's neighbour in its channel lies one texel away, so channels need no code.

@@ -4,6 +4,7 @@
 #include <ferry/group_kernel.hpp>
 
 #include "picture/filter/cell_planes.kernel.h"
+#include "runtime/launch/turns.kernel.h"
 
 // How statistics and histograms go through a plane. An item takes a *strip*: a chunk of 16 bytes from every eighth row
 // of its group's band. Each cell of a chunk is a *lane*, which keeps its channel all the way down.

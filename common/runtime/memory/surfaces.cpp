@@ -15,7 +15,7 @@ Status checkImageShape(const backend::ImageShape& shape, const DeviceInfo& devic
   if (format.type > ChannelType::F32) {
     return invalid("{} is no channel type", static_cast<int>(format.type));
   }
-  if (format.type == ChannelType::F16 && !device.capabilities.halfFloats) {
+  if (device.limits.maxSurfaceWidth == 0 || (format.type == ChannelType::F16 && !device.capabilities.halfFloats)) {
     return failure(ErrType::UnsupportedAction, "{} has no {} surfaces", device.name, format.name());
   }
   const DeviceLimits& limits = device.limits;

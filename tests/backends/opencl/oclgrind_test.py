@@ -1,4 +1,4 @@
-"""oclgrind_test.py SUITE RACING: on a simulated GPU, kernels that cooperate are right and have no race."""
+"""oclgrind_test.py SUITE RACING [INFO]: on a simulated GPU, kernels are right and have no race."""
 
 import re
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "programs"))
 import harness  # noqa: E402
 
-suite, racing = sys.argv[1:]
+suite, racing, *info = sys.argv[1:]
 
 
 def simulated(*command):
@@ -21,8 +21,8 @@ def simulated(*command):
 
 @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
 class OnOclgrind(unittest.TestCase):
-    def assert_clean(self, choice):
-        result = simulated(suite, choice)
+    def assert_clean(self, *command):
+        result = simulated(*command)
         self.assertEqual(re.sub(r"\d+ warnings? generated.\n", "", result.stderr)[:2000], "")
         self.assertRegex(result.stdout, r"\n[1-9]\d* passed, 0 failed, 0 skipped")
 
@@ -32,10 +32,14 @@ class OnOclgrind(unittest.TestCase):
         self.assertRegex(result.stderr, r"(?s)data race at local memory.*shiftLeft")
 
     def test_groups_and_atomics(self):
-        self.assert_clean("--source-file=*groups_test*")
+        self.assert_clean(suite, "--source-file=*groups_test*")
 
     def test_filters_and_statistics(self):
-        self.assert_clean("--test-case=each build of*")
+        self.assert_clean(suite, "--test-case=each build of*")
+
+    @unittest.skipUnless(info, "the programs are not built")
+    def test_each_operation(self):
+        self.assert_clean(*info, "--self-test")
 
 
 harness.run_and_count(unittest.defaultTestLoader.loadTestsFromTestCase(OnOclgrind))

@@ -2,7 +2,7 @@
 
 #include "picture/filter/placed.hpp"
 #include "picture/results.hpp"
-#include "support/filtered.hpp"
+#include "reference/filtered.hpp"
 
 namespace ferry::test {
 namespace {

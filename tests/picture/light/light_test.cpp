@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "picture/resize/resizing.hpp"
-#include "support/light.hpp"
+#include "reference/light.hpp"
 
 namespace ferry::test {
 namespace {

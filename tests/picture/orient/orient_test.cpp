@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "picture/resize/resizing.hpp"
-#include "support/warped.hpp"
+#include "reference/warped.hpp"
 
 namespace ferry::test {
 namespace {

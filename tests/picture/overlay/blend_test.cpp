@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "picture/results.hpp"
-#include "support/overlaid.hpp"
+#include "reference/overlaid.hpp"
 
 namespace ferry::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "picture/results.hpp"
-#include "support/overlaid.hpp"
+#include "reference/overlaid.hpp"
 
 namespace ferry::test {
 namespace {

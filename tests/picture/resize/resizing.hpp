@@ -1,7 +1,7 @@
 #pragma once
 
 #include "picture/results.hpp"
-#include "support/resized.hpp"
+#include "reference/resized.hpp"
 
 namespace ferry::test {
 

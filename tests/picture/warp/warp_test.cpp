@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "picture/results.hpp"
-#include "support/warped.hpp"
+#include "reference/warped.hpp"
 
 namespace ferry::test {
 namespace {

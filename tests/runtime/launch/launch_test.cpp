@@ -5,9 +5,9 @@
 
 #include <ferry/launch.hpp>
 
+#include "reference/half.hpp"
 #include "runtime/launch/test.kernel.h"
 #include "support/gate.hpp"
-#include "support/half.hpp"
 
 namespace ferry::test {
 namespace {

@@ -7,8 +7,8 @@
 
 #include <ferry/launch.hpp>
 
+#include "reference/half.hpp"
 #include "runtime/launch/surfaces.kernel.h"
-#include "support/half.hpp"
 #include "support/test.hpp"
 
 namespace ferry::test {

@@ -2,6 +2,7 @@
 
 #include "picture/overlay/gpu/patch.kernel.h"
 #include "picture/overlay/strokes.kernel.h"
+#include "runtime/launch/turns.kernel.h"
 
 // A group takes a tile of the frame. Its items first share out the rectangles, and mark those that meet the tile. Then
 // each goes through the marked ones in order, for its own patch in each of the tile's bands.
@@ -44,23 +45,24 @@ FERRY_KERNEL void drawTiles(Item item, int registers, int layout, int tileHeight
   const int own = (int)indexInGroup();
   const int total = countOfBoxes(drawing.boxes, count);
   const int words = (total + 31) / 32;
-  for (int word = own; word < words; word += DrawingItems) {
+  for (int word = own; word < words; word += itemsOfGroup(DrawingItems)) {
     marked[word] = 0U;
   }
   groupBarrier();
   const int left = (int)groupIndex() * DrawnTileWidth;
   const Bounds tile = {left, item.y * tileHeight, left + DrawnTileWidth,
                        min((item.y + 1) * tileHeight, dst.shape.height)};
-  for (int index = own; index < total; index += DrawingItems) {
+  for (int index = own; index < total; index += itemsOfGroup(DrawingItems)) {
     if (strokeMeets(strokeAt(&drawing, numbers, index), tile)) {
       ferry_setGroupBits(marked + index / 32, 1U << (index % 32));
     }
   }
   groupBarrier();
-  const int x = tile.left + own % DrawnPatches * PatchWidth;
+  FERRY_FOR_OWN_ITEMS(DrawingItems) {
+  const int x = tile.left + ownItem() % DrawnPatches * PatchWidth;
   const int bottom = x < dst.shape.width ? tile.bottom : 0;
   FERRY_KEEP_LOOP
-  for (int y = tile.top + own / DrawnPatches * 2; y < bottom; y += DrawnBandHeight) {
+  for (int y = tile.top + ownItem() / DrawnPatches * 2; y < bottom; y += DrawnBandHeight) {
     Pixels overlay;
     clearOverlay(&overlay, PatchPixels);
     uint covered = 0U;
@@ -74,6 +76,7 @@ FERRY_KERNEL void drawTiles(Item item, int registers, int layout, int tileHeight
     }
     showPatch(&dst, &background, &backdrop, layout, AnyLayout, patchAt(x, y), &overlay, covered);
   }
+}
 }
 
 FERRY_KERNELS_END

@@ -60,7 +60,7 @@ FERRY_FUNCTION void weighRows(FERRY_SHARED FilterTile* tile, FERRY_SHARED const 
                               float boost) {
   const uint count = (uint)(BandRows * min(piece.rows + 1, (int)WeightedRows));
   FERRY_KEEP_LOOP
-  for (uint index = indexInGroup(); index < count; index += FilterItems) {
+  for (uint index = indexInGroup(); index < count; index += (uint)itemsOfGroup(FilterItems)) {
     float weight;
     weighSamples(&weight, 1, job->down, job->rows[band + (int)(index % BandRows)].footprint,
                  piece.top + (int)(index / BandRows));
@@ -114,9 +114,11 @@ FERRY_FUNCTION bool filterBand(Pixels* pixels, FERRY_SHARED FilterTile* tile, FE
       }
       weighRows(tile, job, band, piece, firstBoost(faint));
       groupBarrier();
-      const int row = (int)indexInGroup() - (FilterItems - BandRows);
+      FERRY_FOR_OWN_ITEMS(FilterItems) {
+      const int row = ownItem() - (FilterItems - BandRows);
       if (row >= 0) {
         tallyRow(tile, job->rows + band + row, row, piece, faint);
+      }
       }
       sumDown(tile, job, frame, input, general, piece);
       groupBarrier();
@@ -153,14 +155,10 @@ FERRY_KERNEL void filterPictures(Item item, int registers, int general, int list
   }
   const bool chroma = item.y >= output.chromaItemRow;
   const Pass pass = passOf(&dst.shape, &output, &input, picture.axes, chroma);
-  const int left = (int)groupIndex() * output.tileWidth;
   const int top = output.tileHeight * (chroma ? item.y - output.chromaItemRow : item.y);
-  const int width = min(output.tileWidth, pass.width - left);
-  const int x = left + (int)indexInGroup();
-  if (width <= 0) {
-    return;
-  }
   FERRY_SHARED FilterTile* tile = (FERRY_SHARED FilterTile*)memory.chunks;
+  FERRY_FOR_EACH_PART_OF_TILE(output.tileWidth, pass.width) {
+  const int x = left + (int)indexInGroup();
   // The first component's grid comes last, and leaves its coverage.
   const bool hasApart = (pass.inputs & input.apart) != 0;
   const bool meets = meetsPicture(pass.axes.across, min(left, pass.lastColumn), width);
@@ -188,6 +186,7 @@ FERRY_KERNEL void filterPictures(Item item, int registers, int general, int list
       storeLine(&dst, stored, general != 0, &output, pass.outputs, line, &pixels);
     }
   }
+}
 }
 
 FERRY_KERNELS_END

@@ -46,24 +46,31 @@ FERRY_FUNCTION float keepColumnWeights(FERRY_SHARED KeptTile* tile, const KeptPa
   return normalisationOf(sum, 0.0f, 1.0f).factor;
 }
 
+FERRY_FUNCTION FERRY_SHARED float* keptWeightsOfRow(FERRY_SHARED KeptTile* tile, const KeptPass* pass, int row) {
+  return (FERRY_SHARED float*)(tile->weights + (uint)row / BandRows * (uint)pass->bandRows) + (uint)row % BandRows;
+}
+
 /// Four items share each output row. The first of them then sums its weights, after a barrier.
 FERRY_FUNCTION void keepRowWeights(FERRY_SHARED KeptTile* tile, const KeptPass* pass, int bands) {
-  const int row = (int)(indexInGroup() % (BandRows * MaxBands));
-  const int band = row / BandRows;
-  FERRY_SHARED float* weights = (FERRY_SHARED float*)(tile->weights + band * pass->bandRows) + row % BandRows;
-  const int top = tile->rows[band * BandRows].first;
-  FERRY_KEEP_LOOP
-  for (int first = (int)indexInGroup() / (BandRows * MaxBands) * 2; band < bands && first < pass->bandRows;
-       first += 8) {
-    float two[2];
-    weighSamples(two, 2, pass->down, tile->rows[row], top + first);
-    weights[BandRows * first] = two[0] * firstBoost(true);
-    weights[BandRows * (first + 1)] = two[1] * firstBoost(true);
+  FERRY_FOR_OWN_ITEMS(FilterItems) {
+    const int row = (int)((uint)ownItem() % (BandRows * MaxBands));
+    const int band = row / BandRows;
+    FERRY_SHARED float* weights = keptWeightsOfRow(tile, pass, row);
+    const int top = tile->rows[band * BandRows].first;
+    FERRY_KEEP_LOOP
+    for (int first = ownItem() / (BandRows * MaxBands) * 2; band < bands && first < pass->bandRows; first += 8) {
+      float two[2];
+      weighSamples(two, 2, pass->down, tile->rows[row], top + first);
+      weights[BandRows * first] = two[0] * firstBoost(true);
+      weights[BandRows * (first + 1)] = two[1] * firstBoost(true);
+    }
   }
   groupBarrier();
-  if ((int)indexInGroup() < BandRows * bands) {
-    const float sum = sumOfRowWeights(weights, pass->bandRows, 0.0f, true);
-    ((FERRY_SHARED float*)tile->factors)[row] = normalisationOf(sum, 0.0f, 1.0f).factor * laterBoost(true);
+  FERRY_FOR_OWN_ITEMS(FilterItems) {
+    if (ownItem() < BandRows * bands) {
+      const float sum = sumOfRowWeights(keptWeightsOfRow(tile, pass, ownItem()), pass->bandRows, 0.0f, true);
+      ((FERRY_SHARED float*)tile->factors)[ownItem()] = normalisationOf(sum, 0.0f, 1.0f).factor * laterBoost(true);
+    }
   }
 }
 
@@ -89,14 +96,9 @@ FERRY_FUNCTION void sumKeptAcross(Pixels* pixels, FERRY_SHARED const KeptTile* t
 /// `type`, `components` and `step` are constants.
 FERRY_FUNCTION void filterKept(FERRY_SHARED KeptTile* tile, int type, int components, int step, int stored,
                                const FrameOut* dst, const Output* output, FrameIn frame, const Input* input,
-                               const KeptPass* pass, int top) {
-  const int left = (int)groupIndex() * output->tileWidth;
+                               const KeptPass* pass, int left, int width, int top) {
   const int own = (int)indexInGroup();
-  const int width = min(output->tileWidth, pass->width - left);
   const int height = min(output->tileHeight, pass->height - top);
-  if (width <= 0) {
-    return;
-  }
   // The cells go to lanes in the components' order, so that summing across knows where each lies.
   CellLanes cellLanes = {step, 0, 0U};
   FERRY_FOR_EACH_COMPONENT(components) {
@@ -107,13 +109,16 @@ FERRY_FUNCTION void filterKept(FERRY_SHARED KeptTile* tile, int type, int compon
   const Lanes lanes = lanesOf(&frame.shape, components, false);
   const Footprint column =
       footprintOf(pass->axes.across, pass->across, min(left + min(own, width - 1), pass->lastColumn));
-  if (own == 0) {
-    tile->planes.left = column.first & ~3;
-    describePlaneRows(&tile->planes, &frame, components, lanes);
-  } else if (own == FilterItems - 1) {
-    tile->planes.right = column.last;
-  } else if (own >= 32 && own < 32 + BandRows * MaxBands) {
-    tile->rows[own - 32] = footprintOf(pass->axes.down, pass->down, top + min(own - 32, height - 1));
+  FERRY_FOR_OWN_ITEMS(FilterItems) {
+    const int row = ownItem() - 32;
+    if (ownItem() == 0) {
+      tile->planes.left = column.first & ~3;
+      describePlaneRows(&tile->planes, &frame, components, lanes);
+    } else if (ownItem() == FilterItems - 1) {
+      tile->planes.right = column.last;
+    } else if (row >= 0 && row < BandRows * MaxBands) {
+      tile->rows[row] = footprintOf(pass->axes.down, pass->down, top + min(row, height - 1));
+    }
   }
   groupBarrier();
   Piece piece = {tile->planes.left, tile->planes.right + 1 - tile->planes.left, tile->rows[0].first, 0, false};
@@ -159,10 +164,14 @@ FERRY_KERNEL void filterPlanes(Item item, int registers, int type, int component
   const int unlessBytes = components == AllComponents && stored == CellQuad ? (int)CellQuad : (int)CellWord;
   const int cells = stored == CellByte ? (int)CellByte : unlessBytes;
   if (chromaStep > 0 && item.y >= output.chromaItemRow) {
-    filterKept(tile, type, ChromaComponents, chromaStep, cells, &dst, &output, src, &input, &chroma,
+    FERRY_FOR_EACH_PART_OF_TILE(output.tileWidth, chroma.width) {
+    filterKept(tile, type, ChromaComponents, chromaStep, cells, &dst, &output, src, &input, &chroma, left, width,
                (item.y - output.chromaItemRow) * output.tileHeight);
+    }
   } else {
-    filterKept(tile, type, components, step, cells, &dst, &output, src, &input, &main, item.y * output.tileHeight);
+    FERRY_FOR_EACH_PART_OF_TILE(output.tileWidth, main.width) {
+    filterKept(tile, type, components, step, cells, &dst, &output, src, &input, &main, left, width, item.y * output.tileHeight);
+    }
   }
 }
 

@@ -45,7 +45,8 @@ FERRY_FUNCTION void prepareGrid(FERRY_SHARED GridJob* job, const FrameIn* frame,
     }
   }
   // The rest is spread over the group's last items, which are the likeliest to have no column.
-  const int row = own - (FilterItems - BandRows * MaxBands);
+  FERRY_FOR_OWN_ITEMS(FilterItems) {
+  const int row = ownItem() - (FilterItems - BandRows * MaxBands);
   if (row >= 0) {
     const Profile down = profileOf(grid->axes.down, pass->filter, pass->ofPixels);
     job->rows[row] = reachOfSample(grid->axes.down, down, top + row);
@@ -57,6 +58,7 @@ FERRY_FUNCTION void prepareGrid(FERRY_SHARED GridJob* job, const FrameIn* frame,
   } else if (row == -1) {
     describePlanes(job, frame, input, grid, general);
   }
+}
 }
 
 FERRY_KERNELS_END

@@ -87,7 +87,7 @@ FERRY_FUNCTION void sumCellsDown(FERRY_SHARED float4* slots, FERRY_SHARED const 
   const int quads = (rowBytes + 3) >> 2;
   const int planeCount = step == 1 ? lanes.count : 1;
   FERRY_KEEP_LOOP
-  for (int index = (int)indexInGroup(); index < planeCount * quads; index += FilterItems) {
+  for (int index = (int)indexInGroup(); index < planeCount * quads; index += itemsOfGroup(FilterItems)) {
     int plane = 0;
     FERRY_UNROLL
     for (int later = 1; later < 4; ++later) {
@@ -148,7 +148,7 @@ FERRY_FUNCTION void readGridSample(Pixels* one, const FrameIn* frame, const Inpu
 FERRY_FUNCTION void sumPixelsDown(FERRY_SHARED FilterTile* tile, FERRY_SHARED const GridJob* job, const FrameIn* frame,
                                   const Input* input, Piece piece) {
   FERRY_KEEP_LOOP
-  for (int column = (int)indexInGroup(); column < piece.columns; column += FilterItems) {
+  for (int column = (int)indexInGroup(); column < piece.columns; column += itemsOfGroup(FilterItems)) {
     FERRY_SHARED float4* slots = tile->sums + slotOf(column);
     float4 sums[4];
     FERRY_FOR_EACH_COMPONENT(AllComponents) {

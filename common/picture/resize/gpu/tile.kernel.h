@@ -1,6 +1,7 @@
 #pragma once
 
 #include "picture/resize/gpu/items.kernel.h"
+#include "runtime/launch/turns.kernel.h"
 
 // The group memory of the filtering kernel. A tile goes in *bands* of four rows, and every float4 here holds one number
 // for each row of the band.
@@ -45,6 +46,13 @@ typedef struct {
   float4 inside, factors, coverages;
   GridJob grids[2];
 } FilterTile;
+
+/// Items keep their sums from one barrier to the next, so one that runs alone takes its tile a column at a time. This
+/// repeats a statement for each such part of the group's tile, with its `left` and `width`.
+#define FERRY_FOR_EACH_PART_OF_TILE(tileWidth, passWidth)                                                    \
+  for (int part = 0, left = (int)groupIndex() * (tileWidth),                                                 \
+           width = min(ferry_runsAlone ? 1 : (tileWidth), (passWidth) - left);                               \
+       part < turnsOfGroup(tileWidth) && left < (passWidth); ++part, ++left)
 
 /// With a gap after every eight, items that read every second, fourth or eighth sample meet in no bank.
 FERRY_FUNCTION int slotOf(int sample) { return sample + (sample >> 3); }

@@ -2,6 +2,7 @@
 
 #include <ferry/kernel.hpp>
 
+#include "runtime/launch/turns.kernel.h"
 #include "transfer/raster/gpu/stretches.kernel.h"
 #include "transfer/raster/gpu/walk.kernel.h"
 
@@ -81,10 +82,9 @@ FERRY_FUNCTION void shareUnit(FERRY_SHARED uchar* to, int unit, uint4 chunk, int
   }
 }
 
-FERRY_FUNCTION void loadTile(int unit, int aligned, FERRY_SHARED uchar* tile, FERRY_GLOBAL const uchar* src,
+FERRY_FUNCTION void loadTile(int item, int unit, int aligned, FERRY_SHARED uchar* tile, FERRY_GLOBAL const uchar* src,
                              long sourceBytes, long start, TileSide side, int givenRows, TilesForm form, uint4 fill) {
   const TileLoading loading = form.loading;
-  const int item = (int)indexInGroup();
   const int line = quotientOf(item, loading.byLanes);
   const int span = quotientOf(line, loading.byRows);
   const int row = line - span * loading.rows;
@@ -142,12 +142,12 @@ FERRY_FUNCTION uint4 sharedBytes(FERRY_SHARED const uint4* tile, int row, int fi
 }
 
 /// The edges of unaligned rows come last and together, so that they hold up few items.
-FERRY_FUNCTION void storeTile(int aligned, FERRY_GLOBAL uchar* dst, FERRY_SHARED const uint4* tile, TileSide side,
+FERRY_FUNCTION void storeTile(int item, int aligned, FERRY_GLOBAL uchar* dst, FERRY_SHARED const uint4* tile, TileSide side,
                               TilesForm form) {
   const TileStoring storing = form.storing;
   FERRY_UNROLL
   for (int pass = 0; pass < TilePasses; ++pass) {
-    const int number = (int)indexInGroup() + pass * TileItems;
+    const int number = item + pass * TileItems;
     const int row = quotientOf(number, storing.bySlots);
     FERRY_GLOBAL uchar* to = dst + row * form.grid.dstPitch;
     const int first = (number - row * storing.slots) * ChunkBytes + (aligned ? 0 : -phaseOf(to) & (ChunkBytes - 1));
@@ -156,7 +156,7 @@ FERRY_FUNCTION void storeTile(int aligned, FERRY_GLOBAL uchar* dst, FERRY_SHARED
     }
   }
   FERRY_KEEP_LOOP
-  for (int edge = (int)indexInGroup(); !aligned && edge < 2 * side.rows; edge += TileItems) {
+  for (int edge = item; !aligned && edge < 2 * side.rows; edge += TileItems) {
     const int row = edge / 2;
     FERRY_GLOBAL uchar* to = dst + row * form.grid.dstPitch;
     const int head = min(-phaseOf(to) & (ChunkBytes - 1), side.rowBytes);
@@ -183,8 +183,10 @@ FERRY_FUNCTION void moveTile(int unit, int aligned, FERRY_GLOBAL uchar* dst, FER
     from.rows = 1;
     from.rowBytes += (down - 1) * (int)grid.srcPitch;
   }
-  loadTile(unit, aligned, (FERRY_SHARED uchar*)memory.chunks, src, task.sourceBytes, at.src, from,
+  FERRY_FOR_OWN_ITEMS(TileItems) {
+    loadTile(ownItem(), unit, aligned, (FERRY_SHARED uchar*)memory.chunks, src, task.sourceBytes, at.src, from,
            grid.givenDown - firstDown, form, fill);
+  }
   groupBarrier();
 
   TileSide to = {across, down * grid.cellBytes};
@@ -192,7 +194,7 @@ FERRY_FUNCTION void moveTile(int unit, int aligned, FERRY_GLOBAL uchar* dst, FER
     to.rows = 1;
     to.rowBytes *= across;
   }
-  storeTile(aligned, dst + at.dst, memory.chunks, to, form);
+  FERRY_FOR_OWN_ITEMS(TileItems) { storeTile(ownItem(), aligned, dst + at.dst, memory.chunks, to, form); }
 }
 
 FERRY_KERNEL void rasterTiles(Item item, int unit, int aligned, FERRY_GLOBAL uchar* dst, FERRY_GLOBAL const uchar* src,

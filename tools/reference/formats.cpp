@@ -72,7 +72,7 @@ const Definition& definitionOf(PixelFormat format) {
   static const Definitions kAll;
   const Definition& definition = kAll[static_cast<std::size_t>(format)];
   if (definition.order.empty()) {
-    throw std::logic_error("tests/support/formats.cpp does not define this format");
+    throw std::logic_error("tools/reference/formats.cpp does not define this format");
   }
   return definition;
 }

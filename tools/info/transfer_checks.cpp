@@ -1,0 +1,96 @@
+// Copies, fills, rasters and recordings.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "info/checks.hpp"
+
+namespace tools {
+namespace {
+
+using namespace ferry;
+using Bytes = Buffer<std::uint8_t>;
+
+constexpr std::size_t kPitch = 96;
+constexpr std::size_t kRows = 64;
+constexpr Layout2D kAllRows{kPitch, kRows};
+
+std::uint8_t patternAt(std::size_t x, std::size_t y) { return static_cast<std::uint8_t>(x * 7 + y * 31 + x * y / 5); }
+
+/// The source holds the pattern. The destination starts as zeros, and must end as `expectedAt(x, y)`.
+Check transferCheck(const char* name, const std::function<Status(Bytes dst, Bytes src, Stream)>& work,
+                    const std::function<int(std::size_t x, std::size_t y)>& expectedAt, bool needsSurfaces = false) {
+  const auto run = [=](Stream stream) -> Mismatch {
+    std::vector<std::uint8_t> bytes(kPitch * kRows);
+    FERRY_TRY_ASSIGN(const auto dst, upload(bytes, stream));
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+      bytes[at] = patternAt(at % kPitch, at / kPitch);
+    }
+    FERRY_TRY_ASSIGN(const auto src, upload(bytes, stream));
+    FERRY_TRY(work(dst.borrow(), src.borrow(), stream));
+    FERRY_TRY_ASSIGN(bytes, download(dst, stream));
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+      if (const int expected = expectedAt(at % kPitch, at / kPitch); bytes[at] != expected) {
+        return fmt::format("byte {} is {}, not {}", at, bytes[at], expected);
+      }
+    }
+    return std::string();
+  };
+  return {name, run, needsSurfaces};
+}
+
+Status copyRectangle(Bytes dst, Bytes src, Stream stream) {
+  return memcpyAsync(pitched(dst, kAllRows).view(ByteRect{3, 0, 81, kRows}),
+                     pitched(src, kAllRows).view(ByteRect{1, 0, 81, kRows}), stream);
+}
+
+int afterCopyOfRectangle(std::size_t x, std::size_t y) { return x >= 3 && x < 84 ? patternAt(x - 2, y) : 0; }
+
+template <typename Texel>
+Check surfaceCheck(const char* name, TexelFormat format) {
+  const auto work = [format](Bytes dst, Bytes src, Stream stream) {
+    FERRY_TRY_ASSIGN(Surface surface, Surface::allocate(kPitch / sizeof(Texel), kRows, format, "self-test"));
+    FERRY_TRY(memcpyAsync(surface, src, stream));
+    FERRY_TRY(fillAsync(surface.view({0, 0, kPitch / sizeof(Texel), 1}), Texel{0}, stream));
+    return memcpyAsync(dst, surface, stream);
+  };
+  return transferCheck(name, work, [](std::size_t x, std::size_t y) { return y > 0 ? patternAt(x, y) : 0; }, true);
+}
+
+}  // namespace
+
+void addTransferChecks(std::vector<Check>& checks) {
+  checks.push_back(transferCheck(
+      "linear copy", [](Bytes dst, Bytes src, Stream stream) { return memcpyAsync(dst, src, stream); }, patternAt));
+  checks.push_back(transferCheck("copy of an unaligned rectangle", copyRectangle, afterCopyOfRectangle));
+  checks.push_back(transferCheck(
+      "recording",
+      [](Bytes dst, Bytes src, Stream stream) {
+        FERRY_TRY_ASSIGN(const Recording recording, Recording::record([&] { return copyRectangle(dst, src, stream); }));
+        return recording.replay(stream);
+      },
+      afterCopyOfRectangle));
+  checks.push_back(transferCheck(
+      "fill",
+      [](Bytes dst, Bytes /*src*/, Stream stream) {
+        return fillAsync(pitched(dst, kAllRows).view(ByteRect{4, 0, 80, kRows}), std::uint32_t{0x04030201}, stream);
+      },
+      [](std::size_t x, std::size_t /*y*/) { return x >= 4 && x < 84 ? static_cast<int>(x % 4) + 1 : 0; }));
+  checks.push_back(surfaceCheck<std::uint16_t>("RG8 surface", TexelFormat::RG8));
+  checks.push_back(surfaceCheck<std::uint32_t>("RGBA8 surface", TexelFormat::RGBA8));
+  checks.push_back(transferCheck(
+      "transpose",
+      [](Bytes dst, Bytes src, Stream stream) {
+        return copyTensor(tensorView(dst, {kRows, kPitch}), tensorView(src, {kPitch, kRows}).transposed()).run(stream);
+      },
+      [](std::size_t x, std::size_t y) { return patternAt((x * kRows + y) % kPitch, (x * kRows + y) / kPitch); }));
+  checks.push_back(transferCheck(
+      "mirror image",
+      [](Bytes dst, Bytes src, Stream stream) {
+        return copyTensor(tensorView(dst, {kRows, kPitch}), tensorView(src, {kRows, kPitch}).flipped(-1)).run(stream);
+      },
+      [](std::size_t x, std::size_t y) { return patternAt(kPitch - 1 - x, y); }));
+}
+
+}  // namespace tools
