@@ -62,9 +62,10 @@ def ferry_classifier(batch: Tensor) -> Call:
 
 
 def ferry_detector(frame: Tensor) -> Call:
-    """Into a tensor that is there already, as CV-CUDA's call is."""
-    out = handed_over(ferry.to_tensor(frame, 640, 640))
-    return lambda: ferry.to_tensor(frame, 640, 640, filter="bilinear", out=out)
+    """As for CV-CUDA, both ends are wrapped beforehand, and the model's library has the result's memory."""
+    src, out = ferry.Frame.from_array(frame), ferry.to_tensor(frame, 640, 640)
+    handed_over(out)
+    return lambda: ferry.to_tensor(src, 640, 640, filter="bilinear", out=out)
 
 
 def cvcuda_classifier(batch: Tensor, by_planes: bool) -> Call:

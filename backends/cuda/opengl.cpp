@@ -22,6 +22,9 @@ struct GLResource {
   cudaGraphicsResource_t native;
   detail::GLKind kind;
   int device;
+  /// The driver maps a cubemap only as six separate faces, so they are copied to and from one of Ferry's own.
+  Address cubemap{};
+  GLAccess access = GLAccess::Read;
 };
 
 namespace {
@@ -39,7 +42,28 @@ Status checkContextIsOn(int device) {
                          onCuda && count > 0 ? fmt::format("device {}", devices[0]) : "none of CUDA's GPUs", device);
 }
 
-PotentialValue<Address> addressOfMapped(const GLResource& resource, const ImageShape& shape) {
+enum class FaceCopy : bool { FromOpenGL, ToOpenGL };
+
+Status copyFaces(cudaStream_t stream, const GLResource& resource, FaceCopy way) {
+  const auto& own = *static_cast<const Image*>(resource.cubemap.object);
+  const auto side = static_cast<std::size_t>(own.width);
+  for (unsigned face = 0; face < kCubeFaces; ++face) {
+    cudaMemcpy3DParms copy{};
+    FERRY_TRY(FERRY_CUDA(cudaGraphicsSubResourceGetMappedArray, &copy.srcArray, resource.native, face, 0));
+    copy.dstArray = static_cast<cudaArray_t>(own.array);
+    copy.dstPos.z = face;
+    copy.extent = {side, side, 1};
+    copy.kind = cudaMemcpyDeviceToDevice;
+    if (way == FaceCopy::ToOpenGL) {
+      std::swap(copy.srcArray, copy.dstArray);
+      std::swap(copy.srcPos, copy.dstPos);
+    }
+    FERRY_TRY(FERRY_CUDA(cudaMemcpy3DAsync, &copy, stream));
+  }
+  return Status::OK();
+}
+
+PotentialValue<Address> addressOfMapped(cudaStream_t stream, GLResource& resource, const ImageShape& shape) {
   if (resource.kind == detail::GLKind::Buffer) {
     void* memory = nullptr;
     std::size_t bytes = 0;
@@ -48,10 +72,11 @@ PotentialValue<Address> addressOfMapped(const GLResource& resource, const ImageS
   }
   cudaArray_t array = nullptr;
   if (resource.kind == detail::GLKind::Cubemap) {
-    // A sub-resource would be one face.
-    cudaMipmappedArray_t levels = nullptr;
-    FERRY_TRY(FERRY_CUDA(cudaGraphicsResourceGetMappedMipmappedArray, &levels, resource.native));
-    FERRY_TRY(FERRY_CUDA(cudaGetMipmappedArrayLevel, &array, levels, 0));
+    if (resource.cubemap.object == nullptr) {
+      FERRY_TRY_ASSIGN(resource.cubemap, allocateImage(resource.device, shape));
+    }
+    FERRY_TRY(resource.access == GLAccess::Write ? Status::OK() : copyFaces(stream, resource, FaceCopy::FromOpenGL));
+    array = static_cast<cudaArray_t>(static_cast<const Image*>(resource.cubemap.object)->array);
   } else {
     FERRY_TRY(FERRY_CUDA(cudaGraphicsSubResourceGetMappedArray, &array, resource.native, 0, 0));
   }
@@ -77,11 +102,15 @@ PotentialValue<GLResource*> registerGL(int device, detail::GLKind kind, GLName o
 void unregisterGL(GLResource* resource) {
   const DeviceScope scope(resource->device);
   static_cast<void>(FERRY_CUDA(cudaGraphicsUnregisterResource, resource->native));
+  if (resource->cubemap.object != nullptr) {
+    freeImage(resource->device, resource->cubemap);
+  }
   delete resource;
 }
 
 PotentialValue<Address> mapGL(StreamObject* stream, GLResource* resource, GLAccess access, const ImageShape& shape) {
   constexpr std::array kFlags{cudaGraphicsMapFlagsReadOnly, cudaGraphicsMapFlagsWriteDiscard, cudaGraphicsMapFlagsNone};
+  resource->access = access;
   // Discarding a texture would take its other levels too.
   if (access == GLAccess::Write && resource->kind != detail::GLKind::Buffer) {
     access = GLAccess::ReadWrite;
@@ -89,7 +118,7 @@ PotentialValue<Address> mapGL(StreamObject* stream, GLResource* resource, GLAcce
   FERRY_ON_STREAM(stream);
   FERRY_TRY(FERRY_CUDA(cudaGraphicsResourceSetMapFlags, resource->native, kFlags[static_cast<std::size_t>(access)]));
   FERRY_TRY(FERRY_CUDA(cudaGraphicsMapResources, 1, &resource->native, stream->native));
-  PotentialValue<Address> address = addressOfMapped(*resource, shape);
+  PotentialValue<Address> address = addressOfMapped(stream->native, *resource, shape);
   if (!address.ok()) {
     static_cast<void>(FERRY_CUDA(cudaGraphicsUnmapResources, 1, &resource->native, stream->native));
   }
@@ -98,6 +127,9 @@ PotentialValue<Address> mapGL(StreamObject* stream, GLResource* resource, GLAcce
 
 Status unmapGL(StreamObject* stream, GLResource* resource) {
   FERRY_ON_STREAM(stream);
+  if (resource->kind == detail::GLKind::Cubemap && resource->access != GLAccess::Read) {
+    FERRY_TRY(copyFaces(stream->native, *resource, FaceCopy::ToOpenGL));
+  }
   return FERRY_CUDA(cudaGraphicsUnmapResources, 1, &resource->native, stream->native);
 }
 

@@ -60,13 +60,14 @@ void checkSizeIsGiven(const Arguments& arguments) {
 }
 
 Array arrayDestinationIn(Call& call, const Argument& argument, DataType type, const Extents& shape) {
-  if (!argument.isGiven()) {
-    return call.allocate(type, shape);
-  }
-  const auto given = argument.as<Array>();
+  return argument.isGiven() ? checkedDestination(argument.as<Array>(), argument.name, type, shape)
+                            : call.allocate(type, shape);
+}
+
+Array checkedDestination(const Array& given, const char* name, DataType type, const Extents& shape) {
   Array out = given.rank() + 1 == shape.size() ? given.withAxisAt(0) : given;
   if (out.type != type || out.shape != shape) {
-    refuse("{} is {}, and must be {}", argument.name, given.inWords(), Array{}.reinterpreted(type, shape).inWords());
+    refuse("{} is {}, and must be {}", name, given.inWords(), Array{}.reinterpreted(type, shape).inWords());
   }
   return out;
 }

@@ -16,6 +16,7 @@ void checkSizeIsGiven(const Arguments& arguments);
 
 /// The argument, which must be just so but may lack a first axis of 1. For None, a new array.
 Array arrayDestinationIn(Call& call, const Argument& argument, DataType type, const Extents& shape);
+Array checkedDestination(const Array& given, const char* name, DataType type, const Extents& shape);
 
 /// Runs `Status operation(Frame, ConstFrame, Stream)` from a source into the destination, and gives that.
 template <typename Operation>

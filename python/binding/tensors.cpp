@@ -69,10 +69,9 @@ struct TensorBatch {
 };
 
 TensorBatch batchIn(Call& call, const Arguments& arguments, std::size_t count, bool anyIsHdr) {
-  const Argument out = arguments["out"];
-  const TensorType type = !arguments["dtype"].isGiven() && out.isGiven()
-                              ? tensorTypeOf(out.as<Array>(), "out")
-                              : arguments["dtype"].valueOr(TensorType::Float);
+  const auto out = arguments["out"].valueOr(std::optional<Array>());
+  const TensorType type =
+      out && !arguments["dtype"].isGiven() ? tensorTypeOf(*out, "out") : arguments["dtype"].valueOr(TensorType::Float);
   TensorSpec spec = tensorSpecIn(arguments, type);
   spec.width = arguments["width"].as<std::size_t>();
   spec.height = arguments["height"].as<std::size_t>();
@@ -85,7 +84,8 @@ TensorBatch batchIn(Call& call, const Arguments& arguments, std::size_t count, b
   const Extents shape = spec.layout == TensorLayout::NCHW
                             ? Extents{count, spec.channelCount(), spec.height, spec.width}
                             : Extents{count, spec.height, spec.width, spec.channelCount()};
-  const Array array = arrayDestinationIn(call, out, dataTypeOf(type), shape);
+  const Array array =
+      out ? checkedDestination(*out, "out", dataTypeOf(type), shape) : call.allocate(dataTypeOf(type), shape);
   return {array, call.packedOnDevice<std::byte>(array, Access::Write), type, spec};
 }
 

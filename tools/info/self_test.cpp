@@ -46,9 +46,9 @@ ferry::Status runSelfTest() {
       verdicts[index] = runAndPrint(checks[index], device);
     }
   };
-  // On OpenCL nearly all the time goes into compiling, which threads can share.
-  constexpr unsigned kMostThreads = 8;
-  std::vector<std::thread> threads(std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads));
+  // On OpenCL nearly all the time goes into compiling, which threads can share. Oclgrind takes only one.
+  const unsigned mostThreads = device.name.starts_with("Oclgrind") ? 1 : 8;
+  std::vector<std::thread> threads(std::clamp(std::thread::hardware_concurrency(), 1U, mostThreads));
   std::ranges::generate(threads, [&] { return std::thread(work); });
   std::ranges::for_each(threads, &std::thread::join);
 

@@ -133,7 +133,11 @@ Range coverFrame(ConversionLaunch& launch, int width) {
   if (backend::kRunsOnHost) {
     return Range(1, items.y).grouped({1, 1});
   }
-  return items.grouped(launch.surfaces != kernels::NoSurface || items.x <= 8 ? GroupShape{8, 16} : GroupShape{32, 4});
+  if (launch.surfaces != kernels::NoSurface || items.x <= 8) {
+    return items.grouped({8, 16});
+  }
+  // The items of a demosaic share rows with those above and below.
+  return items.grouped(launch.reading == kernels::ReadBilinearMosaic ? GroupShape{16, 8} : GroupShape{32, 4});
 }
 
 }  // namespace

@@ -5,11 +5,14 @@
 // The second half of a separable filter: along the tile's rows into the destination.
 FERRY_KERNELS_BEGIN
 
+FERRY_FUNCTION uint cellOfFiltered(const FrameShape* shape, int type, float value) {
+  const float top = shape->topLevels[0] * (float)(1 << shape->components[0].lowBit);
+  return cellOfShare(shape, type, 0, holdsFloats(type) ? value : clamp(value, 0.0f, top), levelsPerValue(shape));
+}
+
 FERRY_FUNCTION void storePatchAs(int type, const FilterJob* job, FilterBuild build, const FilterSums* results,
                                  int column, int firstRow) {
   const FrameShape* shape = &job->dst->shape;
-  const float scale = levelsPerValue(shape);
-  const float top = shape->topLevels[0] * (float)(1 << shape->components[0].lowBit);
   const float addedTimes = build.scaling == Doubles && holdsFloats(type) ? job->filter->addedTimes : 0.0f;
   FERRY_UNROLL
   for (int row = 0; row < build.rows; ++row) {
@@ -23,8 +26,7 @@ FERRY_FUNCTION void storePatchAs(int type, const FilterJob* job, FilterBuild bui
         if (addedTimes != 0.0f) {
           value = fma(value, addedTimes, valueOfCell(shape, type, 0, cellInRow(first, type, cell)));
         }
-        setCellInRow(first, type, cell,
-                     cellOfShare(shape, type, 0, holdsFloats(type) ? value : clamp(value, 0.0f, top), scale));
+        setCellInRow(first, type, cell, cellOfFiltered(shape, type, value));
       }
     }
   }

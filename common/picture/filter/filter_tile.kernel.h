@@ -55,16 +55,16 @@ typedef struct {
 
 /// All that the phases take.
 typedef struct {
-  FERRY_SHARED SeparableTile* tile;
   const FrameOut* dst;
   const FrameIn* src;
-  FERRY_GLOBAL const uchar* mask;
   /// Those across, and then those down.
   FERRY_GLOBAL const float* weights;
   const PlaneFilter* filter;
   /// The tile in the destination, and the source's cells under it, which may pass the edges.
   int firstCell, cells, firstRow, rows;
   int firstSourceTexel, sourceCells;
+  FERRY_SHARED SeparableTile* tile;
+  FERRY_GLOBAL const uchar* mask;
 } FilterJob;
 
 /// Values, and with a mask their weights.

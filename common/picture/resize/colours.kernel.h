@@ -3,6 +3,7 @@
 #include <ferry/backend/image.hpp>
 
 #include "picture/resize/pictures.kernel.h"
+#include "picture/samples/elements.kernel.h"
 
 // The colour of resampled pixels: from the source's values to what the output stores.
 //
@@ -18,11 +19,6 @@ typedef struct {
   /// The share of each pixel that came from inside the frame.
   float coverage[MaxPixels];
 } Pixels;
-
-FERRY_FUNCTION float elementOf(float4 vector, int index) {
-  const float elements[4] = {vector.x, vector.y, vector.z, vector.w};
-  return elements[index];
-}
 
 #define FERRY_FOR_EACH_PIXEL(count) \
   FERRY_DETAIL_INDEPENDENT          \

@@ -39,22 +39,24 @@ FERRY_FUNCTION void storeInRow(FERRY_GLOBAL uchar* row, int x, int unit, int tex
 }
 
 /// A 32-byte sector of a tiled image spans two rows, and writing half of one is slow. So two items take turns down
-/// their rows. Past the last row an item repeats that row, which is harmless and keeps its loads free of
-/// branches.
-FERRY_FUNCTION int rowOf(Item item, int step, int height) {
-  return min((item.y & ~1) * TexelsPerItem + (item.y & 1) + 2 * step, height - 1);
-}
+/// their rows.
+FERRY_FUNCTION int rowOf(Item item, int step) { return (item.y & ~1) * TexelsPerItem + (item.y & 1) + 2 * step; }
+
+/// Past the last row an item reads that row again, which keeps its loads free of branches.
+FERRY_FUNCTION int rowToRead(Item item, int step, int height) { return min(rowOf(item, step), height - 1); }
 
 FERRY_KERNEL void texelsToSurface(Item item, int unit, int channel, SurfaceOut dst, TexelRun origin, ConstPlane src) {
   origin = withConstants(origin, unit, channel);
   uint4 texels[TexelsPerItem];
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    texels[step] = loadFromRow(src.data + rowOf(item, step, src.height) * src.pitch, item.x, unit, origin.texelBytes);
+    texels[step] = loadFromRow(src.data + rowToRead(item, step, src.height) * src.pitch, item.x, unit, origin.texelBytes);
   }
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    writeBits(dst, texelAt(origin, item.x, rowOf(item, step, src.height)), texels[step]);
+if (rowOf(item, step) < src.height) {
+writeBits(dst, texelAt(origin, item.x, rowOf(item, step)), texels[step]);
+}
   }
 }
 
@@ -63,11 +65,13 @@ FERRY_KERNEL void texelsFromSurface(Item item, int unit, int channel, Plane dst,
   uint4 texels[TexelsPerItem];
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    texels[step] = readBits(src, texelAt(origin, item.x, rowOf(item, step, dst.height)));
+    texels[step] = readBits(src, texelAt(origin, item.x, rowToRead(item, step, dst.height)));
   }
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    storeInRow(dst.data + rowOf(item, step, dst.height) * dst.pitch, item.x, unit, origin.texelBytes, texels[step]);
+if (rowOf(item, step) < dst.height) {
+storeInRow(dst.data + rowOf(item, step) * dst.pitch, item.x, unit, origin.texelBytes, texels[step]);
+}
   }
 }
 
@@ -76,11 +80,13 @@ FERRY_KERNEL void texelsBetweenSurfaces(Item item, SurfaceOut dst, TexelRun dstO
   uint4 texels[TexelsPerItem];
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    texels[step] = readBits(src, texelAt(srcOrigin, item.x, rowOf(item, step, height)));
+    texels[step] = readBits(src, texelAt(srcOrigin, item.x, rowToRead(item, step, height)));
   }
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    writeBits(dst, texelAt(dstOrigin, item.x, rowOf(item, step, height)), texels[step]);
+if (rowOf(item, step) < height) {
+writeBits(dst, texelAt(dstOrigin, item.x, rowOf(item, step)), texels[step]);
+}
   }
 }
 

@@ -56,8 +56,8 @@ FERRY_KERNEL void fillSurface(Item item, int aligned, SurfaceOut dst, TexelRun o
 }
 
 FERRY_KERNEL void fillTexels(Item item, SurfaceOut dst, TexelRun origin, int height, uint4 texel) {
-  for (int step = 0; step < TexelsPerItem; ++step) {
-    writeBits(dst, texelAt(origin, item.x, rowOf(item, step, height)), texel);
+  for (int step = 0; step < TexelsPerItem && rowOf(item, step) < height; ++step) {
+    writeBits(dst, texelAt(origin, item.x, rowOf(item, step)), texel);
   }
 }
 

@@ -87,7 +87,7 @@ TEST_CASE("each build of halving is right between aligned frames") {
       hash.add(download(half));
     }
   }
-  CHECK(hash.value() == 0x0);
+  CHECK(hash.value() == 0x968EC5B2B8A2E767);
 }
 
 TEST_CASE("alpha in each mode is resized into each") {

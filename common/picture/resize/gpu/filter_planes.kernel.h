@@ -134,8 +134,7 @@ FERRY_FUNCTION void filterKept(FERRY_SHARED KeptTile* tile, int type, int compon
     piece.rows = bottom + 1 - piece.top;
     prefetchPiece(&tile->planes, step * cellBytes, step == 1 ? lanes.count : 1, piece, bottom + 1,
                   tile->rows[min(BandRows * band + 2 * BandRows, (int)(BandRows * MaxBands)) - 1].last);
-    sumCellsDown(tile->sums, tile->weights + band * pass->bandRows, &tile->planes, &frame.shape, type, cellBytes,
-                 cellLanes, piece);
+    sumCellsDown(tile->sums, tile->weights + band * pass->bandRows, &tile->planes, &frame.shape, type, cellBytes, FewRowsInFlight, cellLanes, piece);
     groupBarrier();
     if (own < width) {
       Pixels pixels;

@@ -22,8 +22,8 @@ constexpr ResamplingBuild kFilteringBuild{
 
 std::span<const ResamplingBuild> filteringBuilds() {
   static constexpr std::array kBuilds{
-      kFilteringBuild<false, kernels::OnePicture, 72>, kFilteringBuild<false, kernels::ListedPictures, 72>,
-      kFilteringBuild<false, kernels::OnePicture, 80, true>, kFilteringBuild<true, kernels::OnePicture, 128>,
+      kFilteringBuild<false, kernels::OnePicture, 96>, kFilteringBuild<false, kernels::ListedPictures, 96>,
+      kFilteringBuild<false, kernels::OnePicture, 96, true>, kFilteringBuild<true, kernels::OnePicture, 128>,
       kFilteringBuild<true, kernels::ListedInputs, 168>};
   return kBuilds;
 }

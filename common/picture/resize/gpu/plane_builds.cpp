@@ -10,8 +10,9 @@ namespace {
 template <PlaneForm Form, int ItemCells>
 Status runPlaneBlending(Encoder& encoder, const Range& range, const PlaneFrames& frames,
                         const kernels::PlaneBlending& job) {
-  return enqueue<kernels::blendPlanes>(encoder, range, RegisterLimit<56>{}, constant<Form.type>, constant<Form.step>,
-                                       constant<Form.chromaStep>, constant<ItemCells>, frames.dst, frames.src, job);
+  return enqueue<kernels::blendPlanes>(encoder, range, RegisterLimit<(Form.step == 3 ? 72 : 56)>{}, constant<Form.type>,
+                                       constant<Form.step>, constant<Form.chromaStep>, constant<ItemCells>, frames.dst,
+                                       frames.src, job);
 }
 
 template <PlaneForm Form>
@@ -41,7 +42,7 @@ const PlaneBuild* planeBuildFor(PlaneForm form) {
   static constexpr std::array kBuilds{
       kPlaneBuild<PlaneForm{CellByte, 1, 1}, 4>, kPlaneBuild<PlaneForm{CellByte, 1, 2}, 4>,
       kPlaneBuild<PlaneForm{CellWord, 1, 1}, 4>, kPlaneBuild<PlaneForm{CellWord, 1, 2}, 4>,
-      kPlaneBuild<PlaneForm{CellByte, 3, 0}, 4>, kPlaneBuild<PlaneForm{CellQuad, 4, 0}, 8>};
+      kPlaneBuild<PlaneForm{CellByte, 3, 0}, 8>, kPlaneBuild<PlaneForm{CellQuad, 4, 0}, 8>};
   // A build for planar chroma also takes a frame that has none.
   form.chromaStep = form.step == 1 ? std::max(form.chromaStep, 1) : form.chromaStep;
   const auto* const found = std::ranges::find(kBuilds, form, &PlaneBuild::form);

@@ -5,8 +5,8 @@
 // The first half of filtering: a piece of the source is summed down its columns into the band's four rows.
 FERRY_KERNELS_BEGIN
 
-/// How many loads an item starts before it uses any.
-enum { RowsInFlight = 8 };
+/// How many loads an item starts before it uses any. More pay where a band has many rows.
+enum { FewRowsInFlight = 8, ManyRowsInFlight = 16 };
 
 /// Four bytes of each of a piece's rows.
 typedef struct {
@@ -35,19 +35,19 @@ FERRY_FUNCTION float valueInQuad(const FrameShape* shape, int type, uint quad, i
   return type == CellWord ? faintValue(bits & shape->components[0].mask) : valueOfCell(shape, type, 0, bits);
 }
 
-/// `cellBytes` and `aligned` are constants.
+/// `cellBytes`, `aligned` and `inFlight` are constants.
 FERRY_FUNCTION void sumQuadColumn(float4* sums, FERRY_SHARED const float4* rowWeights, const FrameShape* shape,
-                                  int type, int cellBytes, bool aligned, QuadColumn column, int rows) {
+                                  int type, int cellBytes, bool aligned, int inFlight, QuadColumn column, int rows) {
   FERRY_KEEP_LOOP
-  for (int row = 0; row < rows; row += RowsInFlight) {
-    uint quads[RowsInFlight];
+  for (int row = 0; row < rows; row += inFlight) {
+    uint quads[ManyRowsInFlight];
     FERRY_UNROLL
-    for (int index = 0; index < RowsInFlight; ++index) {
+    for (int index = 0; index < inFlight; ++index) {
       quads[index] = index < rows - row ? loadQuadAt(column.top, column.bytes, aligned) : 0U;
       column.top = ferry_advance(column.top, 1, column.pitch);
     }
     FERRY_UNROLL
-    for (int index = 0; index < RowsInFlight; ++index) {
+    for (int index = 0; index < inFlight; ++index) {
       // A row past the last reads as zeros, so it is enough to look at every other one.
       if (index > 0 && index % 2 == 0 && index >= rows - row) {
         break;
@@ -81,7 +81,7 @@ FERRY_FUNCTION int slotOfCell(CellLanes lanes, int plane, int index) {
 /// Each item takes four bytes of a row at a time, whatever components they are.
 FERRY_FUNCTION void sumCellsDown(FERRY_SHARED float4* slots, FERRY_SHARED const float4* weights,
                                  FERRY_SHARED const PlaneRows* planes, const FrameShape* shape, int type, int cellBytes,
-                                 CellLanes lanes, Piece piece) {
+                                 int inFlight, CellLanes lanes, Piece piece) {
   const int step = lanes.step;
   const int rowBytes = piece.columns * step * cellBytes;
   const int quads = (rowBytes + 3) >> 2;
@@ -100,12 +100,12 @@ FERRY_FUNCTION void sumCellsDown(FERRY_SHARED float4* slots, FERRY_SHARED const 
     float4 sums[4];
     FERRY_FOR_EACH_PIXEL(4 / cellBytes) { sums[pixel] = make_float4(0.0f, 0.0f, 0.0f, 0.0f); }
     if ((((ulong)column.top | (ulong)column.pitch) & 3U) == 0U && !piece.continues) {
-      sumQuadColumn(sums, weights, shape, type, cellBytes, true, column, piece.rows);
+      sumQuadColumn(sums, weights, shape, type, cellBytes, true, inFlight, column, piece.rows);
     } else {
       FERRY_FOR_EACH_PIXEL(4 / cellBytes) {
         sums[pixel] = piece.continues ? slots[slotOfCell(lanes, plane, quad * (4 / cellBytes) + pixel)] : sums[pixel];
       }
-      sumQuadColumn(sums, weights, shape, type, cellBytes, false, column, piece.rows);
+      sumQuadColumn(sums, weights, shape, type, cellBytes, false, FewRowsInFlight, column, piece.rows);
     }
     FERRY_FOR_EACH_PIXEL(4 / cellBytes) {
       slots[slotOfCell(lanes, plane, quad * (4 / cellBytes) + pixel)] = sums[pixel];
@@ -174,6 +174,7 @@ FERRY_FUNCTION void sumDown(FERRY_SHARED FilterTile* tile, FERRY_SHARED const Gr
                             const Input* input, bool general, Piece piece) {
   const FrameShape* shape = &frame->shape;
   const int type = shape->cellType;
+  const int inFlight = general ? FewRowsInFlight : ManyRowsInFlight;
   const CellLanes lanes = {job->step, job->laneCount, 0x3210U};
   if (general && job->byPixels != 0) {
     if (type == CellByte && shape->mosaic == NoMosaic) {
@@ -186,13 +187,13 @@ FERRY_FUNCTION void sumDown(FERRY_SHARED FilterTile* tile, FERRY_SHARED const Gr
       sumPixelsDown(tile, job, frame, input, piece);
     }
   } else if (type == CellByte) {
-    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, CellByte, 1, lanes, piece);
+    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, CellByte, 1, inFlight, lanes, piece);
   } else if (!general || type == CellWord) {
-    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, CellWord, 2, lanes, piece);
+    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, CellWord, 2, inFlight, lanes, piece);
   } else if (type == CellFloat) {
-    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, CellFloat, 4, lanes, piece);
+    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, CellFloat, 4, inFlight, lanes, piece);
   } else {
-    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, type == CellHalf ? CellHalf : CellBFloat, 2, lanes,
+    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, type == CellHalf ? CellHalf : CellBFloat, 2, inFlight, lanes,
                  piece);
   }
 }

@@ -55,8 +55,12 @@ int shareOf(std::int64_t units, std::int64_t enough, int most) {
 
 int blendedRowsFor(const ResamplingLaunch& launch, std::int64_t itemsAcross) {
   // Where the picture shrinks, all that the items prefetch must still fit the cache.
-  const bool shrinks = launch.picture.axes.down.step > 3 * FERRY_ONE_SAMPLE / 2;
-  return shareOf(itemsAcross * outputRowsOf(launch), shrinks ? 400'000 : 200'000, shrinks ? 6 : 16);
+  const long step = launch.picture.axes.down.step;
+  const std::int64_t rows = itemsAcross * outputRowsOf(launch);
+  if (step <= FERRY_ONE_SAMPLE) {
+    return shareOf(rows, 200'000, 16);
+  }
+  return shareOf(rows, 400'000, step > 3 * FERRY_ONE_SAMPLE / 2 ? 6 : 3);
 }
 
 Range tileForFiltering(ResamplingLaunch& launch, int mostBands) {
