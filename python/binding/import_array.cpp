@@ -67,7 +67,8 @@ Array arrayOver(ForeignArray foreign, const char* name) {
   Array array = geometryOf(foreign, name);
   const std::int32_t place = foreign.device.type;
   const bool isOnHost = place == dlpack::Cpu || place == dlpack::CudaHost;
-  if (!isOnHost && !(hasForeignStreams() && (place == dlpack::Cuda || place == dlpack::CudaManaged))) {
+  const bool isOnOurGpu = hasForeignStreams() && (place == dlpack::Cuda || place == dlpack::CudaManaged);
+  if (!isOnHost && !isOnOurGpu) {
     refuse("{} is on a device that Ferry's {} backend cannot reach; copy it to the host, or install Ferry for CUDA",
            name, kBackendName);
   }

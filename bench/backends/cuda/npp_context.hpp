@@ -30,7 +30,7 @@ inline NppStreamContext nppContextOf(const Workload& workload) {
 
 /// `call(NppStreamContext)` gives NPP's status.
 template <typename Call>
-void addNppPeer(Workload& workload, const char* name, Call call) {
+void addNppPeer(Workload& workload, const char* name, const Call& call) {
   const NppStreamContext context = nppContextOf(workload);
   // NPP refuses some pitches and alignments, and then the case has no peer.
   if (workload.peer.calls.empty() && call(context) < NPP_SUCCESS) {

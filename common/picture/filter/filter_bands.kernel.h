@@ -70,12 +70,14 @@ FERRY_FUNCTION void sumBandsDown(GroupItem item, FERRY_SHARED BandedTile* tile, 
           break;
         }
         FERRY_UNROLL
-for (int row = 0; row < MostTileRows; ++row) {
+        for (int row = 0; row < MostTileRows; ++row) {
           sums[row] = fma(window[row + tap], elementOf(weights[tap / 4], tap % 4), sums[row]);
         }
       }
       FERRY_UNROLL
-for (int row = 0; row < MostTileRows; ++row) { window[row] = window[row + MostTileRows]; }
+      for (int row = 0; row < MostTileRows; ++row) {
+        window[row] = window[row + MostTileRows];
+      }
     }
     tile->sums[0][column] = make_float4(sums[0], sums[1], sums[2], sums[3]);
     tile->sums[1][column] = make_float4(sums[4], sums[5], sums[6], sums[7]);
@@ -100,7 +102,7 @@ FERRY_FUNCTION void finishBands(GroupItem item, FERRY_SHARED const BandedTile* t
         }
         const float4 bands[2] = {values[0], values[BandedColumns]};
         FERRY_UNROLL
-for (int row = 0; row < MostTileRows; ++row) {
+        for (int row = 0; row < MostTileRows; ++row) {
           sums[row] = fma(elementOf(bands[row / 4], row % 4), elementOf(weights, tap), sums[row]);
         }
       }
@@ -108,7 +110,7 @@ for (int row = 0; row < MostTileRows; ++row) {
     FERRY_GLOBAL const uchar* top =
         job->dst->starts[0] + offsetInPlane(shape, 0, (job->firstCell + column) * bytesOfCell(type), job->firstRow);
     FERRY_UNROLL
-for (int row = 0; row < MostTileRows; ++row) {
+    for (int row = 0; row < MostTileRows; ++row) {
       if (row < job->rows) {
         FERRY_GLOBAL uchar* at = (FERRY_GLOBAL uchar*)ferry_advance(top, row, (int)shape->components[0].pitch);
         setCellInRow(at, type, 0, cellOfFiltered(shape, type, sums[row]));

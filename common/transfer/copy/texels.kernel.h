@@ -50,13 +50,14 @@ FERRY_KERNEL void texelsToSurface(Item item, int unit, int channel, SurfaceOut d
   uint4 texels[TexelsPerItem];
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-    texels[step] = loadFromRow(src.data + rowToRead(item, step, src.height) * src.pitch, item.x, unit, origin.texelBytes);
+    texels[step] =
+        loadFromRow(src.data + rowToRead(item, step, src.height) * src.pitch, item.x, unit, origin.texelBytes);
   }
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-if (rowOf(item, step) < src.height) {
-writeBits(dst, texelAt(origin, item.x, rowOf(item, step)), texels[step]);
-}
+    if (rowOf(item, step) < src.height) {
+      writeBits(dst, texelAt(origin, item.x, rowOf(item, step)), texels[step]);
+    }
   }
 }
 
@@ -69,9 +70,9 @@ FERRY_KERNEL void texelsFromSurface(Item item, int unit, int channel, Plane dst,
   }
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-if (rowOf(item, step) < dst.height) {
-storeInRow(dst.data + rowOf(item, step) * dst.pitch, item.x, unit, origin.texelBytes, texels[step]);
-}
+    if (rowOf(item, step) < dst.height) {
+      storeInRow(dst.data + rowOf(item, step) * dst.pitch, item.x, unit, origin.texelBytes, texels[step]);
+    }
   }
 }
 
@@ -84,9 +85,9 @@ FERRY_KERNEL void texelsBetweenSurfaces(Item item, SurfaceOut dst, TexelRun dstO
   }
   FERRY_UNROLL
   for (int step = 0; step < TexelsPerItem; ++step) {
-if (rowOf(item, step) < height) {
-writeBits(dst, texelAt(dstOrigin, item.x, rowOf(item, step)), texels[step]);
-}
+    if (rowOf(item, step) < height) {
+      writeBits(dst, texelAt(dstOrigin, item.x, rowOf(item, step)), texels[step]);
+    }
   }
 }
 

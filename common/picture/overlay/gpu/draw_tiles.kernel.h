@@ -59,24 +59,24 @@ FERRY_KERNEL void drawTiles(Item item, int registers, int layout, int tileHeight
   }
   groupBarrier();
   FERRY_FOR_OWN_ITEMS(DrawingItems) {
-  const int x = tile.left + ownItem() % DrawnPatches * PatchWidth;
-  const int bottom = x < dst.shape.width ? tile.bottom : 0;
-  FERRY_KEEP_LOOP
-  for (int y = tile.top + ownItem() / DrawnPatches * 2; y < bottom; y += DrawnBandHeight) {
-    Pixels overlay;
-    clearOverlay(&overlay, PatchPixels);
-    uint covered = 0U;
+    const int x = tile.left + ownItem() % DrawnPatches * PatchWidth;
+    const int bottom = x < dst.shape.width ? tile.bottom : 0;
     FERRY_KEEP_LOOP
-    for (int word = 0; word < words; ++word) {
+    for (int y = tile.top + ownItem() / DrawnPatches * 2; y < bottom; y += DrawnBandHeight) {
+      Pixels overlay;
+      clearOverlay(&overlay, PatchPixels);
+      uint covered = 0U;
       FERRY_KEEP_LOOP
-      for (uint bits = marked[word]; bits != 0U; bits &= bits - 1U) {
-        const int lowest = (int)popcount(~bits & (bits - 1U));
-        covered |= layStroke(&overlay, &drawing, numbers, 32 * word + lowest, patchAt(x, y), &dst.shape);
+      for (int word = 0; word < words; ++word) {
+        FERRY_KEEP_LOOP
+        for (uint bits = marked[word]; bits != 0U; bits &= bits - 1U) {
+          const int lowest = (int)popcount(~bits & (bits - 1U));
+          covered |= layStroke(&overlay, &drawing, numbers, 32 * word + lowest, patchAt(x, y), &dst.shape);
+        }
       }
+      showPatch(&dst, &background, &backdrop, layout, AnyLayout, patchAt(x, y), &overlay, covered);
     }
-    showPatch(&dst, &background, &backdrop, layout, AnyLayout, patchAt(x, y), &overlay, covered);
   }
-}
 }
 
 FERRY_KERNELS_END

@@ -103,9 +103,9 @@ FERRY_FUNCTION BlendedCells blendCellPairs(ItemCells cells, const CellTaps* taps
 }
 
 /// Between a cell's two rows, which have been blended across.
-FERRY_FUNCTION uint levelOfBlend(const FrameShape* dstShape, ItemCells cells, PlanePair plane, float upper, float lower,
+FERRY_FUNCTION uint levelOfBlend(const FrameShape* dstShape, ItemCells cells, PlanePair plane, float above, float below,
                                  float weight) {
-  const float value = blendBoosted(upper, lower, weight, laterBoost(true));
+  const float value = blendBoosted(above, below, weight, laterBoost(true));
   return cellOfShare(dstShape, cells.type == CellWord ? (int)CellWord : (int)CellByte, 0,
                      saturate(fma(value, plane.gain, plane.offset)), dstShape->topLevels[0]);
 }
@@ -120,9 +120,7 @@ FERRY_FUNCTION void storeItemCells(FERRY_GLOBAL uchar* to, ItemCells cells, cons
   const int bytes = bytesOfItemCell(cells);
   if (whole) {
     uint quads[4] = {0U, 0U, 0U, 0U};
-    FERRY_FOR_EACH_PIXEL(cells.count * bytes / 4) {
-      quads[pixel] = wordOfLevels(cells, levels + 4 / bytes * pixel);
-    }
+    FERRY_FOR_EACH_PIXEL(cells.count * bytes / 4) { quads[pixel] = wordOfLevels(cells, levels + 4 / bytes * pixel); }
     storeUnit(to, 0, cells.count * bytes, make_uint4(quads[0], quads[1], quads[2], quads[3]));
     return;
   }

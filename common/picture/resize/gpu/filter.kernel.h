@@ -115,10 +115,10 @@ FERRY_FUNCTION bool filterBand(Pixels* pixels, FERRY_SHARED FilterTile* tile, FE
       weighRows(tile, job, band, piece, firstBoost(faint));
       groupBarrier();
       FERRY_FOR_OWN_ITEMS(FilterItems) {
-      const int row = ownItem() - (FilterItems - BandRows);
-      if (row >= 0) {
-        tallyRow(tile, job->rows + band + row, row, piece, faint);
-      }
+        const int row = ownItem() - (FilterItems - BandRows);
+        if (row >= 0) {
+          tallyRow(tile, job->rows + band + row, row, piece, faint);
+        }
       }
       sumDown(tile, job, frame, input, general, piece);
       groupBarrier();
@@ -158,35 +158,35 @@ FERRY_KERNEL void filterPictures(Item item, int registers, int general, int list
   const int top = output.tileHeight * (chroma ? item.y - output.chromaItemRow : item.y);
   FERRY_SHARED FilterTile* tile = (FERRY_SHARED FilterTile*)memory.chunks;
   FERRY_FOR_EACH_PART_OF_TILE(output.tileWidth, pass.width) {
-  const int x = left + (int)indexInGroup();
-  // The first component's grid comes last, and leaves its coverage.
-  const bool hasApart = (pass.inputs & input.apart) != 0;
-  const bool meets = meetsPicture(pass.axes.across, min(left, pass.lastColumn), width);
-  const int grids = meets ? (int)hasApart + (int)((pass.inputs & ~input.apart) != 0) : 0;
-  FERRY_KEEP_LOOP
-  for (int index = 0; index < grids; ++index) {
-    const Grid grid = gridOf(&pass, &input, hasApart && index == 0);
-    prepareGrid(tile->grids + index, &frame, &input, &pass, &grid, general != 0, min(x, pass.lastColumn), width, top);
-  }
-  groupBarrier();
-  const int height = min(output.tileHeight, pass.height - top);
-  FERRY_KEEP_LOOP
-  for (int band = 0; band < height; band += BandRows) {
-    Pixels pixels;
-    clearPixels(&pixels, BandRows);
-    bool padded = true;
-    const int shown = meetsPicture(pass.axes.down, top + band, BandRows) ? grids : 0;
+    const int x = left + (int)indexInGroup();
+    // The first component's grid comes last, and leaves its coverage.
+    const bool hasApart = (pass.inputs & input.apart) != 0;
+    const bool meets = meetsPicture(pass.axes.across, min(left, pass.lastColumn), width);
+    const int grids = meets ? (int)hasApart + (int)((pass.inputs & ~input.apart) != 0) : 0;
     FERRY_KEEP_LOOP
-    for (int index = 0; index < shown; ++index) {
-      padded = filterBand(&pixels, tile, tile->grids + index, general != 0, &frame, &input, band, x < left + width);
+    for (int index = 0; index < grids; ++index) {
+      const Grid grid = gridOf(&pass, &input, hasApart && index == 0);
+      prepareGrid(tile->grids + index, &frame, &input, &pass, &grid, general != 0, min(x, pass.lastColumn), width, top);
     }
-    if (x < left + width) {
-      const PixelLine line = {x, top + band, 0, 1, BandRows, height - band};
-      finishPixels(&pixels, BandRows, &input, pass.outputs, padded);
-      storeLine(&dst, stored, general != 0, &output, pass.outputs, line, &pixels);
+    groupBarrier();
+    const int height = min(output.tileHeight, pass.height - top);
+    FERRY_KEEP_LOOP
+    for (int band = 0; band < height; band += BandRows) {
+      Pixels pixels;
+      clearPixels(&pixels, BandRows);
+      bool padded = true;
+      const int shown = meetsPicture(pass.axes.down, top + band, BandRows) ? grids : 0;
+      FERRY_KEEP_LOOP
+      for (int index = 0; index < shown; ++index) {
+        padded = filterBand(&pixels, tile, tile->grids + index, general != 0, &frame, &input, band, x < left + width);
+      }
+      if (x < left + width) {
+        const PixelLine line = {x, top + band, 0, 1, BandRows, height - band};
+        finishPixels(&pixels, BandRows, &input, pass.outputs, padded);
+        storeLine(&dst, stored, general != 0, &output, pass.outputs, line, &pixels);
+      }
     }
   }
-}
 }
 
 FERRY_KERNELS_END

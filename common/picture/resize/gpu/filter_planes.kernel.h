@@ -134,7 +134,8 @@ FERRY_FUNCTION void filterKept(FERRY_SHARED KeptTile* tile, int type, int compon
     piece.rows = bottom + 1 - piece.top;
     prefetchPiece(&tile->planes, step * cellBytes, step == 1 ? lanes.count : 1, piece, bottom + 1,
                   tile->rows[min(BandRows * band + 2 * BandRows, (int)(BandRows * MaxBands)) - 1].last);
-    sumCellsDown(tile->sums, tile->weights + band * pass->bandRows, &tile->planes, &frame.shape, type, cellBytes, FewRowsInFlight, cellLanes, piece);
+    sumCellsDown(tile->sums, tile->weights + band * pass->bandRows, &tile->planes, &frame.shape, type, cellBytes,
+                 FewRowsInFlight, cellLanes, piece);
     groupBarrier();
     if (own < width) {
       Pixels pixels;
@@ -164,12 +165,13 @@ FERRY_KERNEL void filterPlanes(Item item, int registers, int type, int component
   const int cells = stored == CellByte ? (int)CellByte : unlessBytes;
   if (chromaStep > 0 && item.y >= output.chromaItemRow) {
     FERRY_FOR_EACH_PART_OF_TILE(output.tileWidth, chroma.width) {
-    filterKept(tile, type, ChromaComponents, chromaStep, cells, &dst, &output, src, &input, &chroma, left, width,
-               (item.y - output.chromaItemRow) * output.tileHeight);
+      filterKept(tile, type, ChromaComponents, chromaStep, cells, &dst, &output, src, &input, &chroma, left, width,
+                 (item.y - output.chromaItemRow) * output.tileHeight);
     }
   } else {
     FERRY_FOR_EACH_PART_OF_TILE(output.tileWidth, main.width) {
-    filterKept(tile, type, components, step, cells, &dst, &output, src, &input, &main, left, width, item.y * output.tileHeight);
+      filterKept(tile, type, components, step, cells, &dst, &output, src, &input, &main, left, width,
+                 item.y * output.tileHeight);
     }
   }
 }

@@ -46,19 +46,19 @@ FERRY_FUNCTION void prepareGrid(FERRY_SHARED GridJob* job, const FrameIn* frame,
   }
   // The rest is spread over the group's last items, which are the likeliest to have no column.
   FERRY_FOR_OWN_ITEMS(FilterItems) {
-  const int row = ownItem() - (FilterItems - BandRows * MaxBands);
-  if (row >= 0) {
-    const Profile down = profileOf(grid->axes.down, pass->filter, pass->ofPixels);
-    job->rows[row] = reachOfSample(grid->axes.down, down, top + row);
-    if (row == 0) {
-      job->across = across;
-      job->down = down;
-      job->lastRow = grid->axes.down.size - 1;
+    const int row = ownItem() - (FilterItems - BandRows * MaxBands);
+    if (row >= 0) {
+      const Profile down = profileOf(grid->axes.down, pass->filter, pass->ofPixels);
+      job->rows[row] = reachOfSample(grid->axes.down, down, top + row);
+      if (row == 0) {
+        job->across = across;
+        job->down = down;
+        job->lastRow = grid->axes.down.size - 1;
+      }
+    } else if (row == -1) {
+      describePlanes(job, frame, input, grid, general);
     }
-  } else if (row == -1) {
-    describePlanes(job, frame, input, grid, general);
   }
-}
 }
 
 FERRY_KERNELS_END

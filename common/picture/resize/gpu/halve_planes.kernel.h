@@ -53,7 +53,8 @@ FERRY_FUNCTION void halvePlane(Item item, ItemCells cells, FERRY_GLOBAL uchar* d
   if (item.x * words * cellsOfWord >= grid->rowCells) {
     return;
   }
-  FERRY_GLOBAL const uchar* from = ferry_advance(src + plane.srcTop + (uint)(item.x * words * 8), 2 * y, plane.srcPitch);
+  FERRY_GLOBAL const uchar* from =
+      ferry_advance(src + plane.srcTop + (uint)(item.x * words * 8), 2 * y, plane.srcPitch);
   const HalvedRow upper = loadHalvedRow(from, cells.step);
   const HalvedRow lower = loadHalvedRow(from + plane.srcPitch, cells.step);
   const float across = tapPairOf(grid->across, grid->axes.across.origin).weight;

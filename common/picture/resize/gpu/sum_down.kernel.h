@@ -193,8 +193,8 @@ FERRY_FUNCTION void sumDown(FERRY_SHARED FilterTile* tile, FERRY_SHARED const Gr
   } else if (type == CellFloat) {
     sumCellsDown(tile->sums, tile->weights, &job->planes, shape, CellFloat, 4, inFlight, lanes, piece);
   } else {
-    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, type == CellHalf ? CellHalf : CellBFloat, 2, inFlight, lanes,
-                 piece);
+    sumCellsDown(tile->sums, tile->weights, &job->planes, shape, type == CellHalf ? CellHalf : CellBFloat, 2, inFlight,
+                 lanes, piece);
   }
 }
 

@@ -49,9 +49,9 @@ typedef struct {
 
 /// Items keep their sums from one barrier to the next, so one that runs alone takes its tile a column at a time. This
 /// repeats a statement for each such part of the group's tile, with its `left` and `width`.
-#define FERRY_FOR_EACH_PART_OF_TILE(tileWidth, passWidth)                                                    \
-  for (int part = 0, left = (int)groupIndex() * (tileWidth),                                                 \
-           width = min(ferry_runsAlone ? 1 : (tileWidth), (passWidth) - left);                               \
+#define FERRY_FOR_EACH_PART_OF_TILE(tileWidth, passWidth)                      \
+  for (int part = 0, left = (int)groupIndex() * (tileWidth),                   \
+           width = min(ferry_runsAlone ? 1 : (tileWidth), (passWidth) - left); \
        part < turnsOfGroup(tileWidth) && left < (passWidth); ++part, ++left)
 
 /// With a gap after every eight, items that read every second, fourth or eighth sample meet in no bank.

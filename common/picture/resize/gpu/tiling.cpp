@@ -57,10 +57,11 @@ int blendedRowsFor(const ResamplingLaunch& launch, std::int64_t itemsAcross) {
   // Where the picture shrinks, all that the items prefetch must still fit the cache.
   const long step = launch.picture.axes.down.step;
   const std::int64_t rows = itemsAcross * outputRowsOf(launch);
-  if (step <= FERRY_ONE_SAMPLE) {
-    return shareOf(rows, 200'000, 16);
+  if (step > 3 * FERRY_ONE_SAMPLE / 2) {
+    return shareOf(rows, 400'000, 6);
   }
-  return shareOf(rows, 400'000, step > 3 * FERRY_ONE_SAMPLE / 2 ? 6 : 3);
+  // The crops of a batch have other steps than its first, and share their sources.
+  return step > FERRY_ONE_SAMPLE && launch.count == 1 ? shareOf(rows, 400'000, 3) : shareOf(rows, 200'000, 16);
 }
 
 Range tileForFiltering(ResamplingLaunch& launch, int mostBands) {

@@ -142,8 +142,8 @@ FERRY_FUNCTION uint4 sharedBytes(FERRY_SHARED const uint4* tile, int row, int fi
 }
 
 /// The edges of unaligned rows come last and together, so that they hold up few items.
-FERRY_FUNCTION void storeTile(int item, int aligned, FERRY_GLOBAL uchar* dst, FERRY_SHARED const uint4* tile, TileSide side,
-                              TilesForm form) {
+FERRY_FUNCTION void storeTile(int item, int aligned, FERRY_GLOBAL uchar* dst, FERRY_SHARED const uint4* tile,
+                              TileSide side, TilesForm form) {
   const TileStoring storing = form.storing;
   FERRY_UNROLL
   for (int pass = 0; pass < TilePasses; ++pass) {
@@ -185,7 +185,7 @@ FERRY_FUNCTION void moveTile(int unit, int aligned, FERRY_GLOBAL uchar* dst, FER
   }
   FERRY_FOR_OWN_ITEMS(TileItems) {
     loadTile(ownItem(), unit, aligned, (FERRY_SHARED uchar*)memory.chunks, src, task.sourceBytes, at.src, from,
-           grid.givenDown - firstDown, form, fill);
+             grid.givenDown - firstDown, form, fill);
   }
   groupBarrier();
 
