@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <vector>
 
 #include <ferry/backend/instruction_sets.hpp>
@@ -35,8 +36,8 @@ ColumnPairs columnPairsOf(const HostTile& tile, const Axis& across) {
 /// Calls `loop` with the function that blends two values.
 template <typename Loop>
 void withBlend(const FrameShape& shape, const Loop& loop) {
-  backend::runAtBest([&]() __attribute__((always_inline)) {
-    if (shape.keepsFloats != 0) {
+  backend::runAtBest([loop, keepsFloats = shape.keepsFloats != 0]() __attribute__((always_inline)) {
+    if (keepsFloats) {
       loop([](float low, float high, float weight) { return mixFloats(low, high, weight); });
     } else {
       loop([](float low, float high, float weight) { return blendFinite(low, high, weight); });
@@ -44,15 +45,37 @@ void withBlend(const FrameShape& shape, const Loop& loop) {
   });
 }
 
+/// Whether all that is read lies in one texel of three or four bytes, as in RGB.
+bool hasWordsOfBytes(const HostTile& tile, const Grid& grid) {
+  const FrameShape& shape = tile.frame.shape;
+  const ComponentShape& lead = shape.components[0];
+  bool together = shape.cellType == CellByte && lead.step >= 3 && tile.input.mapping != MapFirst;
+  FERRY_FOR_EACH_COMPONENT(grid.components) {
+    const ComponentShape& own = shape.components[component];
+    together = together && tile.frame.starts[component] == tile.frame.starts[0] && own.topRow == lead.topRow &&
+               own.step == lead.step && own.shiftX == 0;
+  }
+  return together;
+}
+
 /// Source rows that have been blended across. It keeps the last even one and the last odd one.
 class BlendedRows {
  public:
   BlendedRows(const HostTile& tile, const Grid& grid, const ColumnPairs& pairs)
-      : tile_(tile), grid_(grid), pairs_(pairs), source_(4 * std::size_t(pairs.samples)) {}
+      : tile_(tile),
+        grid_(grid),
+        pairs_(pairs),
+        hasWordsOfBytes_(hasWordsOfBytes(tile, grid)),
+        source_(4 * std::size_t(pairs.samples)) {}
 
   const Pixels& at(int y) {
     const auto parity = static_cast<std::size_t>(y & 1);
-    if (std::exchange(held_[parity], y) != y) {
+    if (std::exchange(held_[parity], y) == y) {
+      return rows_[parity];
+    }
+    if (hasWordsOfBytes_) {
+      blendWords(y, rows_[parity]);
+    } else {
       read(y, rows_[parity]);
       blendAcross(rows_[parity]);
     }
@@ -85,9 +108,38 @@ class BlendedRows {
     }
   }
 
+  /// Fetches only the texels that are blended, each once for all its components.
+  void blendWords(int y, Pixels& row) {
+    const FrameShape& shape = tile_.frame.shape;
+    const ComponentShape& lead = shape.components[0];
+    const long step = lead.step;
+    const uchar* const piece = tile_.frame.starts[0] + offsetInPlane(&shape, 0, 0, y) + pairs_.left * step;
+    // A copy has room for the word at its last texel.
+    const auto* const texels =
+        static_cast<uchar*>(std::memcpy(source_.data(), piece, std::size_t(pairs_.samples * step)));
+    uint lows[MaxPixels];
+    uint highs[MaxPixels];
+    for (int pixel = 0; pixel < tile_.width; ++pixel) {
+      std::memcpy(lows + pixel, texels + pairs_.low[pixel] * step, sizeof(uint));
+      std::memcpy(highs + pixel, texels + pairs_.high[pixel] * step, sizeof(uint));
+    }
+    FERRY_FOR_EACH_COMPONENT(grid_.components) {
+      backend::runAtBest([&lows, &highs, to = row.at[component], weights = pairs_.weights, count = tile_.width,
+                          shift = 8 * shape.components[component].first]() __attribute__((always_inline)) {
+        const auto valueIn = [shift](uint word) {
+          return static_cast<float>(static_cast<int>((word >> shift) & 0xFFU));
+        };
+        FERRY_FOR_EACH_PIXEL(count) {
+          to[pixel] = blendFinite(valueIn(lows[pixel]), valueIn(highs[pixel]), weights[pixel]);
+        }
+      });
+    }
+  }
+
   const HostTile& tile_;
   const Grid& grid_;
   const ColumnPairs& pairs_;
+  bool hasWordsOfBytes_;
   std::vector<float> source_;
   std::array<Pixels, 2> rows_{};
   std::array<int, 2> held_{-1, -1};

@@ -5,15 +5,23 @@
 // Compiles a piece of a kernel for each instruction set, and picks the best that the processor has.
 namespace ferry::inline FERRY_ABI::backend {
 
+/// For all the compiler knows, any store may change the caller's closure. A loop would then read what it captured
+/// again at each step, and stay scalar.
+template <typename Work>
+__attribute__((always_inline)) inline void runCopyOf(const Work& work) {
+  const Work own = work;
+  own();
+}
+
 template <typename Work>
 __attribute__((flatten, noinline)) void runBaseline(const Work& work) {
-  work();
+  runCopyOf(work);
 }
 
 #ifdef __x86_64__
 template <typename Work>
 __attribute__((flatten, noinline, target("avx2,fma,bmi2"))) void runWithAvx2(const Work& work) {
-  work();
+  runCopyOf(work);
 }
 #endif
 
@@ -21,7 +29,7 @@ __attribute__((flatten, noinline, target("avx2,fma,bmi2"))) void runWithAvx2(con
 template <typename Work>
 __attribute__((flatten, noinline, target("avx2,fma,bmi2,avx512f,avx512vl,avx512bw,avx512dq,avx512vbmi"))) void
 runWithAvx512(const Work& work) {
-  work();
+  runCopyOf(work);
 }
 #endif
 
