@@ -29,8 +29,9 @@ static T unpackArgument(const Argument* slots) {
     return buffers;
   } else if constexpr (kParameter.kind == ParameterKind::Frame) {
     T frame{unpackArgument<decltype(T::shape)>(slots), {}};
-    for (auto& start : frame.starts) {
-      start = unpackArgument<std::remove_reference_t<decltype(start)>>(++slots);
+    using Start = std::remove_extent_t<decltype(T::starts)>;
+    for (Start& start : frame.starts) {
+      start = unpackArgument<Start>(++slots);
     }
     return frame;
   } else if constexpr (kParameter.kind == ParameterKind::Plane) {

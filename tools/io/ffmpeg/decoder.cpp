@@ -40,7 +40,9 @@ ferry::PotentialValue<av::UniqueAVCodecContext> openDecoder(const Demuxer& demux
   context->err_recognition |= codec->id == AV_CODEC_ID_MJPEG ? AV_EF_EXPLODE : 0;
   context->max_pixels = kMaxVideoPixels;
   context->thread_count = 0;
-  if (suitsNvdec(*codec)) {
+  // NVDEC hides a cut, and a bare stream has no container that would show it.
+  const bool isBare = std::string_view(demuxer.file().iformat->name) == avcodec_get_name(codec->id);
+  if (!isBare && suitsNvdec(*codec)) {
     if (ferry::PotentialValue<av::UniqueAVBuffer> device = av::createHardwareDevice(); device.ok()) {
       context->hw_device_ctx = device.releaseValue().release();
       // NVDEC has at most 32 surfaces, and each thread and each frame in flight takes one.
