@@ -10,6 +10,7 @@ python_package = [interpreter.extension_module(
   override_options: ['optimization=2'] + joined,
   subdir: 'ferry',
   install: get_option('wheel'),
+  install_tag: 'python-runtime',
 )]
 
 package_files = files(
