@@ -103,9 +103,9 @@ FERRY_FUNCTION BlendedCells blendCellPairs(ItemCells cells, const CellTaps* taps
 }
 
 /// Between a cell's two rows, which have been blended across.
-FERRY_FUNCTION uint levelOfBlend(const FrameShape* dstShape, ItemCells cells, PlanePair plane, float above, float below,
+FERRY_FUNCTION uint levelOfBlend(const FrameShape* dstShape, ItemCells cells, PlanePair plane, float low, float high,
                                  float weight) {
-  const float value = blendBoosted(above, below, weight, laterBoost(true));
+  const float value = blendBoosted(low, high, weight, laterBoost(true));
   return cellOfShare(dstShape, cells.type == CellWord ? (int)CellWord : (int)CellByte, 0,
                      saturate(fma(value, plane.gain, plane.offset)), dstShape->topLevels[0]);
 }
