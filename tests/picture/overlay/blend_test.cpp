@@ -83,8 +83,8 @@ TEST_CASE("every format is a layer and takes layers") {
       // A mosaic is converted first, by another filter than the reference's.
       const PixelFormat format = isBayer(from) ? RGBA64 : from;
       if (count == 2) {
-        stack.add(randomPicture({format, 38, 9}, random),
-                  {.x = 2 * std::ptrdiff_t(random.between(0, 2)), .opacity = 0.7F});
+        const Layer layer{.x = 2 * std::ptrdiff_t(random.between(0, 2)), .opacity = 0.7F};
+        stack.add(randomPicture({format, 38, 9}, random), layer);
       }
       stack.addRandom(random, count == 1 ? format : BGRA);
       hash.add(checkedBlend(random, background, stack));
@@ -112,6 +112,24 @@ TEST_CASE("the common pairs are blended at any place, alone and stacked") {
     }
   }
   CHECK(hash.value() == 0x521EBD3690550B88);
+}
+
+TEST_CASE("each build of blending whole patches is right, and is not taken for a layer that is a pixel off") {
+  Random random(200);
+  for (const PixelFormat format : {NV12, I420}) {
+    for (const Rect place :
+         std::to_array<Rect>({{0, 0, 32, 8}, {8, 2, 16, 4}, {8, 2, 15, 4}, {8, 3, 16, 4}, {8, 2, 16, 3}})) {
+      const Picture background = randomPicture({format, 32, 8}, random);
+      Stack stack(background.spec);
+      stack.add(randomPicture({RGBA, place.width, place.height}, random),
+                {.x = std::ptrdiff_t(place.x), .y = std::ptrdiff_t(place.y), .opacity = 0.9F});
+      checkedBlend(random, background, stack);
+    }
+    const Picture background = randomPicture({format, 32, 8}, random);
+    Stack overhanging(background.spec);
+    overhanging.add(randomPicture({RGBA, 41, 12}, random), {.x = -4, .y = -1});
+    checkedBlend(random, background, overhanging);
+  }
 }
 
 TEST_CASE("layers and frames are straight or premultiplied as they are tagged") {

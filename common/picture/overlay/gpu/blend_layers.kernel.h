@@ -5,6 +5,10 @@
 
 FERRY_KERNELS_BEGIN
 
+/// What a build takes, from the most to the least. A whole piece has aligned runs and no mask, and covers every patch
+/// of the launch, so its build has no code for single samples.
+enum { AnyPieces, OnePiece, WholePiece };
+
 /// Reads what a piece has for a patch that it meets, and gives the pixels that it covers. `layout` is a constant.
 FERRY_FUNCTION uint readPiece(Pixels* values, const LayerPiece* piece, FrameIn frame, FERRY_GLOBAL const uchar* mask,
                               int layout, Bounds patch, const FrameShape* dst) {
@@ -36,7 +40,7 @@ FERRY_FUNCTION uint readPiece(Pixels* values, const LayerPiece* piece, FrameIn f
 
 /// The ints before `count` are constants: `to` is the frames' layout and `from` that of every piece, or both are
 /// AnyLayout. `ownLayout` is as for `showPatch`.
-FERRY_KERNEL void blendLayers(Item item, int registers, int to, int from, int single, int count, int ownLayout,
+FERRY_KERNEL void blendLayers(Item item, int registers, int to, int from, int takes, int count, int ownLayout,
                               FrameOut dst, FrameIn background, Backdrop backdrop, LayerPiece onePiece,
                               FERRY_GLOBAL const LayerPiece* pieces, FERRY_BUFFERS(buffers)) {
   (void)registers;
@@ -45,13 +49,13 @@ FERRY_KERNEL void blendLayers(Item item, int registers, int to, int from, int si
   if (to != AnyLayout) {
     assumeOverlaid(&dst.shape, &background.shape, &backdrop, to);
   }
-  count = single != 0 ? 1 : count;
+  count = takes != AnyPieces ? 1 : count;
   Pixels overlay;
   clearOverlay(&overlay, PatchPixels);
   uint covered = backdrop.copies != 0 ? (uint)WholePatch : 0U;
   FERRY_KEEP_LOOP
   for (int index = 0; index < count; ++index) {
-    if (!meetsBounds(count > 1 ? pieces[index].bounds : onePiece.bounds, patch)) {
+    if (takes != WholePiece && !meetsBounds(count > 1 ? pieces[index].bounds : onePiece.bounds, patch)) {
       continue;
     }
     LayerPiece piece = count > 1 ? pieces[index] : onePiece;
@@ -60,8 +64,13 @@ FERRY_KERNEL void blendLayers(Item item, int registers, int to, int from, int si
     }
     FERRY_LOOK_UP_PIECE(piece, buffers)
     Pixels values;
-    covered |= readPiece(&values, &piece, frame, mask, from, patch, &dst.shape);
-    const Laying finite = {single != 0, false};
+    if (takes == WholePiece) {
+      readPatchInRuns(&values, &frame, from, true, patch.left - piece.x, patch.top - piece.y);
+      FERRY_FOR_EACH_PIXEL(PatchPixels) { values.coverage[pixel] = piece.opacity; }
+    } else {
+      covered |= readPiece(&values, &piece, frame, mask, from, patch, &dst.shape);
+    }
+    const Laying finite = {takes != AnyPieces, false};
     const Laying floats = {false, true};
     if (dst.shape.keepsFloats != 0) {
       layValues(&overlay, 0, &values, 0, PatchPixels, &piece, floats);
@@ -69,7 +78,11 @@ FERRY_KERNEL void blendLayers(Item item, int registers, int to, int from, int si
       layValues(&overlay, 0, &values, 0, PatchPixels, &piece, finite);
     }
   }
-  showPatch(&dst, &background, &backdrop, to, ownLayout, patch, &overlay, covered);
+  if (takes == WholePiece) {
+    showWholePatch(&dst, &background, &backdrop, to, patch, &overlay);
+  } else {
+    showPatch(&dst, &background, &backdrop, to, ownLayout, patch, &overlay, covered);
+  }
 }
 
 FERRY_KERNELS_END

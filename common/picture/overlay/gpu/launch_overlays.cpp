@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "base/arithmetic.hpp"
 #include "picture/overlay/gpu/blend_layers.kernel.h"
@@ -19,7 +20,22 @@ bool suitsOverlaid(int layout, const OverlaidFrames& frames) {
   return layout == kernels::AnyLayout || (layout == frames.layout && hasRuns(frames.dst) && hasRuns(frames.background));
 }
 
-template <int To, int From, bool Single, int Registers>
+/// The narrowest kind of build that takes them.
+int kindOfPieces(const LayersLaunch& launch) {
+  if (launch.pieces.size() > 1) {
+    return kernels::AnyPieces;
+  }
+  const kernels::LayerPiece& piece = launch.pieces.front();
+  const auto [left, top, right, bottom] = piece.bounds;
+  const auto [launchLeft, launchTop, launchRight, launchBottom] = launch.frames.backdrop.bounds;
+  const bool fillsPatches = (left | right) % kernels::PatchWidth == 0 && (top | bottom) % 2 == 0;
+  const bool fillsLaunch =
+      std::tie(left, top, right, bottom) == std::tie(launchLeft, launchTop, launchRight, launchBottom);
+  return piece.runs == kernels::AlignedRuns && piece.hasMask == 0 && fillsPatches && fillsLaunch ? kernels::WholePiece
+                                                                                                 : kernels::OnePiece;
+}
+
+template <int To, int From, int Takes, int Registers>
 Status runLayers(Encoder& encoder, const LayersLaunch& launch) {
   const OverlaidFrames& frames = launch.frames;
   const auto [left, top, right, bottom] = frames.backdrop.bounds;
@@ -27,7 +43,7 @@ Status runLayers(Encoder& encoder, const LayersLaunch& launch) {
                       divideRoundingUp(bottom, 2) - top / 2);
   const bool hasRuns = hasAskewRuns(frames.dst, frames.layout) && hasAskewRuns(frames.background, frames.layout);
   return enqueue<kernels::blendLayers>(encoder, patches.grouped({32, 4}), RegisterLimit<Registers>{}, constant<To>,
-                                       constant<From>, constant<Single>, static_cast<int>(launch.pieces.size()),
+                                       constant<From>, constant<Takes>, static_cast<int>(launch.pieces.size()),
                                        hasRuns ? frames.layout : int{kernels::AnyLayout}, frames.dst, frames.background,
                                        frames.backdrop, launch.pieces.front(), launch.table, launch.buffers);
 }
@@ -48,8 +64,7 @@ Status runDrawing(Encoder& encoder, const RectanglesLaunch& launch) {
 }
 
 struct LayersBuild {
-  int to, from;
-  bool single;
+  int to, from, takes;
   Status (*run)(Encoder& encoder, const LayersLaunch& launch);
 };
 
@@ -58,8 +73,9 @@ struct DrawingBuild {
   Status (*run)(Encoder& encoder, const RectanglesLaunch& launch);
 };
 
-#define FERRY_LAYERS_BUILD(to, from, single, registers) \
-  LayersBuild{kernels::to, kernels::from, single, runLayers<kernels::to, kernels::from, single, registers>},
+#define FERRY_LAYERS_BUILD(to, from, takes, registers)    \
+  LayersBuild{kernels::to, kernels::from, kernels::takes, \
+              runLayers<kernels::to, kernels::from, kernels::takes, registers>},
 #define FERRY_DRAWING_BUILD(layout) DrawingBuild{kernels::layout, runDrawing<kernels::layout>},
 constexpr std::array kLayersBuilds{FERRY_FOR_EACH_LAYERS_BUILD(FERRY_LAYERS_BUILD)};
 constexpr std::array kDrawingBuilds{FERRY_FOR_EACH_DRAWING_BUILD(FERRY_DRAWING_BUILD)};
@@ -70,9 +86,10 @@ constexpr std::array kDrawingBuilds{FERRY_FOR_EACH_DRAWING_BUILD(FERRY_DRAWING_B
 namespace ferry::inline FERRY_ABI::backend {
 
 Status enqueueLayers(detail::Encoder& encoder, const detail::LayersLaunch& launch) {
+  const int kind = detail::kindOfPieces(launch);
   const auto suits = [&](const detail::LayersBuild& build) {
     const auto hasLayout = [&](const kernels::LayerPiece& piece) { return piece.layout == build.from; };
-    return (!build.single || launch.pieces.size() == 1) && detail::suitsOverlaid(build.to, launch.frames) &&
+    return build.takes <= kind && detail::suitsOverlaid(build.to, launch.frames) &&
            (build.from == kernels::AnyLayout || std::ranges::all_of(launch.pieces, hasLayout));
   };
   return std::ranges::find_if(detail::kLayersBuilds, suits)->run(encoder, launch);

@@ -161,19 +161,26 @@ FERRY_FUNCTION void assumeOverlaid(FrameShape* dst, FrameShape* background, Back
   }
 }
 
+/// For a patch that lies inside two frames with aligned runs of `layout`, which is a constant.
+FERRY_FUNCTION void showWholePatch(const FrameOut* dst, const FrameIn* background, const Backdrop* backdrop, int layout,
+                                   Bounds patch, const Pixels* overlay) {
+  Pixels pixels;
+  readPatchInRuns(&pixels, background, layout, true, patch.left, patch.top);
+  showOverlay(&pixels, PatchPixels, overlay, 0, backdrop, false);
+  finishPatch(&pixels, &dst->shape, backdrop->black);
+  writePatchInRuns(dst, &pixels, layout, true, patch);
+}
+
 /// `layout` is a constant. Unless it is AnyLayout, both frames have aligned runs of it. Else they may have any runs of
 /// `ownLayout`, which is AnyLayout too if they have none.
 FERRY_FUNCTION void showPatch(const FrameOut* dst, const FrameIn* background, const Backdrop* backdrop, int layout,
                               int ownLayout, Bounds patch, const Pixels* overlay, uint covered) {
   const FrameShape* shape = &dst->shape;
-  Pixels pixels;
   const bool whole = covered == WholePatch && patch.right <= shape->width && patch.bottom <= shape->height;
   if (layout != AnyLayout && whole) {
-    readPatchInRuns(&pixels, background, layout, true, patch.left, patch.top);
-    showOverlay(&pixels, PatchPixels, overlay, 0, backdrop, false);
-    finishPatch(&pixels, shape, backdrop->black);
-    writePatchInRuns(dst, &pixels, layout, true, patch);
+    showWholePatch(dst, background, backdrop, layout, patch, overlay);
   } else if (covered != 0U) {
+    Pixels pixels;
     const bool inRuns = layout == AnyLayout && ownLayout != AnyLayout && whole && hasRowsAround(shape, patch.top);
     if (inRuns) {
       readPatchOfAnyLayout(&pixels, background, ownLayout, patch.left, patch.top);
