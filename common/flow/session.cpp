@@ -14,7 +14,7 @@ PotentialValue<std::unique_ptr<FlowState>> FlowState::create(const FlowSpec& wan
   if (state->spec_.engine == FlowEngine::Hardware) {
     PotentialValue<HardwareFlow> hardware = HardwareFlow::create(state->spec_, name);
     // Its capabilities do not tell all that it refuses.
-    if (!hardware.ok() && wanted.engine == FlowEngine::Auto) {
+    if (wanted.engine == FlowEngine::Auto && turnsToPortable(hardware.status())) {
       FlowSpec portable = wanted;
       portable.engine = FlowEngine::Portable;
       return create(portable, name);

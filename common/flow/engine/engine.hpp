@@ -34,6 +34,10 @@ struct FlowResult {
 
 inline Rect wholeOf(const FlowSpec& spec) { return {0, 0, spec.width, spec.height}; }
 
+/// Whether Auto takes the portable engine after this outcome of the hardware's. A lack of memory or a lost device would
+/// stop that one too, and is reported.
+bool turnsToPortable(const Status& hardware);
+
 /// The spec with its engine and device settled, or why there is none that takes it.
 PotentialValue<FlowSpec> settle(FlowSpec spec);
 

@@ -130,13 +130,17 @@ Status checkEngineTakes(FlowEngine engine, const FlowSpec& spec) {
 
 }  // namespace
 
+bool turnsToPortable(const Status& hardware) {
+  return !hardware.ok() && hardware.getType() != ErrType::OutOfResources && hardware.getType() != ErrType::DeviceLost;
+}
+
 PotentialValue<FlowSpec> settle(FlowSpec spec) {
   FERRY_TRY_ASSIGN(const int index, spec.device.index());
   spec.device = Device(index);
   FERRY_TRY(checkChoices(spec));
   if (spec.engine == FlowEngine::Auto) {
-    const bool hardware =
-        spec.quality == FlowQuality::Fast && spec.grid == 4 && checkEngineTakes(FlowEngine::Hardware, spec).ok();
+    const bool hardware = spec.quality == FlowQuality::Fast && spec.grid == 4 &&
+                          !turnsToPortable(checkEngineTakes(FlowEngine::Hardware, spec));
     spec.engine = hardware ? FlowEngine::Hardware : FlowEngine::Portable;
   }
   FERRY_TRY(checkEngineTakes(spec.engine, spec));
