@@ -28,18 +28,21 @@ warnings = cpp.get_supported_arguments(
 )
 # g++ takes a joined source for a header, which should not use an unnamed namespace.
 warnings += cpp.get_supported_arguments('-Wno-subobject-linkage')
-add_project_arguments(warnings, language: 'cpp')
+# Weights that the host works out must have the same bits everywhere, and on ARM64 a compiler fuses a * b + c unasked.
+# There a char is unsigned too, and in OpenCL C it never is.
+same_everywhere = ['-ffp-contract=off', '-fsigned-char']
+add_project_arguments(warnings + same_everywhere, language: 'cpp')
 
+fmt_flags = get_option('wheel') or get_option('fmt') == 'header-only' ? ['-DFMT_HEADER_ONLY'] : []
 fmt = dependency('fmt', version: '>=9', include_type: 'system', required: false)
+if fmt_flags != [] and cpp.has_header('fmt/core.h', dependencies: fmt)
+  fmt = declare_dependency(dependencies: fmt.partial_dependency(compile_args: true, includes: true), compile_args: fmt_flags)
+endif
 if not fmt.found() or not cpp.has_header('nlohmann/json.hpp')
   error('''Ferry needs fmt 9 or later, nlohmann-json and pkg-config. Install them with one of
     apt install pkg-config libfmt-dev nlohmann-json3-dev
     dnf install pkgconf fmt-devel json-devel
     conda install -c conda-forge cxx-compiler pkg-config fmt nlohmann_json''')
-endif
-fmt_flags = get_option('wheel') ? ['-DFMT_HEADER_ONLY'] : []
-if get_option('wheel')
-  fmt = declare_dependency(dependencies: fmt.partial_dependency(compile_args: true, includes: true), compile_args: fmt_flags)
 endif
 threads = dependency('threads')
 dl = dependency('dl')
@@ -59,7 +62,9 @@ pointer_tensors = files('common/interop/pointer_tensors.cpp')
 unjoined_sources = []  # generated ones, and those that a test replaces
 native_compile_flags = []  # what <ferry/native.hpp> needs
 native_link_flags = []
+application_link_flags = []  # the same, for pkg-config and CMake
 native_rpath = ''
+library_link_flags = []  # for Ferry's shared library alone
 native_conversions = files('common/runtime/seam/absent/no_native_conversions.cpp')
 raster_executor = files('common/transfer/raster/gpu/executor.cpp', 'common/transfer/raster/gpu/recipes.cpp', 'common/transfer/raster/gpu/tile_recipe.cpp')
 raster_kernels = files('common/transfer/raster/gpu/raster_kernels.cpp')
@@ -71,11 +76,18 @@ picture_kernels = files(
   'common/picture/resize/gpu/plane_builds.cpp',
   'common/picture/warp/gpu/launch_warp.cpp',
 )
-kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array())})
+kernelc_settings = configuration_data({'CXX': ' '.join(cpp.cmd_array()), 'SAME_EVERYWHERE': ' '.join(same_everywhere)})
 kernelc_flags = ['-fvisibility=hidden', '-Wall', '-Wextra'] + warnings + (get_option('werror') ? ['-Werror'] : [])
+foreach flag : get_option('cpp_args')
+  if flag.startswith('-stdlib=') or flag.startswith('--sysroot=') or flag.startswith('--target=')
+    kernelc_flags += flag
+  endif
+endforeach
+if not get_option('avx512')
+  kernelc_flags += '-DFERRY_NO_AVX512'
+endif
 if get_option('b_sanitize') != 'none'
-  # Without AVX-512 they build sooner, and test the AVX2 code on a machine that has both.
-  kernelc_flags += ['-O1', '-g1', '-DFERRY_NO_AVX512', '-fsanitize=' + get_option('b_sanitize')]
+  kernelc_flags += ['-O1', '-g1', '-fsanitize=' + get_option('b_sanitize')]
   # Clang warns that instrumented loops do not vectorise.
   kernelc_flags += cpp.get_supported_arguments('-Wno-pass-failed')
 endif

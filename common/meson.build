@@ -35,6 +35,7 @@ source_groups = {
     'runtime/pool/block.cpp',
     'runtime/pool/block_pool.cpp',
     'runtime/pool/fenced_blocks.cpp',
+    'runtime/pool/memory_budget.cpp',
     'runtime/pool/stream_blocks.cpp',
   ),
   'runtime_launches': files(

@@ -5,7 +5,7 @@ library = library(
   link_whole: internals,
   include_directories: public_includes,
   dependencies: [fmt, threads, dl, native],
-  link_args: '-Wl,--version-script=' + exports,
+  link_args: ['-Wl,--version-script=' + exports] + library_link_flags,
   link_depends: exports,
   version: meson.project_version(),
   # Ferry promises that programs keep compiling, not that binaries keep loading, so each minor version has its own name.
@@ -54,7 +54,7 @@ import('pkgconfig').generate(
   name: package,
   description: 'A portable GPU layer for imaging applications (@0@ backend)'.format(backend),
   subdirs: package,
-  libraries: ['-Wl,-rpath,${rpath}'] + native_link_flags,
+  libraries: ['-Wl,-rpath,${rpath}'] + application_link_flags,
   extra_cflags: native_compile_flags,
   variables: {'rpath': '${libdir}', 'kernelc': '${prefix}' / get_option('bindir') / package + '-kernelc'},
   uninstalled_variables: {'rpath': meson.current_build_dir(), 'kernelc': kernelc.full_path()},
@@ -72,7 +72,7 @@ configure_file(
     'INCLUDES': includes,
     'KIND': get_option('default_library') == 'static' ? 'STATIC' : 'SHARED',
     'COMPILE_FLAGS': ';'.join(native_compile_flags),
-    'LINK_FLAGS': ';'.join(native_link_flags),
+    'LINK_FLAGS': ';'.join(application_link_flags),
   },
   install_dir: cmake_folder,
 )

@@ -8,6 +8,7 @@ has_python_headers() { [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get
 has_library() { pkg-config --exists "$1" 2>/dev/null; }
 has_egl_driver() { { [[ -e /usr/share/glvnd/egl_vendor.d/50_mesa.json ]] && compgen -G '/usr/lib/*/dri/swrast_dri.so' >/dev/null; } || nvidia-smi -L >/dev/null 2>&1; }
 has_fuzzer_runtime() { compgen -G "$(clang++-19 -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer*" >/dev/null; }
+has_libcxx() { [[ -e /usr/lib/llvm-19/lib/libc++.so && -e /usr/lib/llvm-19/lib/libc++abi.so ]]; }
 # The CUDA toolkit may register NVIDIA's driver on a machine with no GPU.
 has_opencl_driver() { [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || grep -qsv nvidia /etc/OpenCL/vendors/*.icd || nvidia-smi -L >/dev/null 2>&1; }
 
@@ -24,7 +25,7 @@ package_table=(
   "nlohmann-json3-dev  all             has_header nlohmann/json.hpp"
   "doctest-dev         test,lint,fuzz  has_header doctest/doctest.h"
   "libbenchmark-dev    bench,lint      has_header benchmark/benchmark.h"
-  "ocl-icd-opencl-dev  opencl          has_header CL/cl.h"
+  "ocl-icd-opencl-dev  opencl,intel    has_header CL/cl.h"
   "pocl-opencl-icd     opencl          has_opencl_driver -"
   "oclgrind            oclgrind        has_command oclgrind"
   "libvulkan-dev       lint            has_header vulkan/vulkan.h"
@@ -48,6 +49,10 @@ package_table=(
   "clang-format-19     lint            has_command clang-format-19"
   "clang-tidy-19       lint            has_command clang-tidy-19"
   "clang-19            fuzz,packaging  has_command clang++-19"
+  "libc++-19-dev       packaging       has_libcxx -"
+  "libc++abi-19-dev    packaging       has_libcxx -"
+  "g++-aarch64-linux-gnu arm64,arm64-short has_command aarch64-linux-gnu-g++"
+  "qemu-user           arm64,arm64-short has_command qemu-aarch64"
   "libclang-rt-19-dev  fuzz            has_fuzzer_runtime -"
 )
 if [[ -n ${FERRY_TEST_DATA:-} ]]; then

@@ -46,6 +46,9 @@ struct DeviceCapabilities {
   std::vector<SemaphoreHandleType> semaphoreImports{};
   /// OpenGL's textures and buffers are mapped in place. Elsewhere they are copied through page-locked memory.
   bool openGLSharing = false;
+  /// Its memory is the host's, as on a Jetson, an integrated GPU or a processor. Its pool and the pinned pool then keep
+  /// within that memory together.
+  bool sharesHostMemory = false;
 };
 
 struct DeviceInfo {

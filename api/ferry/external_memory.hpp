@@ -70,7 +70,7 @@ class FERRY_API ExternalMemory {
   /// Each plane is an image with the texel format that the pixel format gives it: for NV12, R8 and then RG8.
   PotentialValue<UniqueFrame> tiledFrame(const FrameSpec& spec, const std::vector<TiledPlace>& places) const;
 
-  /// Bracket each turn of work on it, inside the semaphores. OpenCL needs them; elsewhere they queue nothing.
+  /// Bracket each use of it, inside the semaphores. OpenCL needs them; elsewhere they queue nothing.
   Status beginAccess(Stream stream) const;
   Status endAccess(Stream stream) const;
 

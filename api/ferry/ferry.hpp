@@ -1,8 +1,8 @@
 #pragma once
 
 // All of Ferry but the parts that need a particular compiler or a vendor's headers:
-// <ferry/kernel.hpp> and <ferry/launch.hpp> for kernels, and <ferry/native.hpp> for native handles. <ferry/ffmpeg.hpp>
-// and <ferry/opengl.hpp> are apart too.
+// <ferry/kernel.hpp> and <ferry/launch.hpp> for kernels, and <ferry/native.hpp> for native handles. <ferry/ffmpeg.hpp>,
+// <ferry/opengl.hpp> and <ferry/stitchem.hpp> are apart too. docs/reference.md lists what each header has.
 
 #include <ferry/blend.hpp>
 #include <ferry/buffer.hpp>

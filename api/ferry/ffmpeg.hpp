@@ -16,13 +16,13 @@ namespace ferry::inline FERRY_ABI::ffmpeg {
 
 /// For a decoder's `hw_device_ctx`: CUDA on that device, whether Ferry or FFmpeg started first. On other backends it is
 /// an UnsupportedAction.
-inline PotentialValue<UniqueAVBuffer> createHardwareDevice(Device device = {}) { return cuda::createDevice(device); }
+inline PotentialValue<UniqueAVBuffer> createHardwareDevice(Device device = {}) { return detail::createDevice(device); }
 
 /// For an encoder's `hw_frames_ctx`, and for OutgoingFrame: a pool of CUDA frames of that format and size.
 inline PotentialValue<UniqueAVBuffer> createHardwareFrames(const UniqueAVBuffer& device, const FrameSpec& spec) {
   FERRY_TRY_ASSIGN(const AVPixelFormat format, toAVPixelFormat(spec.format));
   if (!device) {
-    return refusal("createHardwareFrames: the device is null");
+    return detail::refusal("createHardwareFrames: the device is null");
   }
   UniqueAVBuffer frames(av_hwframe_ctx_alloc(device.get()));
   FERRY_TRY(checkAllocated(frames.get(), "av_hwframe_ctx_alloc"));
@@ -35,7 +35,7 @@ inline PotentialValue<UniqueAVBuffer> createHardwareFrames(const UniqueAVBuffer&
   return frames;
 }
 
-namespace cuda {
+namespace detail {
 
 /// Calls `order(Stream)` with FFmpeg's stream for a frame in CUDA memory.
 template <typename Order>
@@ -50,7 +50,7 @@ Status orderWith(const AVFrame& frame, Stream stream, const Order& order) {
   return withStreamOf(*reinterpret_cast<AVHWFramesContext*>(frame.hw_frames_ctx->data)->device_ctx, device, order);
 }
 
-}  // namespace cuda
+}  // namespace detail
 
 /// An AVFrame as a frame. It converts to a ConstFrame.
 class IncomingFrame : public ImportedFrame {
@@ -70,17 +70,17 @@ class IncomingFrame : public ImportedFrame {
 inline PotentialValue<IncomingFrame> fromAVFrame(const AVFrame* frame, Stream stream,
                                                  std::string_view name = "AVFrame") {
   if (frame == nullptr || frame->format == AV_PIX_FMT_NONE) {
-    return refusal("fromAVFrame: the AVFrame is null, or holds no picture");
+    return detail::refusal("fromAVFrame: the AVFrame is null, or holds no picture");
   }
   const AVPixFmtDescriptor* const format = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
   const bool isHardware = format != nullptr && (format->flags & AV_PIX_FMT_FLAG_HWACCEL) != 0;
   if (isHardware) {
-    FERRY_TRY(cuda::orderWith(*frame, stream, [&](Stream decoder) { return stream.synchronizeOnStream(decoder); }));
+    FERRY_TRY(detail::orderWith(*frame, stream, [&](Stream decoder) { return stream.synchronizeOnStream(decoder); }));
   }
   FERRY_TRY_ASSIGN(const Description description, describeFrame(*frame));
   FERRY_TRY_ASSIGN(const Device device, stream.device());
   if (frame->data[0] == nullptr) {
-    return refusal("fromAVFrame: the AVFrame has no memory");
+    return detail::refusal("fromAVFrame: the AVFrame has no memory");
   }
   const bool writable = av_frame_is_writable(const_cast<AVFrame*>(frame)) != 0;
   UniqueAVFrame reference(av_frame_clone(frame));
@@ -109,7 +109,7 @@ class OutgoingFrame {
                                                 AVBufferRef* hardwareFrames = nullptr) {
     FERRY_TRY_ASSIGN(const AVPixelFormat format, toAVPixelFormat(spec.format));
     if (spec.width == 0 || spec.height == 0 || spec.width > kMaxFrameSide || spec.height > kMaxFrameSide) {
-      return refusal("an AVFrame cannot be " + std::to_string(spec.width) + "x" + std::to_string(spec.height));
+      return detail::refusal("an AVFrame cannot be " + std::to_string(spec.width) + "x" + std::to_string(spec.height));
     }
     OutgoingFrame result;
     result.theirs_.reset(av_frame_alloc());
@@ -129,10 +129,10 @@ class OutgoingFrame {
   /// made again.
   PotentialValue<UniqueAVFrame> finish(Stream stream) {
     if (!theirs_) {
-      return refusal("OutgoingFrame::finish: it was never allocated, or is finished already");
+      return detail::refusal("OutgoingFrame::finish: it was never allocated, or is finished already");
     }
     const auto beforeEncoder = [&](Stream encoder) { return encoder.synchronizeOnStream(stream); };
-    FERRY_TRY(theirs_->hw_frames_ctx != nullptr ? cuda::orderWith(*theirs_, stream, beforeEncoder)
+    FERRY_TRY(theirs_->hw_frames_ctx != nullptr ? detail::orderWith(*theirs_, stream, beforeEncoder)
                                                 : stream.synchronize());
     view_ = {};
     onDevice_ = {};
@@ -171,8 +171,9 @@ class OutgoingFrame {
     FERRY_TRY_ASSIGN(onDevice_, fromAVFrame(theirs_.get(), stream));
     const FrameSpec& pooled = onDevice_.spec();
     if (pooled.format != spec.format || pooled.width != spec.width || pooled.height != spec.height) {
-      return refusal("the hardware frames are " + std::to_string(pooled.width) + "x" + std::to_string(pooled.height) +
-                     " " + std::string(describe(pooled.format).name) + ", and the spec is not");
+      return detail::refusal("the hardware frames are " + std::to_string(pooled.width) + "x" +
+                             std::to_string(pooled.height) + " " + std::string(describe(pooled.format).name) +
+                             ", and the spec is not");
     }
     FERRY_TRY_ASSIGN(const Frame writable, onDevice_.writableView());
     view_ = writable.tagged(spec.colour);

@@ -7,8 +7,8 @@
 
 #include <ferry/frame.hpp>
 
-// Frames that two processes on one device work on in turns. The turns go through a socket; the pixels stay where they
-// are.
+// Frames that two processes on one device work on, one at a time. A short message on a socket hands a frame over, and
+// the pixels stay where they are.
 namespace ferry::inline FERRY_ABI {
 
 namespace detail {
@@ -19,14 +19,14 @@ class Channel;
 /// How many frames the two ends of a channel can know at once.
 inline constexpr std::size_t kMaxChannelFrames = 64;
 
-/// A frame that can go to another process, and the turn to use it. It is move-only, and sending it gives it away.
+/// A frame that this process may use now, and can hand to another. It is move-only, and sending it gives it away.
 /// Dropping it frees the frame, in the other process too.
 class FERRY_API SharedFrame {
  public:
   /// Pitched device memory, whose contents are unspecified.
   static PotentialValue<SharedFrame> allocate(const FrameSpec& spec, std::string_view name, Device device = {});
 
-  /// The handle goes stale when the turn ends.
+  /// The handle goes stale when the frame is sent or dropped.
   Frame borrow() const;
   /// What came with it, if it was received.
   std::uint64_t tag() const;

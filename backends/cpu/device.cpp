@@ -5,6 +5,8 @@
 #include <fstream>
 #include <string>
 
+#include <ferry/backend/instruction_sets.hpp>
+
 #include "base/host/host_limits.hpp"
 #include "base/host/quotas.hpp"
 #include "runtime/device/devices.hpp"
@@ -29,9 +31,7 @@ std::optional<std::string> procField(const char* path, std::string_view key) {
 PotentialValue<std::vector<DeviceInfo>> openDevices() {
   constexpr std::size_t kMaxImageSide = 131072;
 #ifdef __x86_64__
-  // Without them each fused multiply-add, which the same bytes on every backend need, is a call into the C library.
-  const bool isFast = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-  if (!isFast && std::getenv("FERRY_ALLOW_OLD_CPU") == nullptr) {
+  if (!hasAvx2() && std::getenv("FERRY_ALLOW_OLD_CPU") == nullptr) {
     return Status(Origin::GPU, ErrType::SetupFailure,
                   "the processor lacks AVX2, FMA or BMI2, and pictures would take about 300 times as long; give a "
                   "virtual machine its host's processor, or set FERRY_ALLOW_OLD_CPU=1");
@@ -52,7 +52,8 @@ PotentialValue<std::vector<DeviceInfo>> openDevices() {
       .capabilities = {.halfFloats = true,
                        .memoryImports = {MemoryHandleType::SharedMemoryFd},
                        .tiledImportOffsets = true,
-                       .memoryExport = MemoryHandleType::SharedMemoryFd},
+                       .memoryExport = MemoryHandleType::SharedMemoryFd,
+                       .sharesHostMemory = true},
   }};
 }
 

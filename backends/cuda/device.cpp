@@ -15,7 +15,8 @@ DeviceCapabilities capabilitiesOf(int device, const cudaDeviceProp& properties) 
                          .memoryImports = {MemoryHandleType::OpaqueFd},
                          .tiledImportOffsets = true,
                          .semaphoreImports = {SemaphoreHandleType::BinaryFd},
-                         .openGLSharing = true};
+                         .openGLSharing = true,
+                         .sharesHostMemory = properties.integrated != 0};
   int exports = 0;
   driver().getAttribute(&exports, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, device);
   if (exports != 0) {
@@ -65,16 +66,22 @@ PotentialValue<std::vector<DeviceInfo>> describeAll() {
   return devices;
 }
 
-struct Generation {
-  explicit Generation(int device) {
+/// The attributes that calls ask for after the device is described.
+struct Attributes {
+  explicit Attributes(int device) {
     static_cast<void>(FERRY_CUDA(cudaDeviceGetAttribute, &major, cudaDevAttrComputeCapabilityMajor, device));
+    static_cast<void>(
+        FERRY_CUDA(cudaDeviceGetAttribute, &concurrentAccess, cudaDevAttrConcurrentManagedAccess, device));
   }
   int major = 0;
+  int concurrentAccess = 0;
 };
 
 }  // namespace
 
-int majorCapabilityOf(int device) { return detail::perDevice<Generation>(device).major; }
+int majorCapabilityOf(int device) { return detail::perDevice<Attributes>(device).major; }
+
+bool allowsConcurrentManagedAccess(int device) { return detail::perDevice<Attributes>(device).concurrentAccess != 0; }
 
 bool kernelsStartEarly(int device) { return majorCapabilityOf(device) >= 9; }
 

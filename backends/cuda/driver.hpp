@@ -44,6 +44,9 @@ const DriverFunctions& driver();
 
 int majorCapabilityOf(int device);
 
+/// Whether the host may touch managed memory while the device works. On a Jetson and under WSL2 it may not.
+bool allowsConcurrentManagedAccess(int device);
+
 /// Whether the device can start a kernel while the one before it drains; see `waitForPreviousKernel`.
 bool kernelsStartEarly(int device);
 

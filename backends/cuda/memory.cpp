@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "driver.hpp"
@@ -42,12 +43,8 @@ PointerInfo inspectPointer(const void* pointer) {
     return {};
   }
   if (managed != 0 || type == CU_MEMORYTYPE_HOST) {
-    // Where the host may not touch managed memory while the GPU works, as on a Jetson, only the driver can copy it.
-    int isConcurrent = 1;
-    if (managed != 0) {
-      driver().getAttribute(&isConcurrent, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, device);
-    }
-    return {.deviceAccess = true, .pinned = managed == 0 || isConcurrent == 0};
+    // Memory that the host may not touch cannot be staged, so the driver must copy it.
+    return {.deviceAccess = true, .pinned = managed == 0 || !allowsConcurrentManagedAccess(std::max(device, 0))};
   }
   return {.hostAccess = false, .deviceAccess = true, .device = device};
 }

@@ -14,8 +14,10 @@ cuda_libraries = fs.is_dir(cuda_root / 'lib64') ? cuda_root / 'lib64' : cuda_roo
 
 cuda_compile_flags = ['-isystem' + cuda_root / 'include']
 cuda_link_flags = ['-L' + cuda_libraries, '-lcudart', '-Wl,-rpath,' + cuda_libraries]
+# The library has a runtime of its own, so that it loads on a machine without the toolkit.
+library_link_flags = ['-L' + cuda_libraries, '-lcudart_static', '-lrt']
 if get_option('wheel')
-  cuda_link_flags = ['-L' + cuda_libraries, '-lcudart_static', '-lrt']
+  cuda_link_flags = library_link_flags
 endif
 
 # Each listed architecture gets machine code, and the last also PTX, which later GPUs compile when they load it.
@@ -58,4 +60,6 @@ backend_sources = pointer_tensors + files(
 )
 native_compile_flags = cuda_compile_flags
 native_link_flags = cuda_link_flags
+# An application with no kernels or native calls of its own must not need the toolkit, whatever its linker's default.
+application_link_flags = ['-L' + cuda_libraries, f'-Wl,-L@cuda_libraries@,--push-state,--as-needed,-lcudart,--pop-state', '-Wl,-rpath,' + cuda_libraries]
 native_rpath = cuda_libraries

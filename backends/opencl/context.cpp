@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "base/host/threads.hpp"
 #include "device.hpp"
+#include "extensions.hpp"
 #include "runtime/device/devices.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
@@ -14,8 +15,7 @@ namespace {
 
 class ContextSlot {
  public:
-  explicit ContextSlot(int device)
-      : id_(idOf(device)), hasImages_(detail::deviceInfo(device).limits.maxSurfaceWidth > 0) {}
+  explicit ContextSlot(int device) : device_(device) {}
 
   const Context* peek() const { return context_; }
 
@@ -26,11 +26,15 @@ class ContextSlot {
       const detail::ThreadStartScope driverStartsThreads;
       auto context = std::make_unique<Context>();
       FERRY_TRY_ASSIGN(context->native, wanted != nullptr ? retain(wanted) : make());
-      FERRY_TRY_ASSIGN(context->housekeeping, FERRY_CL_CREATE(clCreateCommandQueue, context->native.get(), id_, 0U));
-      if (hasImages_) {
+      FERRY_TRY_ASSIGN(context->housekeeping,
+                       FERRY_CL_CREATE(clCreateCommandQueue, context->native.get(), idOf(device_), 0U));
+      if (detail::deviceInfo(device_).limits.maxSurfaceWidth > 0) {
         context->imageFormats = imageFormatsIn(context->native.get());
         context->unreadImage = placeholderIn(context->native.get());
         context->unwrittenImage = placeholderIn(context->native.get());
+      }
+      if (extensionsOf(device_).endsAtExit) {
+        expectDriverToEndAtExit();
       }
       context_ = context.release();
     }
@@ -38,17 +42,17 @@ class ContextSlot {
   }
 
  private:
-  cl_platform_id platform() const { return queryDevice<cl_platform_id>(id_, CL_DEVICE_PLATFORM); }
-
   static PotentialValue<Owned<cl_context>> retain(cl_context context) {
     FERRY_TRY(FERRY_CL(clRetainContext, context));
     return Owned<cl_context>(context);
   }
 
   PotentialValue<Owned<cl_context>> make() const {
+    cl_device_id id = idOf(device_);
+    auto* const platform = queryDevice<cl_platform_id>(id, CL_DEVICE_PLATFORM);
     const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
-                                                          reinterpret_cast<cl_context_properties>(platform()), 0};
-    return FERRY_CL_CREATE(clCreateContext, properties.data(), 1U, &id_, nullptr, nullptr);
+                                                          reinterpret_cast<cl_context_properties>(platform), 0};
+    return FERRY_CL_CREATE(clCreateContext, properties.data(), 1U, &id, nullptr, nullptr);
   }
 
   static Owned<cl_mem> placeholderIn(cl_context context) {
@@ -61,7 +65,7 @@ class ContextSlot {
     auto formats = queryList<cl_image_format>(clGetSupportedImageFormats, context, cl_mem_flags{CL_MEM_READ_WRITE},
                                               cl_mem_object_type{CL_MEM_OBJECT_IMAGE2D});
     // PoCL lists single halves, but its kernels read and write them wrongly (seen in versions 3 and 5).
-    if (queryText(clGetPlatformInfo, platform(), cl_platform_info{CL_PLATFORM_NAME}) == "Portable Computing Language") {
+    if (extensionsOf(device_).isPocl) {
       std::erase_if(formats, [](cl_image_format format) {
         return format.image_channel_order == CL_R && format.image_channel_data_type == CL_HALF_FLOAT;
       });
@@ -69,8 +73,7 @@ class ContextSlot {
     return formats;
   }
 
-  cl_device_id id_;
-  bool hasImages_;
+  int device_;
   std::mutex mutex_;
   std::atomic<const Context*> context_ = nullptr;
 };

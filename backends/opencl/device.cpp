@@ -1,6 +1,7 @@
 #include "device.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/errors.hpp"
 #include "base/immortal.hpp"
@@ -32,6 +33,9 @@ bool isUsable(cl_device_id id) {
          queryDevice<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) != 0;
 }
 
+/// Its compiler crashes the process on many of Ferry's kernels (seen in Mesa 22.3 and 25.0).
+bool isShunned(cl_device_id id) { return Extensions(id).isRusticl && std::getenv("FERRY_ALLOW_RUSTICL") == nullptr; }
+
 DeviceInfo describe(cl_device_id id, const std::vector<DeviceInfo>& earlier) {
   const std::string name = textOf(id, CL_DEVICE_NAME);
   const Extensions extensions(id);
@@ -60,7 +64,8 @@ DeviceInfo describe(cl_device_id id, const std::vector<DeviceInfo>& earlier) {
               .gpu = isGpu(id),
               .halfFloats = hasImages,
               .memoryImports = std::vector(extensions.importsMemory() ? 1 : 0, MemoryHandleType::OpaqueFd),
-              .semaphoreImports = std::vector(extensions.importsSemaphores() ? 1 : 0, SemaphoreHandleType::BinaryFd)}};
+              .semaphoreImports = std::vector(extensions.importsSemaphores() ? 1 : 0, SemaphoreHandleType::BinaryFd),
+              .sharesHostMemory = queryDevice<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0}};
 }
 
 }  // namespace
@@ -84,6 +89,11 @@ PotentialValue<std::vector<DeviceInfo>> openDevices() {
       std::ranges::copy_if(queryList<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL),
                            std::back_inserter(ids()), isWanted);
     }
+  }
+  if (std::erase_if(ids(), isShunned) > 0 && ids().empty()) {
+    return detail::failure(ErrType::SetupFailure,
+                           "no OpenCL device: the only driver is Mesa's rusticl, whose compiler crashes on many of "
+                           "Ferry's kernels; install another, or set FERRY_ALLOW_RUSTICL=1 to try it all the same");
   }
   if (ids().empty()) {
     return detail::failure(ErrType::SetupFailure, "no OpenCL device: {}",

@@ -1,6 +1,7 @@
 #include "driver.hpp"
 
 #include <atomic>
+#include <cstdlib>
 
 #include "base/errors.hpp"
 
@@ -8,7 +9,8 @@ namespace ferry::inline FERRY_ABI::backend {
 namespace {
 
 constexpr const char* kLoss = "the context is lost until the process restarts";
-std::atomic<bool> lost = false;
+enum class DriverState : std::uint8_t { Working, Lost, Ended };
+std::atomic<DriverState> driverState = DriverState::Working;
 
 /// NVIDIA's own code, after a kernel has faulted.
 constexpr cl_int kKernelFault = -9999;
@@ -69,10 +71,24 @@ Status checkQueueCall(cl_int result, const char* call) {
 }
 
 Status noteLoss(const Status& cause) {
-  lost = true;
+  DriverState working = DriverState::Working;
+  driverState.compare_exchange_strong(working, DriverState::Lost);
   return {Origin::GPU, ErrType::DeviceLost, kLoss, cause};
 }
 
-Status checkNotLost() { return lost ? Status(Origin::GPU, ErrType::DeviceLost, kLoss) : Status::OK(); }
+Status checkNotLost() {
+  if (driverState == DriverState::Working) {
+    return Status::OK();
+  }
+  return {Origin::GPU, ErrType::DeviceLost,
+          hasDriverEnded() ? "the process is exiting, and the driver has ended" : kLoss};
+}
+
+void expectDriverToEndAtExit() {
+  // Exit goes through handlers and static objects from the last to the first.
+  static_cast<void>(std::atexit([] { driverState = DriverState::Ended; }));
+}
+
+bool hasDriverEnded() { return driverState == DriverState::Ended; }
 
 }  // namespace ferry::inline FERRY_ABI::backend

@@ -23,13 +23,27 @@ Status noteLoss(const Status& cause);
 /// since work on another device may be running.
 Status checkNotLost();
 
-struct Releaser {
-  void operator()(cl_context context) const { clReleaseContext(context); }
-  void operator()(cl_command_queue queue) const { clReleaseCommandQueue(queue); }
-  void operator()(cl_event event) const { clReleaseEvent(event); }
-  void operator()(cl_kernel kernel) const { clReleaseKernel(kernel); }
-  void operator()(cl_mem memory) const { clReleaseMemObject(memory); }
-  void operator()(cl_program program) const { clReleaseProgram(program); }
+/// For a driver that destroys its own objects at exit, and crashes if an application's destructor calls it later. Call
+/// this after the driver has made some. From just before their end it counts as lost, and is not called at all.
+void expectDriverToEndAtExit();
+bool hasDriverEnded();
+
+class Releaser {
+ public:
+  template <typename Object>
+  void operator()(Object* object) const {
+    if (!hasDriverEnded()) {
+      release(object);
+    }
+  }
+
+ private:
+  static void release(cl_context context) { clReleaseContext(context); }
+  static void release(cl_command_queue queue) { clReleaseCommandQueue(queue); }
+  static void release(cl_event event) { clReleaseEvent(event); }
+  static void release(cl_kernel kernel) { clReleaseKernel(kernel); }
+  static void release(cl_mem memory) { clReleaseMemObject(memory); }
+  static void release(cl_program program) { clReleaseProgram(program); }
 };
 
 /// One reference to an OpenCL object.
@@ -52,7 +66,7 @@ template <typename T, typename Function, typename... Arguments>
 T query(Function function, Arguments... arguments) {
   T value{};
   // NOLINTNEXTLINE(bugprone-sizeof-expression, bugprone-multi-level-implicit-pointer-conversion): T may be a handle.
-  return function(arguments..., sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
+  return !hasDriverEnded() && function(arguments..., sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
 }
 
 template <typename Function, typename... Arguments>
@@ -88,8 +102,11 @@ inline cl_mem memoryOf(const Area& area) { return memoryOf(area.memory.address);
 
 }  // namespace ferry::inline FERRY_ABI::backend
 
+#define FERRY_CL_CHECKED_BY(checker, function, ...)                      \
+  (::ferry::backend::hasDriverEnded() ? ::ferry::backend::checkNotLost() \
+                                      : ::ferry::backend::checker(function(__VA_ARGS__), #function))
 /// `FERRY_CL(clRetainEvent, event)` makes the call and gives its Status.
-#define FERRY_CL(function, ...) ::ferry::backend::check(function(__VA_ARGS__), #function)
-#define FERRY_CL_QUEUE(function, ...) ::ferry::backend::checkQueueCall(function(__VA_ARGS__), #function)
+#define FERRY_CL(...) FERRY_CL_CHECKED_BY(check, __VA_ARGS__)
+#define FERRY_CL_QUEUE(...) FERRY_CL_CHECKED_BY(checkQueueCall, __VA_ARGS__)
 /// `FERRY_CL_CREATE(clCreateKernel, program, name)` gives the new object's owner.
 #define FERRY_CL_CREATE(function, ...) ::ferry::backend::create(#function, function, __VA_ARGS__)

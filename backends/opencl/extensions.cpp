@@ -29,6 +29,7 @@ Extensions::Extensions(cl_device_id id) {
   const std::string driver = queryText(clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_NAME});
   isPocl = driver == "Portable Computing Language";
   isRusticl = driver == "rusticl";
+  endsAtExit = driver == "Intel(R) OpenCL";
   hasUuid = names.find("cl_khr_device_uuid") != std::string::npos;
   maxArgumentBytes = queryDevice<std::size_t>(id, CL_DEVICE_MAX_PARAMETER_SIZE);
   maxGroupItems = queryDevice<std::size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);

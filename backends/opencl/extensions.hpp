@@ -34,6 +34,8 @@ struct Extensions {
   bool takesNvidiaOptions = false;
   bool isPocl = false;
   bool isRusticl = false;
+  /// See `expectDriverToEndAtExit`.
+  bool endsAtExit = false;
   bool hasUuid = false;
   /// Whether it takes an imported image for rows, whatever its tiling.
   bool importsImagesAsLinear = false;

@@ -39,7 +39,7 @@ PotentialValue<Address> allocateDevice(int device, std::size_t bytes) {
                                                  bytes, nullptr));
 }
 
-void freeDevice(int /*device*/, Address address) { clReleaseMemObject(memoryOf(address)); }
+void freeDevice(int /*device*/, Address address) { Releaser{}(memoryOf(address)); }
 
 PotentialValue<Address> allocatePinned(int device, std::size_t bytes, HostAlloc /*flags*/) {
   FERRY_TRY_ASSIGN(const Context* const context, contextOf(device));
@@ -63,8 +63,8 @@ void freePinned(int device, Address address) {
   const Owned<cl_mem> buffer = std::move(mappings.buffers.extract(address.offset).mapped());
   lock.unlock();
   cl_command_queue queue = contextOf(device).value()->housekeeping.get();
-  clEnqueueUnmapMemObject(queue, buffer.get(), address.pointer(), 0, nullptr, nullptr);
-  clFinish(queue);
+  static_cast<void>(FERRY_CL(clEnqueueUnmapMemObject, queue, buffer.get(), address.pointer(), 0, nullptr, nullptr));
+  static_cast<void>(FERRY_CL(clFinish, queue));
 }
 
 /// OpenCL knows nothing of addresses.

@@ -10,3 +10,4 @@ backend_sources = no_dlpack_streams + no_flow_engine + no_graphs + no_opengl_sha
   'memory.cpp', 'native.cpp', 'program.cpp', 'source.cpp', 'stream.cpp',
 )
 native_link_flags = ['-L' + opencl.get_variable('libdir'), '-lOpenCL']
+application_link_flags = native_link_flags

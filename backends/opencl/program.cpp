@@ -118,6 +118,9 @@ Status Program::build(const detail::Kernel& kernel, int device, ProgramForm form
       return detail::failure(ErrType::UnsupportedAction, "it needs {} bytes of group memory, and the device has {}",
                              groupBytes, most);
     }
+    if (traits.endsAtExit) {
+      expectDriverToEndAtExit();
+    }
     giveBack(std::move(first));
     return Status::OK();
   };

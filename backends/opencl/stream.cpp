@@ -67,7 +67,8 @@ Status holdFor(StreamObject* stream, const SharedEvent& event, std::function<voi
       task();
     }
     task = nullptr;
-    clSetUserEventStatus(done.get(), passed ? CL_COMPLETE : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    static_cast<void>(FERRY_CL(clSetUserEventStatus, done.get(),
+                               passed ? CL_COMPLETE : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
   });
   return flush(stream);
 }

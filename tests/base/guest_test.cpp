@@ -128,6 +128,15 @@ int coreCountOf(pid_t thread) {
   return CPU_COUNT(&cores);
 }
 
+/// Intel's OpenCL runtime, which alone has a build in its version, gives each of its threads one core.
+bool driverPinsItsThreads() {
+  const auto exitWithAnswer = []() -> Status {
+    FERRY_TRY_ASSIGN(const DeviceInfo device, Device{}.info());
+    _exit(device.driverVersion.find("(Build ") != std::string::npos ? kSkipped : EXIT_SUCCESS);
+  };
+  return inChild(exitWithAnswer) == kSkipped;
+}
+
 Status firstCallWhilePinned() {
   unsetenv("FERRY_THREADS");
   const int cores = coreCountOf(0);
@@ -175,13 +184,18 @@ int main() {
     std::cout << "SKIPPED all: there is no device\n0 passed, 0 failed, " << cases.size() << " skipped\n";
     return kSkipped;
   }
+  const bool canTellPinning = !driverPinsItsThreads();
   std::size_t failed = 0;
+  std::size_t skipped = 0;
   for (const auto& [name, run] : cases) {
-    if (inChild(run) != 0) {
+    if (!canTellPinning && (run == firstCallWhilePinned || run == pinnedThread)) {
+      std::cout << "SKIPPED '" << name << "': the driver pins its own threads\n";
+      ++skipped;
+    } else if (inChild(run) != 0) {
       std::cout << "FAILED: " << name << '\n';
       ++failed;
     }
   }
-  std::cout << cases.size() - failed << " passed, " << failed << " failed, 0 skipped\n";
+  std::cout << cases.size() - failed - skipped << " passed, " << failed << " failed, " << skipped << " skipped\n";
   return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -30,11 +30,15 @@ class PeerProcess {
     const SocketPair sockets;
     channel = take(FrameChannel::over(sockets.near.get()));
     std::string path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("channel-peer");
-    const std::array<char*, 2> arguments{path.data(), nullptr};
+    // In a cross build, Meson names the emulator.
+    std::string shell = "sh";
+    std::string flag = "-c";
+    std::string command = R"(exec $MESON_EXE_WRAPPER "$0")";
+    const std::array<char*, 5> arguments{shell.data(), flag.data(), command.data(), path.data(), nullptr};
     posix_spawn_file_actions_t actions{};
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, sockets.far.get(), STDIN_FILENO);
-    REQUIRE(posix_spawn(&id_, path.c_str(), &actions, nullptr, arguments.data(), environ) == 0);
+    REQUIRE(posix_spawnp(&id_, shell.c_str(), &actions, nullptr, arguments.data(), environ) == 0);
     posix_spawn_file_actions_destroy(&actions);
   }
 

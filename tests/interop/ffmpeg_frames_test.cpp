@@ -152,7 +152,7 @@ TEST_CASE("tags, fields and the HDR peak come in, and tags go out") {
   CHECK(out->chroma_location == AVCHROMA_LOC_TOPLEFT);
   CHECK(out->color_trc == AVCOL_TRC_SMPTE2084);
   CHECK(out->color_primaries == AVCOL_PRI_SMPTE432);
-  CHECK(ffmpeg::fieldOrderOf(*out) == ffmpeg::FieldOrder::TopFirst);
+  CHECK(take(ffmpeg::describeFrame(*out)).facts.fields == ffmpeg::FieldOrder::TopFirst);
 }
 
 TEST_CASE("a display matrix becomes the orientation that it stands for") {

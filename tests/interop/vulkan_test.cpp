@@ -12,12 +12,12 @@ using tools::Producer;
 using tools::VulkanDevice;
 
 /// Null, and the test skipped, where there is none to share with.
-std::unique_ptr<VulkanDevice> vulkanOrSkip() {
+std::unique_ptr<VulkanDevice> vulkanOrSkip(tools::Dedication dedication = tools::Dedication::WhereRequired) {
   if (std::ranges::count(take(Device{}.info()).capabilities.memoryImports, MemoryHandleType::OpaqueFd) == 0) {
     skip("the device imports no Vulkan memory");
     return nullptr;
   }
-  PotentialValue<std::unique_ptr<VulkanDevice>> vulkan = VulkanDevice::open();
+  PotentialValue<std::unique_ptr<VulkanDevice>> vulkan = VulkanDevice::open(dedication);
   if (vulkan.status().getType() == ErrType::SetupFailure) {
     skip(vulkan.status().toString());
     return nullptr;
@@ -43,16 +43,32 @@ TEST_CASE("1,000 frames of Vulkan's come back grey, with each kind of semaphore 
   REQUIRE_OK(producer.checkResults());
 }
 
+TEST_CASE("images in dedicated memory come back grey too") {
+  const auto vulkan = vulkanOrSkip(tools::Dedication::Always);
+  if (!vulkan) {
+    return;
+  }
+  const Producer producer = take(Producer::create(*vulkan, {322, 182}, 10, 10));
+  CHECK(producer.result().memories[0].handle.dedicated);
+  REQUIRE_OK(exchangeInPlace(producer, SemaphoreHandleType::BinaryFd));
+  REQUIRE_OK(producer.checkResults());
+}
+
 TEST_CASE("each plane of Vulkan's NV12 frame has its own offset and texel format") {
   const auto vulkan = vulkanOrSkip();
   if (!vulkan) {
     return;
   }
   const Producer producer = take(Producer::create(*vulkan, {1280, 720}, 1, 1));
+  const MemoryHandle handle = producer.planes().memories[0].handle;
+  if (handle.dedicated) {
+    skip("the driver keeps no two images in one allocation");
+    return;
+  }
   REQUIRE_OK(vulkan->submit(take(producer.recordTurns(tools::Images::ChangeHands))[0]));
   REQUIRE_OK(vulkan->finish());
   const FrameSpec spec = producer.spec(PixelFormat::NV12);
-  const ExternalMemory memory = take(ExternalMemory::import(producer.planes().memory.handle, "planes"));
+  const ExternalMemory memory = take(ExternalMemory::import(handle, "planes"));
   const PotentialValue<UniqueFrame> frame = memory.tiledFrame(spec, producer.planes().places);
   if (!take(Device{}.info()).capabilities.tiledImportOffsets) {
     CHECK_FAILS(frame, UnsupportedAction, "plane 1", "offset 0");
@@ -114,16 +130,22 @@ TEST_CASE("Vulkan's descriptors are imported 2,000 times, stay open and leave no
   }
   const MemoryHandle memory = take(vulkan->makeBuffer(4096)).memory.handle;
   const SemaphoreHandle semaphore = take(vulkan->makeSemaphore(SemaphoreHandleType::BinaryFd)).handle;
-  std::size_t before = 0;
-  for (int round = 0; round <= 2000; ++round) {
-    requireImportSparesOtherFiles([&] {
-      const ExternalMemory imported = take(ExternalMemory::import(memory, "again"));
-      REQUIRE_OK(imported.buffer<int>());
-      return std::pair(imported, take(ExternalSemaphore::import(semaphore, "again")));
-    });
-    before = round == 0 ? openDescriptors() : before;
-  }
-  CHECK(openDescriptors() == before);
+  const auto descriptorsLeftBy = [](const auto& import) {
+    requireImportSparesOtherFiles(import);
+    const std::size_t before = openDescriptors();
+    for (int round = 0; round < 2000; ++round) {
+      requireImportSparesOtherFiles(import);
+    }
+    return static_cast<std::ptrdiff_t>(openDescriptors() - before);
+  };
+  const auto importMemory = [&] {
+    ExternalMemory imported = take(ExternalMemory::import(memory, "again"));
+    REQUIRE_OK(imported.buffer<int>());
+    return imported;
+  };
+  const auto importSemaphore = [&] { return take(ExternalSemaphore::import(semaphore, "again")); };
+  CHECK(descriptorsLeftBy(importMemory) == 0);
+  CHECK(descriptorsLeftBy(importSemaphore) == 0);
 
   const ExternalSemaphore binary = take(ExternalSemaphore::import(semaphore, "binary"));
   int fence = 0;

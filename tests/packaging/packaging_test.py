@@ -154,14 +154,48 @@ class Packaging(unittest.TestCase):
             self.assertIn("Buffer<float>::allocate(", imported)
             self.assertNotIn("Buffer<double>", imported)
 
-    def test_a_subproject_from_a_git_url(self):
+    def test_a_subproject_from_a_git_url_with_clang_and_libcxx(self):
         self.need_git()
+        if not shutil.which("clang++-19"):
+            self.skipTest("clang++-19 is not installed")
         source = self.application()
         (source / "subprojects").mkdir()
         wrap = f"[wrap-git]\nurl = {ROOT.as_uri()}\nrevision = HEAD\n\n[provide]\ndependency_names = ferry\n"
         (source / "subprojects/ferry.wrap").write_text(wrap)
-        run("meson", "setup", source / "build", source, "-Dgpu_backend=cpu", "--optimization=0", PKG_CONFIG_PATH="")
+        options = ["-Dgpu_backend=cpu", "--optimization=0", "-Dferry:avx512=false", "-Dferry:fmt=header-only"]
+        run("meson", "setup", source / "build", source, *options, PKG_CONFIG_PATH="", CXX="clang++-19 -stdlib=libc++")
         self.build_and_run(source / "build")
+        needed = run("readelf", "-d", source / "build/subprojects/ferry/packaging/libferry-cpu.so")
+        self.assertIn(b"libc++.so", needed)
+        self.assertNotIn(b"libstdc++", needed)
+
+    def gpu_or_cpu(self, backend, **no_gpu):
+        if not {"cpu", backend} <= set(BACKENDS):
+            self.skipTest(f"it takes the cpu and {backend} backends")
+        build = Path(tempfile.mkdtemp(dir=self.folder))
+        run("meson", "setup", build, ROOT / "docs/examples/gpu_or_cpu", f"-Dgpu_backend={backend}", PKG_CONFIG_PATH=f"{self.prefix}/lib/pkgconfig")
+        run("ninja", "-C", build)
+        self.assertEqual(run(build / "gpu-or-cpu", **no_gpu), b"cpu: 31 95 159 223\n")
+        if shutil.which("nvidia-smi") and "FERRY_REQUIRE_DEVICE" in os.environ:
+            self.assertEqual(run(build / "gpu-or-cpu"), f"{backend}: 31 95 159 223\n".encode())
+        return run("ldd", build / "gpu-or-cpu").decode()
+
+    def test_one_program_falls_back_from_cuda_and_needs_no_driver_or_toolkit(self):
+        loaded = self.gpu_or_cpu("cuda", CUDA_VISIBLE_DEVICES="")
+        self.assertIn("libferry-cuda", loaded)
+        self.assertNotRegex(loaded, r"libcuda|libnv")
+
+    def test_an_application_without_kernels_needs_no_toolkit_whatever_its_linker_keeps(self):
+        if "cuda" not in BACKENDS:
+            self.skipTest("it takes the cuda backend")
+        source = self.folder / "devices.cpp"
+        source.write_text("#include <ferry/device.hpp>\nint main() { return ferry::listDevices().ok(); }")
+        flags = run("pkg-config", "--cflags", "--libs", "ferry-cuda", PKG_CONFIG_PATH=f"{self.prefix}/lib/pkgconfig").decode().split()
+        run("c++", "-std=c++20", "-Wl,--no-as-needed", source, *flags, "-o", self.folder / "devices")
+        self.assertNotRegex(run("ldd", self.folder / "devices").decode(), r"libcuda|libnv")
+
+    def test_one_program_falls_back_from_opencl(self):
+        self.assertIn("libferry-opencl", self.gpu_or_cpu("opencl", OCL_ICD_VENDORS=tempfile.mkdtemp(dir=self.folder)))
 
     def test_pip_builds_a_wheel_from_a_git_url_and_a_fresh_venv_runs_it(self):
         self.need_git()
@@ -169,7 +203,7 @@ class Packaging(unittest.TestCase):
             self.skipTest("the Python package needs Python 3.11")
         venv, wheels = self.folder / "venv", self.folder / "wheels"
         run(sys.executable, "-m", "venv", venv)
-        quick = [f"--config-settings=setup-args={option}" for option in ["-Dgpu_backend=cpu", "-Doptimization=0"]]
+        quick = [f"--config-settings=setup-args={option}" for option in ["-Dgpu_backend=cpu", "-Doptimization=0", "-Davx512=false"]]
         run(venv / "bin/pip", "wheel", f"git+{ROOT.as_uri()}", "--wheel-dir", wheels, *quick, PYTHONPATH="")
         run(venv / "bin/pip", "install", "--no-index", *wheels.glob("ferry_gpu-*.whl"), PYTHONPATH="")
         script = "import ferry; print(ferry.backend, ferry.orient(memoryview(b'abcd').cast('B', (2, 2)), 'rotate90').tobytes())"
@@ -183,7 +217,7 @@ class Packaging(unittest.TestCase):
         backend, build, prefix = BACKENDS[0], self.folder / "static-build", self.folder / "static"
         run("meson", "dist", "-C", ROOT / "build" / backend, "--no-tests", "--allow-dirty", "--formats=gztar")
         shutil.unpack_archive(max((ROOT / "build" / backend / "meson-dist").glob("*.tar.gz")), self.folder / "source")
-        options = [f"-Dgpu_backend={backend}", "--default-library=static", "--auto-features=disabled", "--optimization=0"]
+        options = [f"-Dgpu_backend={backend}", "--default-library=static", "--auto-features=disabled", "--optimization=0", "-Davx512=false"]
         run("meson", "setup", build, next((self.folder / "source").iterdir()), f"--prefix={prefix}", "--libdir=lib", *options)
         run("meson", "install", "-C", build)
         self.assertEqual([path.name for path in prefix.glob("lib/libferry*")], [f"libferry-{backend}.a"])

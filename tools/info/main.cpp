@@ -86,6 +86,7 @@ ferry::PotentialValue<Json> describe(const ferry::DeviceInfo& device) {
                 {"device_pointers", can.devicePointers},
                 {"half_floats", can.halfFloats},
                 {"opengl_sharing", can.openGLSharing},
+                {"shares_host_memory", can.sharesHostMemory},
                 {"stream_priorities", can.streamPriorities},
                 {"memory_imports", namesOf(can.memoryImports)},
                 {"tiled_import_offsets", can.tiledImportOffsets},

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <ranges>
 
@@ -31,6 +32,25 @@ Struct blank(VkStructureType type, decltype(Struct::pNext) extension = nullptr) 
   return result;
 }
 
+struct Needs {
+  VkMemoryRequirements memory;
+  bool dedicated;
+};
+
+/// `ask` is vkGetImageMemoryRequirements2 or its twin for buffers.
+template <typename Ask, typename Subject>
+Needs needsOf(Ask ask, VkDevice device, const Subject& subject, Dedication dedication) {
+  auto dedicated = blank<VkMemoryDedicatedRequirements>(VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS);
+  auto needs = blank<VkMemoryRequirements2>(VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &dedicated);
+  ask(device, &subject, &needs);
+  return {needs.memoryRequirements,
+          dedication == Dedication::Always || dedicated.requiresDedicatedAllocation == VK_TRUE};
+}
+
+VkMemoryDedicatedAllocateInfo dedicatedTo(VkImage image, VkBuffer buffer) {
+  return {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, nullptr, image, buffer};
+}
+
 void imageBarrier(VkCommandBuffer commands, VkImage image, VkImageLayout before, std::uint32_t from, std::uint32_t to) {
   const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                      nullptr,
@@ -47,8 +67,8 @@ void imageBarrier(VkCommandBuffer commands, VkImage image, VkImageLayout before,
 
 }  // namespace
 
-ferry::PotentialValue<std::unique_ptr<VulkanDevice>> VulkanDevice::open() {
-  auto device = std::make_unique<VulkanDevice>();
+ferry::PotentialValue<std::unique_ptr<VulkanDevice>> VulkanDevice::open(Dedication dedication) {
+  auto device = std::make_unique<VulkanDevice>(dedication);
   FERRY_TRY(device->start());
   return device;
 }
@@ -148,9 +168,11 @@ ferry::PotentialValue<VkDeviceMemory> VulkanDevice::allocate(VkMemoryRequirement
   return checkVulkan(VK_ERROR_FEATURE_NOT_PRESENT, "the search for a memory type");
 }
 
-ferry::PotentialValue<SharedMemory> VulkanDevice::allocateShared(VkMemoryRequirements needs) {
-  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, nullptr, kOpaqueMemory};
-  SharedMemory shared{.handle = {.type = ferry::MemoryHandleType::OpaqueFd, .bytes = needs.size}};
+ferry::PotentialValue<SharedMemory> VulkanDevice::allocateShared(VkMemoryRequirements needs,
+                                                                 const VkMemoryDedicatedAllocateInfo* owner) {
+  const VkExportMemoryAllocateInfo exported{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, owner, kOpaqueMemory};
+  SharedMemory shared{
+      .handle = {.type = ferry::MemoryHandleType::OpaqueFd, .bytes = needs.size, .dedicated = owner != nullptr}};
   FERRY_TRY_ASSIGN(shared.memory, allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &exported));
   const VkMemoryGetFdInfoKHR request{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, shared.memory, kOpaqueMemory};
   const auto getMemoryFd = reinterpret_cast<PFN_vkGetMemoryFdKHR>(vkGetDeviceProcAddr(device_, "vkGetMemoryFdKHR"));
@@ -159,33 +181,51 @@ ferry::PotentialValue<SharedMemory> VulkanDevice::allocateShared(VkMemoryRequire
   return shared;
 }
 
-ferry::PotentialValue<SharedImages> VulkanDevice::makeImages(std::span<const ImageSpec> specs) {
+ferry::PotentialValue<VkImage> VulkanDevice::createImage(const ImageSpec& spec) {
   const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, nullptr,
                                                  kOpaqueMemory};
+  auto description = blank<VkImageCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, &external);
+  description.imageType = VK_IMAGE_TYPE_2D;
+  description.format = spec.format;
+  description.extent = {spec.size.width, spec.size.height, 1};
+  description.mipLevels = description.arrayLayers = 1;
+  description.samples = VK_SAMPLE_COUNT_1_BIT;
+  description.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                      VK_IMAGE_USAGE_STORAGE_BIT;
+  VkImage image = VK_NULL_HANDLE;
+  TRY_VULKAN(vkCreateImage, device_, &description, nullptr, &image);
+  cleanUps_.emplace_back([this, image] { vkDestroyImage(device_, image, nullptr); });
+  return image;
+}
+
+ferry::PotentialValue<SharedImages> VulkanDevice::makeImages(std::span<const ImageSpec> specs) {
   SharedImages shared;
-  VkMemoryRequirements together{0, 1, ~0U};
-  for (const auto& [size, format] : specs) {
-    auto description = blank<VkImageCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, &external);
-    description.imageType = VK_IMAGE_TYPE_2D;
-    description.format = format;
-    description.extent = {size.width, size.height, 1};
-    description.mipLevels = description.arrayLayers = 1;
-    description.samples = VK_SAMPLE_COUNT_1_BIT;
-    description.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
-                        VK_IMAGE_USAGE_STORAGE_BIT;
-    VkImage image = VK_NULL_HANDLE;
-    TRY_VULKAN(vkCreateImage, device_, &description, nullptr, &image);
-    cleanUps_.emplace_back([this, image] { vkDestroyImage(device_, image, nullptr); });
-    VkMemoryRequirements needs{};
-    vkGetImageMemoryRequirements(device_, image, &needs);
-    const VkDeviceSize offset = (together.size + needs.alignment - 1) / needs.alignment * needs.alignment;
-    together = {offset + needs.size, 1, together.memoryTypeBits & needs.memoryTypeBits};
-    shared.images.push_back(image);
-    shared.places.push_back({offset});
+  std::vector<Needs> needs;
+  for (const ImageSpec& spec : specs) {
+    FERRY_TRY_ASSIGN(shared.images.emplace_back(), createImage(spec));
+    const VkImageMemoryRequirementsInfo2 subject{VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, nullptr,
+                                                 shared.images.back()};
+    needs.push_back(needsOf(vkGetImageMemoryRequirements2, device_, subject, dedication_));
   }
-  FERRY_TRY_ASSIGN(shared.memory, allocateShared(together));
+  shared.places.resize(specs.size());
+  shared.memories.resize(specs.size());
+  if (std::ranges::any_of(needs, &Needs::dedicated)) {
+    for (std::size_t index = 0; index < specs.size(); ++index) {
+      const VkMemoryDedicatedAllocateInfo owner = dedicatedTo(shared.images[index], VK_NULL_HANDLE);
+      FERRY_TRY_ASSIGN(shared.memories[index], allocateShared(needs[index].memory, &owner));
+    }
+  } else {
+    VkMemoryRequirements together{0, 1, ~0U};
+    for (std::size_t index = 0; index < specs.size(); ++index) {
+      const auto [size, alignment, types] = needs[index].memory;
+      shared.places[index].offsetBytes = (together.size + alignment - 1) / alignment * alignment;
+      together = {shared.places[index].offsetBytes + size, 1, together.memoryTypeBits & types};
+    }
+    FERRY_TRY_ASSIGN(const SharedMemory memory, allocateShared(together, nullptr));
+    std::ranges::fill(shared.memories, memory);
+  }
   for (std::size_t index = 0; index < specs.size(); ++index) {
-    TRY_VULKAN(vkBindImageMemory, device_, shared.images[index], shared.memory.memory,
+    TRY_VULKAN(vkBindImageMemory, device_, shared.images[index], shared.memories[index].memory,
                shared.places[index].offsetBytes);
   }
   return shared;
@@ -201,14 +241,16 @@ ferry::PotentialValue<VkBuffer> VulkanDevice::createBuffer(std::size_t bytes, co
   return buffer;
 }
 
-ferry::PotentialValue<SharedBuffer> VulkanDevice::makeBuffer(std::size_t bytes) {
+ferry::PotentialValue<ExportedBuffer> VulkanDevice::makeBuffer(std::size_t bytes) {
   const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
                                                   kOpaqueMemory};
-  SharedBuffer shared;
+  ExportedBuffer shared;
   FERRY_TRY_ASSIGN(shared.buffer, createBuffer(bytes, &external));
-  VkMemoryRequirements needs{};
-  vkGetBufferMemoryRequirements(device_, shared.buffer, &needs);
-  FERRY_TRY_ASSIGN(shared.memory, allocateShared(needs));
+  const VkBufferMemoryRequirementsInfo2 subject{VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2, nullptr,
+                                                shared.buffer};
+  const Needs needs = needsOf(vkGetBufferMemoryRequirements2, device_, subject, dedication_);
+  const VkMemoryDedicatedAllocateInfo owner = dedicatedTo(VK_NULL_HANDLE, shared.buffer);
+  FERRY_TRY_ASSIGN(shared.memory, allocateShared(needs.memory, needs.dedicated ? &owner : nullptr));
   TRY_VULKAN(vkBindBufferMemory, device_, shared.buffer, shared.memory.memory, 0);
   return shared;
 }

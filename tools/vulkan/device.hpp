@@ -18,14 +18,17 @@ struct SharedMemory {
   ferry::MemoryHandle handle{};
 };
 
-/// Images that lie in one allocation.
+/// Each list has an entry for every image. They lie in one allocation, unless they have dedicated ones.
 struct SharedImages {
   std::vector<VkImage> images;
   std::vector<ferry::TiledPlace> places;
-  SharedMemory memory;
+  std::vector<SharedMemory> memories;
 };
 
-struct SharedBuffer {
+/// When an image or a buffer gets an allocation of its own. Some drivers export no other kind.
+enum class Dedication : bool { WhereRequired, Always };
+
+struct ExportedBuffer {
   VkBuffer buffer = VK_NULL_HANDLE;
   SharedMemory memory{};
 };
@@ -55,15 +58,15 @@ struct SemaphoreStep {
 class VulkanDevice {
  public:
   /// Fails with SetupFailure if there is none.
-  static ferry::PotentialValue<std::unique_ptr<VulkanDevice>> open();
+  static ferry::PotentialValue<std::unique_ptr<VulkanDevice>> open(Dedication dedication = Dedication::WhereRequired);
 
-  VulkanDevice() = default;
+  explicit VulkanDevice(Dedication dedication) : dedication_(dedication) {}
   VulkanDevice(const VulkanDevice&) = delete;
   VulkanDevice& operator=(const VulkanDevice&) = delete;
   ~VulkanDevice();
 
   ferry::PotentialValue<SharedImages> makeImages(std::span<const ImageSpec> specs);
-  ferry::PotentialValue<SharedBuffer> makeBuffer(std::size_t bytes);
+  ferry::PotentialValue<ExportedBuffer> makeBuffer(std::size_t bytes);
   ferry::PotentialValue<MappedBuffer> makeMappedBuffer(std::size_t bytes);
   ferry::PotentialValue<SharedSemaphore> makeSemaphore(ferry::SemaphoreHandleType type);
 
@@ -84,8 +87,12 @@ class VulkanDevice {
   ferry::PotentialValue<VkBuffer> createBuffer(std::size_t bytes, const void* extension);
   ferry::PotentialValue<VkDeviceMemory> allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
                                                  const void* extension);
-  ferry::PotentialValue<SharedMemory> allocateShared(VkMemoryRequirements needs);
+  /// `owner` is the one image or buffer that it is dedicated to, if any.
+  ferry::PotentialValue<SharedMemory> allocateShared(VkMemoryRequirements needs,
+                                                     const VkMemoryDedicatedAllocateInfo* owner);
+  ferry::PotentialValue<VkImage> createImage(const ImageSpec& spec);
 
+  Dedication dedication_;
   VkPhysicalDevice physical_ = VK_NULL_HANDLE;
   VkInstance instance_ = VK_NULL_HANDLE;
   VkDevice device_ = VK_NULL_HANDLE;

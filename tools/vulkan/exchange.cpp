@@ -29,8 +29,8 @@ ferry::Microseconds timePerFrame(Clock::time_point start, const Producer& produc
 
 ferry::PotentialValue<ferry::Microseconds> exchangeInPlace(const Producer& producer, ferry::SemaphoreHandleType type) {
   VulkanDevice& vulkan = producer.vulkan();
-  FERRY_TRY_ASSIGN(const auto planes, ferry::ExternalMemory::import(producer.planes().memory.handle, "planes"));
-  FERRY_TRY_ASSIGN(const auto result, ferry::ExternalMemory::import(producer.result().memory.handle, "result"));
+  FERRY_TRY_ASSIGN(const auto planes, ferry::ExternalMemory::import(producer.planes().memories[0].handle, "planes"));
+  FERRY_TRY_ASSIGN(const auto result, ferry::ExternalMemory::import(producer.result().memories[0].handle, "result"));
   FERRY_TRY_ASSIGN(const auto luma,
                    planes.tiledFrame(producer.spec(PixelFormat::Gray8), {producer.planes().places[0]}));
   FERRY_TRY_ASSIGN(const auto grey, result.tiledFrame(producer.spec(PixelFormat::RGBA), producer.result().places));

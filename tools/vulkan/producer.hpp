@@ -51,7 +51,7 @@ class Producer {
   std::size_t frames_;
   std::size_t firstKept_;
   MappedBuffer noiseOnHost_;
-  SharedBuffer noise_;
+  ExportedBuffer noise_;
   SharedImages planes_;
   SharedImages result_;
   MappedBuffer kept_;

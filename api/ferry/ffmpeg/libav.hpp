@@ -22,6 +22,8 @@ extern "C" {
 // FFmpeg's objects with owners, and its errors as a Status.
 namespace ferry::inline FERRY_ABI::ffmpeg {
 
+namespace detail {
+
 /// For those of FFmpeg's functions that free an object and clear the pointer to it.
 template <auto Free>
 struct Freeing {
@@ -31,12 +33,18 @@ struct Freeing {
   }
 };
 
-using UniqueAVFrame = std::unique_ptr<AVFrame, Freeing<av_frame_free>>;
-using UniqueAVBuffer = std::unique_ptr<AVBufferRef, Freeing<av_buffer_unref>>;
-using UniqueAVPacket = std::unique_ptr<AVPacket, Freeing<av_packet_free>>;
-using UniqueAVCodecContext = std::unique_ptr<AVCodecContext, Freeing<avcodec_free_context>>;
+inline Status refusal(std::string message, ErrType type = ErrType::InvalidConfiguration) {
+  return {Origin::ExternalModule, type, std::move(message)};
+}
+
+}  // namespace detail
+
+using UniqueAVFrame = std::unique_ptr<AVFrame, detail::Freeing<av_frame_free>>;
+using UniqueAVBuffer = std::unique_ptr<AVBufferRef, detail::Freeing<av_buffer_unref>>;
+using UniqueAVPacket = std::unique_ptr<AVPacket, detail::Freeing<av_packet_free>>;
+using UniqueAVCodecContext = std::unique_ptr<AVCodecContext, detail::Freeing<avcodec_free_context>>;
 /// Of a file that is read.
-using UniqueAVInput = std::unique_ptr<AVFormatContext, Freeing<avformat_close_input>>;
+using UniqueAVInput = std::unique_ptr<AVFormatContext, detail::Freeing<avformat_close_input>>;
 
 /// Success for a result that is not negative, and else FFmpeg's words for it after `what`.
 inline Status check(int result, std::string_view what) {
@@ -52,10 +60,6 @@ inline Status check(int result, std::string_view what) {
 /// For what FFmpeg's allocating functions give.
 inline Status checkAllocated(const void* object, std::string_view what) {
   return check(object != nullptr ? 0 : AVERROR(ENOMEM), what);
-}
-
-inline Status refusal(std::string message, ErrType type = ErrType::InvalidConfiguration) {
-  return {Origin::ExternalModule, type, std::move(message)};
 }
 
 }  // namespace ferry::inline FERRY_ABI::ffmpeg

@@ -6,20 +6,20 @@
 #include <ferry/stream.hpp>
 
 // For a backend that cannot reach CUDA's memory.
-namespace ferry::inline FERRY_ABI::ffmpeg::cuda {
+namespace ferry::inline FERRY_ABI::ffmpeg::detail {
 
-inline Status absent() {
+inline Status cudaIsAbsent() {
   return refusal("the " + std::string(kBackendName) +
                      " backend cannot share CUDA frames with FFmpeg; decode in software, or call "
                      "av_hwframe_transfer_data",
                  ErrType::UnsupportedAction);
 }
 
-inline PotentialValue<UniqueAVBuffer> createDevice(Device /*device*/) { return absent(); }
+inline PotentialValue<UniqueAVBuffer> createDevice(Device /*device*/) { return cudaIsAbsent(); }
 
 template <typename Order>
 Status withStreamOf(const AVHWDeviceContext& /*context*/, Device /*device*/, const Order& /*order*/) {
-  return absent();
+  return cudaIsAbsent();
 }
 
-}  // namespace ferry::inline FERRY_ABI::ffmpeg::cuda
+}  // namespace ferry::inline FERRY_ABI::ffmpeg::detail

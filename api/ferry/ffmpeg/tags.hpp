@@ -37,7 +37,7 @@ struct FrameFacts {
   Guessed guessed{};
 };
 
-namespace tables {
+namespace detail {
 
 template <typename Own, typename Theirs>
 struct Row {
@@ -92,30 +92,6 @@ Theirs theirs(const std::array<Row<Own, Theirs>, Rows>& table, Own own, Theirs o
   return row != table.end() ? row->theirs : otherwise;
 }
 
-}  // namespace tables
-
-/// A format that Ferry lacks is named.
-inline PotentialValue<FormatName> fromAVPixelFormat(AVPixelFormat format) {
-  const char* const name = av_get_pix_fmt_name(format);
-  if (name == nullptr) {
-    return refusal(std::to_string(format) + " is no pixel format of FFmpeg's");
-  }
-  PotentialValue<FormatName> parsed = parseFormatName(name);
-  if (!parsed.ok()) {
-    return refusal("Ferry lacks FFmpeg's pixel format " + std::string(name), ErrType::UnsupportedAction);
-  }
-  return parsed;
-}
-
-inline PotentialValue<AVPixelFormat> toAVPixelFormat(PixelFormat format) {
-  const std::string name(describe(format).name);
-  const AVPixelFormat theirs = av_get_pix_fmt(name.c_str());
-  if (theirs == AV_PIX_FMT_NONE) {
-    return refusal("this FFmpeg lacks the pixel format " + name, ErrType::UnsupportedAction);
-  }
-  return theirs;
-}
-
 /// The quarter turn or mirror image that is nearest to the side data of a display matrix.
 inline Orientation orientationOfMatrix(const std::uint8_t* data, std::size_t bytes) {
   std::array<std::int32_t, 9> matrix{};
@@ -132,20 +108,6 @@ inline Orientation orientationOfMatrix(const std::uint8_t* data, std::size_t byt
   return std::array{Transpose, Rotate90, Rotate270, Transverse}[(c < 0 ? 1U : 0U) + (b < 0 ? 2U : 0U)];
 }
 
-/// Phones put the turn into the container, and FFmpeg 5 and 6 do not pass it on to the frames.
-inline Orientation orientationOf(const AVStream& stream) {
-#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
-  const AVCodecParameters& codec = *stream.codecpar;
-  const AVPacketSideData* const side =
-      av_packet_side_data_get(codec.coded_side_data, codec.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-  return side != nullptr ? orientationOfMatrix(side->data, side->size) : Orientation::Upright;
-#else
-  std::size_t bytes = 0;
-  const std::uint8_t* const data = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, &bytes);
-  return orientationOfMatrix(data, bytes);
-#endif
-}
-
 inline FieldOrder fieldOrderOf(const AVFrame& frame) {
 #ifdef AV_FRAME_FLAG_INTERLACED
   const bool interlaced = (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
@@ -158,17 +120,6 @@ inline FieldOrder fieldOrderOf(const AVFrame& frame) {
     return FieldOrder::Progressive;
   }
   return topFirst ? FieldOrder::TopFirst : FieldOrder::BottomFirst;
-}
-
-inline void setFieldOrder(AVFrame& frame, FieldOrder order) {
-#ifdef AV_FRAME_FLAG_INTERLACED
-  frame.flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
-  frame.flags |= order != FieldOrder::Progressive ? AV_FRAME_FLAG_INTERLACED : 0;
-  frame.flags |= order == FieldOrder::TopFirst ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0;
-#else
-  frame.interlaced_frame = order != FieldOrder::Progressive ? 1 : 0;
-  frame.top_field_first = order == FieldOrder::TopFirst ? 1 : 0;
-#endif
 }
 
 /// From kLeastNits to kMostNits, or nothing if the frame does not say.
@@ -195,7 +146,6 @@ inline ColourTags guessTags(const AVFrame& frame, const FormatName& name) {
   const bool isWide = frame.colorspace == AVCOL_SPC_BT2020_NCL || frame.color_primaries == AVCOL_PRI_BT2020;
   ColourTags tags{.matrix = isYuv && (isPhoto || !isHd) ? ColourMatrix::BT601 : ColourMatrix::BT709,
                   .range = isYuv ? name.range.value_or(ColourRange::Limited) : ColourRange::Full,
-                  .siting = ChromaSiting::Left,
                   .transfer = isPhoto ? TransferFunction::SRGB : TransferFunction::BT709,
                   .primaries = ColourPrimaries::BT709};
   if (isWide) {
@@ -209,18 +159,6 @@ inline ColourTags guessTags(const AVFrame& frame, const FormatName& name) {
     }
   }
   return tags;
-}
-
-struct Description {
-  /// Of the visible part.
-  FrameSpec spec;
-  FrameFacts facts;
-};
-
-/// That of the samples, also where they lie in a device's memory.
-inline AVPixelFormat sampleFormatOf(const AVFrame& frame) {
-  return frame.hw_frames_ctx != nullptr ? reinterpret_cast<AVHWFramesContext*>(frame.hw_frames_ctx->data)->sw_format
-                                        : static_cast<AVPixelFormat>(frame.format);
 }
 
 inline PotentialValue<FrameSpec> visibleSpecOf(const AVFrame& frame, PixelFormat format) {
@@ -237,35 +175,97 @@ inline PotentialValue<FrameSpec> visibleSpecOf(const AVFrame& frame, PixelFormat
   return spec;
 }
 
+}  // namespace detail
+
+/// A format that Ferry lacks is named.
+inline PotentialValue<FormatName> fromAVPixelFormat(AVPixelFormat format) {
+  const char* const name = av_get_pix_fmt_name(format);
+  if (name == nullptr) {
+    return detail::refusal(std::to_string(format) + " is no pixel format of FFmpeg's");
+  }
+  PotentialValue<FormatName> parsed = parseFormatName(name);
+  if (!parsed.ok()) {
+    return detail::refusal("Ferry lacks FFmpeg's pixel format " + std::string(name), ErrType::UnsupportedAction);
+  }
+  return parsed;
+}
+
+inline PotentialValue<AVPixelFormat> toAVPixelFormat(PixelFormat format) {
+  const std::string name(describe(format).name);
+  const AVPixelFormat theirs = av_get_pix_fmt(name.c_str());
+  if (theirs == AV_PIX_FMT_NONE) {
+    return detail::refusal("this FFmpeg lacks the pixel format " + name, ErrType::UnsupportedAction);
+  }
+  return theirs;
+}
+
+/// Phones put the turn into the container, and FFmpeg 5 and 6 do not pass it on to the frames.
+inline Orientation orientationOf(const AVStream& stream) {
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
+  const AVCodecParameters& codec = *stream.codecpar;
+  const AVPacketSideData* const side =
+      av_packet_side_data_get(codec.coded_side_data, codec.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  return side != nullptr ? detail::orientationOfMatrix(side->data, side->size) : Orientation::Upright;
+#else
+  std::size_t bytes = 0;
+  const std::uint8_t* const data = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, &bytes);
+  return detail::orientationOfMatrix(data, bytes);
+#endif
+}
+
+inline void setFieldOrder(AVFrame& frame, FieldOrder order) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+  frame.flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+  frame.flags |= order != FieldOrder::Progressive ? AV_FRAME_FLAG_INTERLACED : 0;
+  frame.flags |= order == FieldOrder::TopFirst ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0;
+#else
+  frame.interlaced_frame = order != FieldOrder::Progressive ? 1 : 0;
+  frame.top_field_first = order == FieldOrder::TopFirst ? 1 : 0;
+#endif
+}
+
+struct Description {
+  /// Of the visible part.
+  FrameSpec spec;
+  FrameFacts facts;
+};
+
+/// That of the samples, also where they lie in a device's memory.
+inline AVPixelFormat sampleFormatOf(const AVFrame& frame) {
+  return frame.hw_frames_ctx != nullptr ? reinterpret_cast<AVHWFramesContext*>(frame.hw_frames_ctx->data)->sw_format
+                                        : static_cast<AVPixelFormat>(frame.format);
+}
+
 /// Needs no device. A transfer function or primaries that Ferry lacks are Unspecified, and so never converted.
 inline PotentialValue<Description> describeFrame(const AVFrame& frame) {
   FERRY_TRY_ASSIGN(const FormatName name, fromAVPixelFormat(sampleFormatOf(frame)));
-  FERRY_TRY_ASSIGN(FrameSpec spec, visibleSpecOf(frame, name.format));
+  FERRY_TRY_ASSIGN(FrameSpec spec, detail::visibleSpecOf(frame, name.format));
   const PixelFormatInfo& info = describe(name.format);
   const bool isYuv = info.model == ColourModel::YUV;
-  const std::optional matrix = tables::own(tables::kMatrices, frame.colorspace);
-  const std::optional range = name.range ? name.range : tables::own(tables::kRanges, frame.color_range);
-  const std::optional siting = tables::own(tables::kSitings, frame.chroma_location);
+  const std::optional matrix = detail::own(detail::kMatrices, frame.colorspace);
+  const std::optional range = name.range ? name.range : detail::own(detail::kRanges, frame.color_range);
+  const std::optional siting = detail::own(detail::kSitings, frame.chroma_location);
   if (isYuv && !matrix && frame.colorspace > AVCOL_SPC_RESERVED) {
     const char* const theirs = av_color_space_name(frame.colorspace);
-    return refusal("Ferry lacks the colour matrix " + (theirs != nullptr ? theirs : std::to_string(frame.colorspace)),
-                   ErrType::UnsupportedAction);
+    return detail::refusal(
+        "Ferry lacks the colour matrix " + (theirs != nullptr ? theirs : std::to_string(frame.colorspace)),
+        ErrType::UnsupportedAction);
   }
   // In both lists 0 and 3 are reserved, and 2 is unspecified.
   const auto isOpen = [](int code) { return code == 0 || code == 2 || code == 3; };
-  FrameFacts facts{.fields = fieldOrderOf(frame),
+  FrameFacts facts{.fields = detail::fieldOrderOf(frame),
                    .guessed = {isYuv && !matrix, isYuv && !range, info.chroma.x > 1 && !siting, isOpen(frame.color_trc),
                                isOpen(frame.color_primaries)}};
-  const ColourTags guess = guessTags(frame, name);
+  const ColourTags guess = detail::guessTags(frame, name);
   const bool fitsFields = info.chroma.y == 1 || (spec.height % 4 == 0 && frame.crop_top % 4 == 0);
   spec.colour = {matrix.value_or(guess.matrix),
                  isYuv ? range.value_or(guess.range) : ColourRange::Full,
                  siting.value_or(guess.siting),
                  info.hasAlpha() ? AlphaMode::Straight : AlphaMode::Independent,
                  facts.fields != FieldOrder::Progressive && fitsFields ? Scan::Interlaced : Scan::Progressive,
-                 tables::own(tables::kTransfers, frame.color_trc)
+                 detail::own(detail::kTransfers, frame.color_trc)
                      .value_or(facts.guessed.transfer ? guess.transfer : TransferFunction::Unspecified),
-                 tables::own(tables::kPrimaries, frame.color_primaries)
+                 detail::own(detail::kPrimaries, frame.color_primaries)
                      .value_or(facts.guessed.primaries ? guess.primaries : ColourPrimaries::Unspecified)};
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(60, 11, 100)
   if (info.hasAlpha() && frame.alpha_mode == AVALPHA_MODE_PREMULTIPLIED) {
@@ -273,9 +273,9 @@ inline PotentialValue<Description> describeFrame(const AVFrame& frame) {
   }
 #endif
   if (const AVFrameSideData* const side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
-    facts.orientation = orientationOfMatrix(side->data, side->size);
+    facts.orientation = detail::orientationOfMatrix(side->data, side->size);
   }
-  facts.tone.peakNits = peakNitsOf(frame).value_or(facts.tone.peakNits);
+  facts.tone.peakNits = detail::peakNitsOf(frame).value_or(facts.tone.peakNits);
   return Description{spec, facts};
 }
 
@@ -287,16 +287,16 @@ void setSizeAndTags(Target& target, const FrameSpec& spec) {
   const ColourTags& tags = spec.colour;
   const bool isRgb = info.model == ColourModel::RGB || info.model == ColourModel::Bayer;
   const AVChromaLocation siting = info.chroma.x > 1
-                                      ? tables::theirs(tables::kSitings, tags.siting, AVCHROMA_LOC_UNSPECIFIED)
+                                      ? detail::theirs(detail::kSitings, tags.siting, AVCHROMA_LOC_UNSPECIFIED)
                                       : AVCHROMA_LOC_UNSPECIFIED;
   target.width = static_cast<int>(spec.width);
   target.height = static_cast<int>(spec.height);
-  target.colorspace = isRgb ? AVCOL_SPC_RGB : tables::theirs(tables::kMatrices, tags.matrix, AVCOL_SPC_UNSPECIFIED);
+  target.colorspace = isRgb ? AVCOL_SPC_RGB : detail::theirs(detail::kMatrices, tags.matrix, AVCOL_SPC_UNSPECIFIED);
   target.color_range = info.model == ColourModel::YUV
-                           ? tables::theirs(tables::kRanges, tags.range, AVCOL_RANGE_UNSPECIFIED)
+                           ? detail::theirs(detail::kRanges, tags.range, AVCOL_RANGE_UNSPECIFIED)
                            : AVCOL_RANGE_JPEG;
-  target.color_trc = tables::theirs(tables::kTransfers, tags.transfer, AVCOL_TRC_UNSPECIFIED);
-  target.color_primaries = tables::theirs(tables::kPrimaries, tags.primaries, AVCOL_PRI_UNSPECIFIED);
+  target.color_trc = detail::theirs(detail::kTransfers, tags.transfer, AVCOL_TRC_UNSPECIFIED);
+  target.color_primaries = detail::theirs(detail::kPrimaries, tags.primaries, AVCOL_PRI_UNSPECIFIED);
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(60, 11, 100)
   if (info.hasAlpha()) {
     target.alpha_mode = tags.alpha == AlphaMode::Premultiplied ? AVALPHA_MODE_PREMULTIPLIED : AVALPHA_MODE_STRAIGHT;

@@ -11,13 +11,19 @@
 namespace ferry::inline FERRY_ABI::detail {
 namespace {
 
+struct HostBudget : MemoryBudget {
+  HostBudget() : MemoryBudget(hostMemoryBytes()) {}
+};
+
 struct DevicePool {
-  explicit DevicePool(int device) : pool(deviceInfo(device).totalMemoryBytes) {}
+  explicit DevicePool(int device)
+      : pool(deviceInfo(device).totalMemoryBytes,
+             deviceInfo(device).capabilities.sharesHostMemory ? &hostBudget() : nullptr) {}
   BlockPool pool;
 };
 
 struct PinnedPool {
-  BlockPool pool{hostMemoryBytes() / 2};
+  BlockPool pool{hostMemoryBytes() / 2, &hostBudget()};
 };
 
 bool isOutOfMemory(const Status& status) { return status.getType() == ErrType::OutOfResources; }
@@ -29,9 +35,18 @@ Status unlessCaptured(const Status& status) {
 
 }  // namespace
 
+MemoryBudget& hostBudget() { return immortal<HostBudget>(); }
+
 BlockPool& devicePool(int device) { return perDevice<DevicePool>(device).pool; }
 
 BlockPool& pinnedPool() { return immortal<PinnedPool>().pool; }
+
+BlockPool::BlockPool(std::size_t defaultCapBytes, MemoryBudget* budget)
+    : defaultCap_(defaultCapBytes), budget_(budget), cap_(defaultCapBytes) {
+  if (budget != nullptr) {
+    budget->join(*this);
+  }
+}
 
 PotentialValue<Block> BlockPool::acquire(const BlockSpec& request, int device, const StreamOrder& order) {
   const BlockSpec rounded = inSizeClass(request);
@@ -79,12 +94,15 @@ PotentialValue<Block> BlockPool::obtain(PoolLock& lock, const BlockSpec& spec, i
       FERRY_TRY(catchUp(lock, spec, order.stream()));
       continue;
     }
+    const std::size_t takenBefore = takenOfBudget();
     PotentialValue<Block> block = allocateFresh(lock, spec, device);
     if (!isOutOfMemory(block.status())) {
       return block;
     }
-    FERRY_TRY_ASSIGN(const bool reclaimed, reclaim(lock));
-    if (!reclaimed) {
+    const bool othersCanHelp = budget_ != nullptr && ready_.empty() && fits(reservedBytes_, spec.bytes, cap_);
+    FERRY_TRY_ASSIGN(const bool reclaimed, othersCanHelp ? reclaimInBudget(lock) : reclaim(lock));
+    // Another thread may have made room in another pool meanwhile.
+    if (!reclaimed && takenOfBudget() >= takenBefore) {
       return block;
     }
   }
@@ -122,15 +140,29 @@ PotentialValue<Block> BlockPool::allocateFresh(PoolLock& lock, const BlockSpec& 
   if (!fits(reservedBytes_, spec.bytes, cap_)) {
     return overCap(spec.bytes);
   }
+  if (budget_ != nullptr) {
+    FERRY_TRY(budget_->take(spec.bytes));
+  }
   reservedBytes_ += spec.bytes;
   usedBytes_ += spec.bytes;
   ++driverAllocations_;
   PotentialValue<Block> block = lock.withoutMutex([&] { return allocateBlock(spec, device); });
   if (!block.ok()) {
-    reservedBytes_ -= spec.bytes;
+    unreserve(spec.bytes);
     usedBytes_ -= spec.bytes;
   }
   return block;
+}
+
+Status BlockPool::pollPending(PoolLock& lock) {
+  const Status polled =
+      onStreams_.empty() ? Status::OK() : onStreams_.poll(lock, kAnyStream, StreamBlocks::Urgency::High);
+  const Status fenced = fenced_.poll(lock);
+  if (ready_.empty()) {
+    FERRY_TRY(polled);
+    FERRY_TRY(fenced);
+  }
+  return Status::OK();
 }
 
 PotentialValue<bool> BlockPool::reclaim(PoolLock& lock) {
@@ -138,11 +170,8 @@ PotentialValue<bool> BlockPool::reclaim(PoolLock& lock) {
     giveToDriver(lock, ready_.takeOldest());
   } else if (!onStreams_.empty()) {
     // Any of them may be held up for good, so none is waited for: they are asked in turn.
-    const Status polled = onStreams_.poll(lock, kAnyStream, StreamBlocks::Urgency::High);
-    const Status fenced = fenced_.poll(lock);
+    FERRY_TRY(pollPending(lock));
     if (ready_.empty()) {
-      FERRY_TRY(polled);
-      FERRY_TRY(fenced);
       lock.nap();
     }
   } else if (!fenced_.empty()) {
@@ -153,12 +182,50 @@ PotentialValue<bool> BlockPool::reclaim(PoolLock& lock) {
   return true;
 }
 
+PotentialValue<BlockPool::Relief> BlockPool::relieve() {
+  PoolLock lock(mutex_);
+  FERRY_TRY(pollPending(lock));
+  if (ready_.empty()) {
+    return reservedBytes_ > usedBytes_ ? Relief::Later : Relief::None;
+  }
+  giveToDriver(lock, ready_.takeOldest());
+  return Relief::Given;
+}
+
+PotentialValue<bool> BlockPool::reclaimInBudget(PoolLock& lock) {
+  Relief best = Relief::None;
+  for (BlockPool* const other : budget_->pools()) {
+    if (other != this && best != Relief::Given) {
+      // No thread holds two pools' mutexes, since each pool may be asking the other.
+      FERRY_TRY_ASSIGN(const Relief relief, lock.withoutMutex([&] { return other->relieve(); }));
+      best = std::max(best, relief);
+    }
+  }
+  if (best == Relief::None) {
+    return reclaim(lock);
+  }
+  if (best == Relief::Later) {
+    FERRY_TRY(pollPending(lock));
+    lock.nap();
+  }
+  return true;
+}
+
+std::size_t BlockPool::takenOfBudget() const { return budget_ != nullptr ? budget_->takenBytes() : 0; }
+
 void BlockPool::giveToDriver(PoolLock& lock, const Block& block) {
   const std::size_t freed = lock.reclaimingWithoutMutex([&] {
     freeBlock(block);
     return block.spec.bytes;
   });
-  reservedBytes_ -= freed;
+  unreserve(freed);
+}
+
+void BlockPool::unreserve(std::size_t bytes) {
+  reservedBytes_ -= bytes;
+  if (budget_ != nullptr) {
+    budget_->giveBack(bytes);
+  }
 }
 
 Status BlockPool::shrinkTo(PoolLock& lock, std::size_t reservedBytes) {

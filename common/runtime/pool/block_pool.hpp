@@ -5,6 +5,7 @@
 #include <ferry/pool.hpp>
 
 #include "runtime/pool/fenced_blocks.hpp"
+#include "runtime/pool/memory_budget.hpp"
 #include "runtime/pool/stream_blocks.hpp"
 
 namespace ferry::inline FERRY_ABI::detail {
@@ -27,7 +28,8 @@ struct StreamOrder {
 /// so one that is held up does not hold up the others.
 class BlockPool {
  public:
-  explicit BlockPool(std::size_t defaultCapBytes) : defaultCap_(defaultCapBytes), cap_(defaultCapBytes) {}
+  /// `budget` is null for a pool that has its memory to itself.
+  BlockPool(std::size_t defaultCapBytes, MemoryBudget* budget);
 
   PotentialValue<Block> acquire(const BlockSpec& request, int device, const StreamOrder& order);
   /// Without a queue, work on any stream may still use it.
@@ -41,6 +43,9 @@ class BlockPool {
   PoolStatistics statistics();
 
  private:
+  /// From the least help to the most.
+  enum class Relief : std::uint8_t { None, Later, Given };
+
   PotentialValue<Block> obtain(PoolLock& lock, const BlockSpec& spec, int device, const StreamOrder& order);
   std::optional<Block> takeCached(const BlockSpec& spec, const StreamOrder& order);
   /// Readies the pending blocks whose work is done, and then waits while too many are left.
@@ -50,11 +55,20 @@ class BlockPool {
   PotentialValue<Block> allocateFresh(PoolLock& lock, const BlockSpec& spec, int device);
   /// Takes one step towards holding no cached block, waiting if it must. False if none is left.
   PotentialValue<bool> reclaim(PoolLock& lock);
+  /// The same for all the pools of the budget. While several have pending blocks, it waits for none of them alone.
+  PotentialValue<bool> reclaimInBudget(PoolLock& lock);
+  /// Readies the pending blocks whose work is done. It fails only if that leaves none ready.
+  Status pollPending(PoolLock& lock);
+  /// For another pool of the budget: frees one cached block, if that takes no wait.
+  PotentialValue<Relief> relieve();
+  std::size_t takenOfBudget() const;
   void giveToDriver(PoolLock& lock, const Block& block);
+  void unreserve(std::size_t bytes);
   Status shrinkTo(PoolLock& lock, std::size_t reservedBytes);
   Status overCap(std::size_t bytes) const;
 
   const std::size_t defaultCap_;
+  MemoryBudget* const budget_;
   PoolMutex mutex_;
 
   BlockCache ready_;
@@ -76,5 +90,7 @@ class BlockPool {
 /// The index must be valid.
 BlockPool& devicePool(int device);
 BlockPool& pinnedPool();
+/// That of the pinned pool, and of the pools of devices whose memory is the host's.
+MemoryBudget& hostBudget();
 
 }  // namespace ferry::inline FERRY_ABI::detail

@@ -82,13 +82,13 @@ ferry::Status markVideo(const char* inputPath, const char* outputPath) {
     FERRY_TRY(encode(encoder.get(), finished.get(), output));
     return true;
   }));
-  return encoder ? encode(encoder.get(), nullptr, output) : av::refusal("the video has no frames");
+  return encoder ? encode(encoder.get(), nullptr, output) : failure("the video has no frames");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const ferry::Status status = argc == 3 ? markVideo(argv[1], argv[2]) : av::refusal("usage: boxes IN.mp4 OUT.h264");
+  const ferry::Status status = argc == 3 ? markVideo(argv[1], argv[2]) : failure("usage: boxes IN.mp4 OUT.h264");
   if (!status.ok()) {
     std::cerr << status.toString() << '\n';
   }

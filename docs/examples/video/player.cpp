@@ -58,7 +58,7 @@ ferry::Status play(const char* path, GLFWwindow* window) {
     return glfwWindowShouldClose(window) == GLFW_FALSE;
   }));
   std::cout << shown << " frames, " << (screen.isShared() ? "in place" : "through the host") << '\n';
-  return glGetError() == GL_NO_ERROR ? ferry::Status::OK() : av::refusal("OpenGL reported an error");
+  return glGetError() == GL_NO_ERROR ? ferry::Status::OK() : failure("OpenGL reported an error");
 }
 
 ferry::Status playInWindow(const char* path) {
@@ -68,7 +68,7 @@ ferry::Status playInWindow(const char* path) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   GLFWwindow* const window = glfwCreateWindow(kWidth, kHeight, path, nullptr, nullptr);
   if (window == nullptr) {
-    return av::refusal("there is no display with OpenGL 4.5");
+    return failure("there is no display with OpenGL 4.5");
   }
   glfwMakeContextCurrent(window);
   ferry::Status played = play(path, window);
@@ -79,7 +79,7 @@ ferry::Status playInWindow(const char* path) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const ferry::Status status = argc == 2 ? playInWindow(argv[1]) : av::refusal("usage: player VIDEO");
+  const ferry::Status status = argc == 2 ? playInWindow(argv[1]) : failure("usage: player VIDEO");
   if (!status.ok()) {
     std::cerr << status.toString() << '\n';
   }

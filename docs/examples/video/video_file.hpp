@@ -7,6 +7,10 @@
 
 namespace av = ferry::ffmpeg;
 
+inline ferry::Status failure(const char* message) {
+  return {ferry::Origin::Unspecified, ferry::ErrType::RuntimeError, message};
+}
+
 /// FFmpeg's usual decoding loop. Only the hardware device is Ferry's.
 struct VideoFile {
   enum class Decoding : bool { Software, Best };

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "runtime/pool/block_pool.hpp"
+#include "runtime/stream/queues.hpp"
 #include "support/gate.hpp"
 
 namespace ferry::test {
@@ -125,6 +127,72 @@ TEST_CASE("a pool reclaims before it fails") {
     CHECK(mebibytes(24));
   }
   CHECK(pool.reserved() <= 64 * kMiB);
+}
+
+struct PoolsOfOneMemory {
+  using MemoryKind = detail::MemoryKind;
+
+  PotentialValue<detail::Block> acquire(MemoryKind kind, std::size_t sizeMiB) {
+    return poolOf(kind).acquire({kind, sizeMiB * kMiB}, take(Device{}.index()), {});
+  }
+  void release(const detail::Block& block, detail::Queue* queue = nullptr) {
+    poolOf(block.spec.kind).release(block, block.spec.bytes, queue);
+  }
+  detail::BlockPool& poolOf(MemoryKind kind) { return kind == MemoryKind::Device ? onDevice : pinned; }
+
+  void requireAllComesBack() {
+    REQUIRE_OK(onDevice.trim());
+    REQUIRE_OK(pinned.trim());
+    CHECK(budget.takenBytes() == 0);
+  }
+
+  detail::MemoryBudget budget{16 * kMiB};
+  detail::BlockPool onDevice{16 * kMiB, &budget};
+  detail::BlockPool pinned{16 * kMiB, &budget};
+};
+
+TEST_CASE_FIXTURE(PoolsOfOneMemory, "two pools of one memory keep within it together, and free each other's caches") {
+  const detail::Block first = take(acquire(MemoryKind::Device, 12));
+  CHECK_FAILS(acquire(MemoryKind::Pinned, 8), OutOfResources, "8388608", "16777216", "12582912");
+  release(first);
+  CHECK(onDevice.statistics().cachedBytes == 12 * kMiB);
+
+  release(take(acquire(MemoryKind::Pinned, 8)));
+  CHECK(onDevice.statistics().reservedBytes == 0);
+  release(take(acquire(MemoryKind::Device, 8)));
+  CHECK(pinned.statistics().cachedBytes == 8 * kMiB);
+  release(take(acquire(MemoryKind::Device, 16)));
+  CHECK(pinned.statistics().reservedBytes == 0);
+  requireAllComesBack();
+}
+
+TEST_CASE_FIXTURE(PoolsOfOneMemory,
+                  "a pool takes from the other's cache without waiting for a stream that is held up") {
+  if (take(Device{}.info()).capabilities.gpu) {
+    skip("a GPU's driver may wait for all streams when it frees memory");
+    return;
+  }
+  const UniqueStream held = take(UniqueStream::create());
+  const UniqueStream idle = take(UniqueStream::create());
+  const detail::Block small = take(acquire(MemoryKind::Device, 1));
+  const detail::Block large = take(acquire(MemoryKind::Pinned, 12));
+  Gate gate(held);
+  release(small, take(detail::findQueue(held)).get());
+  release(large, take(detail::findQueue(idle)).get());
+  release(take(acquire(MemoryKind::Device, 8)));
+  CHECK(gate.isHolding());
+  gate.open();
+  requireAllComesBack();
+}
+
+TEST_CASE("the pool of a device that shares the host's memory is in the pinned pool's budget") {
+  const DeviceInfo info = take(Device{}.info());
+  const detail::BlockPool& onDevice = detail::devicePool(info.index);
+  const detail::BlockPool& pinned = detail::pinnedPool();
+  const std::vector<detail::BlockPool*> sharing = detail::hostBudget().pools();
+  CHECK(std::ranges::count(sharing, &pinned) == 1);
+  CHECK(std::ranges::count(sharing, &onDevice) == (info.capabilities.sharesHostMemory ? 1 : 0));
+  CHECK((info.capabilities.gpu || info.capabilities.sharesHostMemory));
 }
 
 TEST_CASE("rounding to a size class never makes a request miss the cap") {

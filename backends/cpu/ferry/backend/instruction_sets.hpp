@@ -19,6 +19,12 @@ __attribute__((flatten, noinline)) void runBaseline(const Work& work) {
 }
 
 #ifdef __x86_64__
+/// With FMA and BMI2. Without FMA each fused multiply-add, which the same bytes on every backend need, is a call into
+/// the C library.
+inline bool hasAvx2() {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+}
+
 template <typename Work>
 __attribute__((flatten, noinline, target("avx2,fma,bmi2"))) void runWithAvx2(const Work& work) {
   runCopyOf(work);
@@ -43,7 +49,7 @@ void runAtBest(const Work& work) {
   }
 #endif
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+  if (hasAvx2()) {
     runWithAvx2(work);
     return;
   }

@@ -9,7 +9,7 @@ extern "C" {
 #include <libavutil/hwcontext_cuda.h>
 }
 
-namespace ferry::inline FERRY_ABI::ffmpeg::cuda {
+namespace ferry::inline FERRY_ABI::ffmpeg::detail {
 
 /// FFmpeg's own way to the primary context sets that context's flags, and so fails once anything else has started it.
 inline PotentialValue<UniqueAVBuffer> createDevice(Device device) {
@@ -44,4 +44,4 @@ Status withStreamOf(const AVHWDeviceContext& context, Device device, const Order
   return order(theirs);
 }
 
-}  // namespace ferry::inline FERRY_ABI::ffmpeg::cuda
+}  // namespace ferry::inline FERRY_ABI::ffmpeg::detail
