@@ -51,11 +51,11 @@ void addColourOptions(CommandLine& app, ConvertOptions& options) {
   using Matrix = ferry::ColourMatrix;
   const std::map<std::string, std::optional<Matrix>> matrices{
       {"bt601", Matrix::BT601}, {"bt709", Matrix::BT709}, {"bt2020", Matrix::BT2020}};
-  app.addChoice("--matrix", options.matrix, matrices, "Of the YUV side; the default is bt709");
+  app.addChoice("--matrix", options.matrix, matrices, "Of the YUV side; the default is the file's, or else bt709");
   app.addChoice("--out-matrix", options.outMatrix, matrices, "Of the output, where it differs");
   const std::map<std::string, std::optional<ferry::ColourRange>> ranges{{"limited", ferry::ColourRange::Limited},
                                                                         {"full", ferry::ColourRange::Full}};
-  app.addChoice("--range", options.range, ranges, "Of the YUV side; the default is the Y4M header's, or else limited");
+  app.addChoice("--range", options.range, ranges, "Of the YUV side; the default is the file's, or else limited");
   app.addChoice("--out-range", options.outRange, ranges, "Of the output, where it differs");
 
   using Transfer = ferry::TransferFunction;
@@ -78,7 +78,8 @@ void addColourOptions(CommandLine& app, ConvertOptions& options) {
                 "From HDR to less; the default is bt2390");
   const CLI::Validator nits = positiveFloat() & CLI::Range(ferry::kLeastNits, ferry::kMostNits);
   app.add_option("--white", options.whiteNits, "The nits of SDR's white in HDR; the default is 203")->check(nits);
-  app.add_option("--peak", options.peakNits, "The nits of a PQ input's brightest light; the default is 1000")
+  app.add_option("--peak", options.peakNits,
+                 "The nits of a PQ input's brightest light; the default is the file's, or else 1000")
       ->check(nits);
 }
 
@@ -125,7 +126,7 @@ ConvertOptions parseConvertOptions(int argc, char** argv) {
          "How chroma is resampled; the default is nearest, which ignores siting, or bilinear with a file of FFmpeg's")
       ->transform(oneOf({"nearest", "bilinear"}));
   app.add_option("--input-siting", options.inputSiting,
-                 "Of the input's chroma; the default is the Y4M header's, or else left")
+                 "Of the input's chroma; the default is the file's, or else left")
       ->transform(oneOf({"left", "centre", "topleft"}));
   app.add_option("--siting", options.siting,
                  "Of the output's chroma; the default is the input's, or else where the filter puts it")
@@ -226,6 +227,18 @@ StitchOptions parseStitchOptions(int argc, char** argv) {
   app.addChoice("--blend", options.settings.blending,
                 {{"feather", Blending::Feather}, {"multiband", Blending::Multiband}},
                 "How overlaps are joined; the default is feather");
+  app.parseOrExit(argc, argv);
+  return options;
+}
+
+TourOptions parseTourOptions(int argc, char** argv) {
+  TourOptions options;
+  CommandLine app("ferry-tour",
+                  "Does a dozen things with one frame of a video, and draws the results and their times on a sheet.");
+  app.add_option("input", options.input, "Y4M, PNG or, with FFmpeg, any video or picture")->required();
+  app.add_option("-o,--output", options.output, "The contact sheet, a .png")->required();
+  app.add_option("--frame", options.frame, "Counted from 0; the default is the middle one, or 100 if that is earlier")
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()));
   app.parseOrExit(argc, argv);
   return options;
 }

@@ -78,6 +78,12 @@ struct StitchOptions {
 };
 StitchOptions parseStitchOptions(int argc, char** argv);
 
+struct TourOptions {
+  std::string input, output;
+  std::optional<std::size_t> frame;
+};
+TourOptions parseTourOptions(int argc, char** argv);
+
 struct VulkanOptions {
   std::uint32_t width = 1920;
   std::uint32_t height = 1080;

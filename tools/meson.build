@@ -72,8 +72,9 @@ foreach name, sources : {
   'flow': files('flow/flow_file.cpp', 'flow/main.cpp'),
   'scene': files('scene/main.cpp'),
   'stitch': files('stitch/main.cpp', 'stitch/rig.cpp'),
+  'tour': files('flow/flow_file.cpp', 'tour/lettering.cpp', 'tour/main.cpp', 'tour/steps.cpp'),
 }
-  installed = name != 'scene'
+  installed = name not in ['scene', 'tour']
   # The tests also link these without FFmpeg.
   parts = declare_dependency(
     link_whole: static_library(name + '-program', sources, dependencies: [ferry_headers, fmt, libpng], override_options: optimised),

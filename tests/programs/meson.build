@@ -3,7 +3,7 @@ bare_programs = []
 foreach name, parts : program_parts
   bare_programs += executable('ferry-' + name, dependencies: parts, link_whole: no_ffmpeg)
 endforeach
-foreach name : ['mosaic', 'convert', 'resize', 'colours', 'flow', 'stitch', 'info']
+foreach name : ['mosaic', 'convert', 'resize', 'colours', 'flow', 'stitch', 'tour', 'info']
   test(
     name,
     python,

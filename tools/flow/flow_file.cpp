@@ -47,8 +47,7 @@ ferry::Status writeFlo(OutputFile& file, const ferry::FieldShape& shape, std::sp
   return file.write(std::as_bytes(vectors));
 }
 
-ferry::Status writeColourWheel(OutputFile& file, const ferry::FieldShape& shape,
-                               std::span<const ferry::FlowVector> vectors, float fullAt) {
+std::vector<std::byte> colourWheelOf(std::span<const ferry::FlowVector> vectors, float fullAt) {
   std::vector<std::byte> pixels;
   pixels.reserve(3 * vectors.size());
   for (const auto [x, y] : vectors) {
@@ -59,7 +58,12 @@ ferry::Status writeColourWheel(OutputFile& file, const ferry::FieldShape& shape,
       pixels.push_back(static_cast<std::byte>(std::lround(255 * level)));
     }
   }
-  return writePng(file, {ferry::PixelFormat::RGB, shape.width, shape.height}, pixels);
+  return pixels;
+}
+
+ferry::Status writeColourWheel(OutputFile& file, const ferry::FieldShape& shape,
+                               std::span<const ferry::FlowVector> vectors, float fullAt) {
+  return writePng(file, {ferry::PixelFormat::RGB, shape.width, shape.height}, colourWheelOf(vectors, fullAt));
 }
 
 float longestOf(std::span<const ferry::FlowVector> vectors) {
