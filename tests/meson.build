@@ -114,6 +114,20 @@ endif
 # Last, so that on OpenCL it finds the programs that the first has compiled.
 test('suite under the hazard checker', suite, env: checked_environment, depends: channel_peer, timeout: 1200, priority: sanitized ? 1 : -1)
 
+if meson.is_cross_build()
+  # Each checks its results against a formula, and against the hash that every other machine gives.
+  same_bytes = files(
+    'picture/convert/pairs_test.cpp',
+    'picture/filter/filter_test.cpp',
+    'picture/orient/orient_test.cpp',
+    'picture/overlay/blend_test.cpp',
+    'picture/resize/resize_test.cpp',
+    'picture/warp/warp_test.cpp',
+  )
+  test('same bytes', executable('same-bytes-test', same_bytes, dependencies: internals_dep, kwargs: test_program), args: '--test-case=every format*', timeout: 900)
+  test('neon', python, args: ['-B', files('backends/cpu/neon_test.py'), find_program('objdump').full_path(), kernel_objects])
+endif
+
 if backend == 'opencl'
   racing = executable('racing', kernel_compiler.process('backends/opencl/racing.cpp'), dependencies: ferry_dep)
   test('oclgrind', python, args: ['-B', files('backends/opencl/oclgrind_test.py'), suite, racing, programs.get('info', [])], env: test_environment, timeout: 600)
@@ -129,7 +143,7 @@ hazard_tests = executable(
 test('hazards', hazard_tests, env: checked_environment, timeout: 300)
 test('exit', executable('exit-test', 'base/exit_test.cpp', dependencies: ferry_dep, override_options: quick), env: test_environment)
 
-model_test = executable('model-test', 'model/model_test.cpp', 'model/modelled_program.cpp', dependencies: internals_dep, kwargs: test_program)
+model_test = executable('model-test', 'model/model_test.cpp', 'model/modelled_program.cpp', 'model/pixel_moves.cpp', dependencies: internals_dep, kwargs: test_program)
 test('model', model_test, env: test_environment, timeout: 600)
 test('model under the hazard checker', model_test, env: checked_environment, timeout: 600)
 
@@ -159,6 +173,9 @@ if not sanitized
   plugin_flags = ['-O1'] + (backend == 'cuda' ? ['-Xcompiler=-fno-gnu-unique'] : cpp.get_supported_arguments('-fno-gnu-unique'))
   plugin = shared_module('plugin', kernel_compiler.process('base/plugin.cpp', extra_args: plugin_flags), dependencies: ferry_dep)
   test('plugin', executable('plugin-host', 'base/plugin_host.cpp', dependencies: dl, override_options: quick), args: plugin, env: test_environment, timeout: 300)
+endif
+# Python cannot load or start another processor's code.
+if not sanitized and not meson.is_cross_build()
   test('layers', python, args: ['-B', files('layers_test.py')])
   dlpack_peer = shared_module('dlpack-peer', 'interop/dlpack_peer.cpp', dependencies: ferry_dep, override_options: quick)
   test('dlpack', python, args: ['-B', files('interop/dlpack_peers_test.py'), dlpack_peer], env: checked_environment, timeout: 300)
@@ -168,6 +185,11 @@ if not sanitized
   endforeach
   ffmpeg_flags = has_ffmpeg ? ['-DWITH_FFMPEG', '-I' + ffmpeg_libraries[0].get_variable(pkgconfig: 'includedir')] : []
   test('manual', python, args: [files('manual/manual_test.py'), kernelc.full_path(), backend] + ffmpeg_flags, timeout: 300)
+  test('links', python, args: ['-B', files('manual/links_test.py')])
+  test('reference', python, args: ['-B', files('manual/reference_test.py'), backend, native_compile_flags, ffmpeg_flags], timeout: 120)
+  test('figures', python, args: ['-B', files('manual/figures_test.py')])
+  tutorial_environment = test_environment + {'PKG_CONFIG_PATH': meson.project_build_root() / 'meson-uninstalled'}
+  test('tutorial', python, args: ['-B', files('manual/tutorial_test.py'), backend], env: tutorial_environment, depends: library, timeout: 600)
   test('misuses', python, args: [files('runtime/launch/misuses_test.py'), kernelc.full_path()], timeout: 120)
 endif
 if programs.has_key('vulkan')
@@ -180,6 +202,9 @@ if programs.has_key('info')
     smallest_device = shared_module('smallest-device', 'backends/opencl/smallest_device.cpp', dependencies: [ferry_headers, dl], override_options: quick)
     smallest = {'LD_PRELOAD': smallest_device.full_path(), 'POCL_MAX_WORK_GROUP_SIZE': '1'}
     test('the smallest device', programs['info'], args: '--self-test', env: test_environment + smallest, depends: smallest_device, timeout: 600)
+    posing = shared_module('posing-as-rusticl', 'backends/opencl/posing_as_rusticl.cpp', dependencies: [ferry_headers, dl], override_options: quick)
+    rusticl_environment = {'FERRY_PROGRAMS': fs.parent(programs['info'].full_path())}
+    test('rusticl', python, args: ['-B', files('backends/opencl/rusticl_test.py'), posing], env: rusticl_environment, depends: programs['info'])
   endif
 endif
 # Without their libraries these two report that they were skipped.

@@ -149,6 +149,31 @@ TEST_CASE("frames: a turn, warps, layers and rectangles") {
   });
 }
 
+TEST_CASE("frames: a decoder's, a change of light, a lens table, and a detector's boxes over a copy") {
+  const Bytes white(kFaultBytes, 255);
+  sweepFaults(white, [&](Bytes& output) {
+    const Stream stream = Stream::getDefault();
+    const auto decoded = std::make_shared<Bytes>(white);
+    FERRY_TRY_ASSIGN(
+        const ImportedFrame source,
+        ImportedFrame::create({.spec = kFaultGray, .planes = {{{decoded->data(), kFaultSide}}}, .owner = decoded},
+                              "decoded"));
+    FERRY_TRY_ASSIGN(const Frame result, Frame::wrap(kFaultGray, output));
+    FERRY_TRY_ASSIGN(const auto lit, uniqueFrame(kFaultGray, "lit"));
+    FERRY_TRY_ASSIGN(const auto warped, uniqueFrame(kFaultGray, "warped"));
+    FERRY_TRY_ASSIGN(const auto zeros, uniqueBuffer<float>(9, "positions and boxes"));
+    FERRY_TRY(memsetToZeroAsync(zeros, stream));
+    FERRY_TRY(convert(lit->tagged({.transfer = TransferFunction::SRGB}),
+                      source.view().tagged({.transfer = TransferFunction::PQ}), stream));
+    FERRY_TRY(remap(warped, lit, {pitched(zeros.borrow(), {2 * sizeof(SourcePosition), 2})}, stream));
+    FERRY_TRY(warpPerspective(lit, warped, {}, stream));
+    FERRY_TRY(blendInto(result, lit, {{source, 5}}, stream));
+    FERRY_TRY(drawBoxes(result, {zeros.borrow(), 2}, {}, stream));
+    FERRY_TRY(drawDeviceRectangles(result, {zeros->as<StyledBox>()}, stream));
+    return stream.synchronize();
+  });
+}
+
 TEST_CASE("frames: measures, a blur and a pyramid's steps") {
   const Bytes white(kFaultBytes, 255);
   sweepFaults(white, [&](Bytes& output) {
@@ -162,6 +187,7 @@ TEST_CASE("frames: measures, a blur and a pyramid's steps") {
     FERRY_TRY(gaussianBlur(blurred, source, {}, stream, {.mask = source}));
     FERRY_TRY(statistics(measures.borrow(), blurred, stream));
     FERRY_TRY(histogram(measures->as<std::uint32_t>(), blurred, stream));
+    FERRY_TRY(boxBlur(blurred, source, 1, stream));
     FERRY_TRY(halveFrame(small, blurred, stream));
     FERRY_TRY(doubleFrame(result, small, stream));
     return stream.synchronize();

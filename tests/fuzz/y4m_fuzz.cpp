@@ -1,14 +1,9 @@
-#include <fmt/core.h>
-#include <sys/mman.h>
-
-#include "base/descriptor.hpp"
-#include "fuzz/fuzz.hpp"
+#include "fuzz/stored_input.hpp"
 #include "io/y4m.hpp"
 
 void ferry::fuzz::tryInput(std::string_view input) {
-  const detail::Descriptor file(memfd_create("video", MFD_CLOEXEC));
-  require(write(file.get(), input.data(), input.size()) == std::ssize(input), "the input can be stored");
-  auto reader = tools::Y4mReader::open(fmt::format("/proc/self/fd/{}", file.get()));
+  const StoredInput stored(input);
+  auto reader = tools::Y4mReader::open(stored.path());
   if (!reader.ok()) {
     return;
   }

@@ -14,6 +14,8 @@ kernelc, backend, *ffmpeg_flags = sys.argv[1:]
 def blocks(language):
     """Each with its page, and a directive that makes errors point into that."""
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        if page.stem == "tutorial":  # It has a test of its own, which runs it.
+            continue
         if page.stem == "ffmpeg" and not ffmpeg_flags:
             print(f"SKIPPED {page.name}: built without FFmpeg")
             continue

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "model/pixel_moves.hpp"
 #include "support/canvas.hpp"
 
 namespace ferry::test {
@@ -43,8 +44,10 @@ class ModelledProgram {
       copy(image, anyImage(), stream);
     } else if (choice < 120) {
       fill(image, stream);
-    } else if (choice < 160) {
+    } else if (choice < 145) {
       turn(image, anyImage(), stream);
+    } else if (choice < 160) {
+      movePixels(image, anyImage(), stream);
     } else if (choice < 184) {
       compare(image);
     } else if (choice < 192) {
@@ -168,6 +171,34 @@ class ModelledProgram {
         const std::size_t x = texel % to.width;
         const std::size_t y = texel / to.width;
         dst.canvas->modelCopy({to.x + x, to.y + y, 1, 1}, *src.canvas, {from.x + y, from.y + x, 1, 1});
+      }
+    }
+  }
+
+  /// An operation on frames.
+  void movePixels(ModelImage& dst, ModelImage& src, std::size_t index) {
+    if (&dst == &src) {
+      fill(dst, index);
+      return;
+    }
+    const std::size_t longest = std::min({dst.width, dst.height, src.width, src.height});
+    const PixelMove move = randomPixelMove(random_, longest);
+    const Rect to = placeIn(dst, move.to.width, move.to.height);
+    const Rect from = placeIn(src, move.from.width, move.from.height);
+    bringTo(dst, index);
+    bringTo(src, index);
+    const auto work = [&] {
+      FERRY_TRY_ASSIGN(const Frame target, Frame::wrap(move.to, dst.canvas->view(to)));
+      FERRY_TRY_ASSIGN(const ConstFrame source, ConstFrame::wrap(move.from, src.canvas->source(from)));
+      return move.run(target, source, streamAt(index));
+    };
+    const bool recordable = dst.storage != Storage::Pageable && src.storage != Storage::Pageable;
+    if (expect(dst.holds(to) && src.holds(from), submit(recordable, streamAt(index), work))) {
+      for (std::size_t texel = 0; texel < to.width * to.height; ++texel) {
+        const Place place{texel % to.width, texel / to.width};
+        const Place origin = move.originOf(place);
+        dst.canvas->modelCopy({to.x + place.x, to.y + place.y, 1, 1}, *src.canvas,
+                              {from.x + origin.x, from.y + origin.y, 1, 1});
       }
     }
   }
