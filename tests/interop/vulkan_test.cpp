@@ -87,7 +87,7 @@ TEST_CASE("a buffer of Vulkan's is read and written in place, after its timeline
   if (!vulkan) {
     return;
   }
-  const tools::SharedBuffer shared = take(vulkan->makeBuffer(4096));
+  const tools::ExportedBuffer shared = take(vulkan->makeBuffer(4096));
   const tools::MappedBuffer seen = take(vulkan->makeMappedBuffer(4096));
   const bool hasTimelines = take(Device{}.info()).capabilities.semaphoreImports.size() > 1;
   const tools::SharedSemaphore written =
