@@ -116,19 +116,25 @@ TEST_CASE("the common pairs are blended at any place, alone and stacked") {
 
 TEST_CASE("each build of blending whole patches is right, and is not taken for a layer that is a pixel off") {
   Random random(200);
-  for (const PixelFormat format : {NV12, I420}) {
-    for (const Rect place :
-         std::to_array<Rect>({{0, 0, 32, 8}, {8, 2, 16, 4}, {8, 2, 15, 4}, {8, 3, 16, 4}, {8, 2, 16, 3}})) {
-      const Picture background = randomPicture({format, 32, 8}, random);
-      Stack stack(background.spec);
-      stack.add(randomPicture({RGBA, place.width, place.height}, random),
-                {.x = std::ptrdiff_t(place.x), .y = std::ptrdiff_t(place.y), .opacity = 0.9F});
-      checkedBlend(random, background, stack);
-    }
+  // Only aligned frames take these builds.
+  const auto check = [&](PixelFormat format, std::size_t width, std::size_t height, const Layer& layer) {
     const Picture background = randomPicture({format, 32, 8}, random);
-    Stack overhanging(background.spec);
-    overhanging.add(randomPicture({RGBA, 41, 12}, random), {.x = -4, .y = -1});
-    checkedBlend(random, background, overhanging);
+    Stack stack(background.spec);
+    stack.add(randomPicture({RGBA, width, height}, random), layer);
+    const UniqueFrame frame = upload(background);
+    const UniqueFrame other = take(uniqueFrame(background.spec, "other"));
+    REQUIRE_OK(blendInto(other, frame, stack.layers, Stream::getDefault()));
+    REQUIRE_OK(blend(frame, stack.layers, Stream::getDefault()));
+    CHECK(firstOverlayMismatch(download(other), background, stack.covers) == "");
+    CHECK(firstOverlayMismatch(download(frame), background, stack.covers) == "");
+  };
+  for (const PixelFormat format : {NV12, I420}) {
+    check(format, 32, 8, {.opacity = 0.9F});
+    check(format, 16, 4, {.x = 8, .y = 2, .opacity = 0.9F});
+    check(format, 15, 4, {.x = 8, .y = 2});
+    check(format, 16, 4, {.x = 8, .y = 3});
+    check(format, 16, 3, {.x = 8, .y = 2});
+    check(format, 41, 12, {.x = -4, .y = -1});
   }
 }
 
