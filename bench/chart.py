@@ -64,6 +64,7 @@ def draw(rows: dict[str, dict[str, str]]) -> str:
             y += ROW_HEIGHT
             parts += [bar(y, ratio, BLUE), *labelled(y, label, ratio, f"{ratio}x", rows[case]["Peer"].replace("`", ""))]
     y += ROW_HEIGHT + 12
+    sweeps_top = y
     parts.append(text(12, y, "Sweeps over formats and sizes: the median is pale, and the worst case dark.", heading))
     for sweep, label in SWEEPS.items():
         median, worst, ratio = (rows[sweep][column] for column in ("Median", "Worst", "Ratio"))
@@ -73,7 +74,6 @@ def draw(rows: dict[str, dict[str, str]]) -> str:
             parts += [bar(y, median, PALE_BLUE), bar(y, worst, BLUE)]
             parts += labelled(y, label, median, f"{median}x, at worst {worst}x", against)
     equal = LEFT + PIXELS_PER_RATIO
-    sweeps_top = 24 + ROW_HEIGHT * (1 + sum(bool(rows[case]["x peer"]) for case in CASES)) + 12
     parts.append(f'<path d="M{equal} 31V{sweeps_top - 27}M{equal} {sweeps_top + 7}V{y + 6}" stroke="{INK}"/>')
     height = y + 16
     return "\n".join(

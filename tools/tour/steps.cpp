@@ -38,12 +38,15 @@ PotentialValue<SharedBuffer<T>> keptBuffer(std::size_t count, std::string_view n
   return SharedBuffer<T>(std::move(buffer));
 }
 
+auto showing(const KeptFrame& kept) {
+  return [kept](const Frame& tile, Stream stream) { return resize(tile, kept.frame(), stream, kToFit); };
+}
+
 /// A step whose work writes a new frame, which its tile shows.
 PotentialValue<Step> stepInto(const std::string& title, const FrameSpec& spec,
                               const std::function<Status(const Frame& result, Stream)>& work) {
   FERRY_TRY_ASSIGN(const KeptFrame result, KeptFrame::allocate(spec, title));
-  return Step{title, [=](Stream stream) { return work(result.frame(), stream); },
-              [=](const Frame& tile, Stream stream) { return resize(tile, result.frame(), stream, kToFit); }};
+  return Step{title, [=](Stream stream) { return work(result.frame(), stream); }, showing(result)};
 }
 
 PotentialValue<Step> resizeStep(const KeptFrame& source, const ColourTags& sdr, const ToneOptions& tone) {
@@ -227,9 +230,6 @@ PotentialValue<std::vector<Step>> stepsFor(const Footage& footage, Stream stream
   FERRY_TRY_ASSIGN(const KeptFrame source, KeptFrame::allocate(spec, "source"));
   FERRY_TRY_ASSIGN(const KeptFrame rgba,
                    KeptFrame::allocate({PixelFormat::RGBA, spec.width, spec.height, sdr}, "rgba"));
-  const auto showing = [](const KeptFrame& kept) {
-    return [kept](const Frame& tile, Stream on) { return resize(tile, kept.frame(), on, kToFit); };
-  };
 
   std::vector<Step> steps{{fmt::format("Upload {}x{} {}", spec.width, spec.height, describe(spec.format).name),
                            [=](Stream on) { return memcpyAsync(source.frame(), footage.frame, on); }, showing(source)},
