@@ -83,6 +83,7 @@ test_kernelc_flags = doctest_flags + ['-O1', '-I' + meson.current_source_dir(), 
 test_program = {'cpp_args': doctest_flags, 'include_directories': include_directories('.', '../tools'), 'link_with': [test_main, support], 'override_options': quick}
 
 python = find_program('python3')
+skip = find_program('support/skip.sh')
 seam_headers = []
 foreach group : ['core', 'dlpack', 'external_memory', 'flow_engine', 'graphs', 'semaphores']
   seam_headers += files(f'../common/runtime/seam/@group@.hpp')
@@ -214,7 +215,7 @@ foreach name, found : {'ffmpeg': [has_ffmpeg, ffmpeg_test], 'opengl': [has_openg
   if found[0]
     test(name, found[1], suite: name, env: checked_environment, workdir: meson.current_source_dir() / 'interop', timeout: 600)
   else
-    test(name, find_program('sh'), args: ['-c', f'echo "SKIPPED all: built without @name@"; echo "0 passed, 0 failed, 1 skipped"; exit 77'], suite: name)
+    test(name, skip, args: 'built without ' + name, suite: name)
   endif
 endforeach
 if has_ffmpeg and not sanitized

@@ -138,6 +138,9 @@ void read(const Argument& argument, AffineMatrix& target) { readRowsOfThree(argu
 void read(const Argument& argument, PerspectiveMatrix& target) { readRowsOfThree(argument, target.rows); }
 
 void read(const Argument& argument, ToneOptions& target) {
+  if (!nb::hasattr(argument.object, "white_nits")) {
+    argument.mustBe("a ferry.Tone");
+  }
   argument.unpack(target.map, target.peakNits, target.whiteNits);
 }
 

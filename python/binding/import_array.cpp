@@ -221,6 +221,11 @@ std::optional<Array> importArray(const Argument& argument) {
     return std::nullopt;
   }
   Array array = arrayByDLPack(argument, library);
+  // DLPack has no word for a view whose sign PyTorch has yet to change, such as that of `z.conj().imag`.
+  if (library == Library::PyTorch && array.type.code == DataType::Code::Float &&
+      argument.object.attr("is_neg")().is(Py_True)) {
+    refuse("{} is a negated view, whose memory has the other sign; pass its resolve_neg()", argument.name);
+  }
   array.memory->library = library;
   return array;
 }

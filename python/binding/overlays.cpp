@@ -1,5 +1,7 @@
 // Layers, boxes and rectangles.
 
+#include <cstring>
+
 #include "module.hpp"
 #include "options.hpp"
 #include "results.hpp"
@@ -51,11 +53,27 @@ void drawBoxesOn(const Arguments& arguments) {
   call.run([&](Stream stream) { return drawBoxes(frame, boxes, style, stream); });
 }
 
+std::vector<StyledBox> rectanglesOnHost(const Array& rows) {
+  std::vector<StyledBox> rectangles(rows.shape[0]);
+  if (!rectangles.empty()) {
+    const Array packed = Call::allocateOnHost(rows.type, rows.shape);
+    copyOnHost(packed, rows);
+    std::memcpy(std::as_writable_bytes(std::span(rectangles)).data(), packed.hostBytes(), packed.packedBytes());
+  }
+  return rectangles;
+}
+
 void drawRectanglesOn(const Arguments& arguments) {
   constexpr std::size_t kNumbers = sizeof(StyledBox) / sizeof(float);
   Call call(arguments);
   const Frame frame = canvasIn(call, arguments);
   const Array rows = numberRowsIn(arguments["rectangles"], kNumbers).sliced(1, 0, kNumbers);
+  // Those that the host can read now get its checks.
+  if (rows.memory->onHost != nullptr && !rows.memory->lastUser && !arguments["count"].isGiven() && !isRecording()) {
+    const std::vector<StyledBox> listed = rectanglesOnHost(rows);
+    call.run([&](Stream stream) { return drawRectangles(frame, listed, stream); });
+    return;
+  }
   const DeviceRectangles rectangles{call.packedOnDevice<StyledBox>(rows, Access::Read),
                                     countIn(call, arguments["count"])};
   call.run([&](Stream stream) { return drawDeviceRectangles(frame, rectangles, stream); });

@@ -96,6 +96,7 @@ Picture remapPicture(const Arguments& arguments) {
   Call call(arguments);
   PositionTable table{call.rowsOnDevice(positions, Access::Read)};
   if (const Argument spacing = arguments["spacing"]; spacing.isGiven()) {
+    checkSizeIsGiven(arguments);
     TableSpacing& given = table.spacing.emplace();
     spacing.unpack(given.x, given.y);
   }

@@ -60,5 +60,9 @@ def draw_boxes(
 def draw_rectangles(
     picture: Picture, rectangles: NumberRows, *, count: int | ArrayLike = None, stream: StreamLike = None
 ) -> None:
-    """Draws rectangles in place. Each row is x, y, width, height, red, green, blue, alpha and thickness."""
+    """Draws rectangles in place. Each row is x, y, width, height, red, green, blue, alpha and thickness.
+
+    Colours run from 0 to 1. Rows on the device, or with a `count`, are not checked: their colours are clamped, and one
+    that is not finite is not drawn.
+    """
     _ferry.draw_rectangles(locals())

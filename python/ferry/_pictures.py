@@ -177,6 +177,7 @@ def remap(
     """OpenCV's remap. `table` is (rows, columns, 2) of float32: the source's x and y for each pixel of the result.
 
     A table that is smaller than the result is interpolated. Its entries lie `spacing` pixels apart, across and down, or
-    else span the result. The rest is as for warp_affine.
+    else span the result. Without a size the result has the table's, and `spacing` needs one. The rest is as for
+    warp_affine.
     """
     return Frame(_ferry.remap(locals()))

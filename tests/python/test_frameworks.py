@@ -129,6 +129,14 @@ def test_channels_first_tensors_on_the_host():
     assert_near(ferry.convert(planar.permute(1, 2, 0), "bgr24"), IMAGE[..., ::-1])
 
 
+def test_a_negated_view_is_refused():
+    torch = pytest.importorskip("torch")
+    view = torch.full((4, 4), -0.5j).conj().imag
+    with pytest.raises(ferry.InvalidArgumentError, match="resolve_neg"):
+        ferry.copy(view)
+    assert_near(ferry.copy(view.resolve_neg()), np.full((4, 4), 0.5))
+
+
 def test_other_producers_are_given_the_stream(gpu):
     class Unknown:
         def __init__(self, array):

@@ -137,6 +137,8 @@ def test_boxes_and_rectangles(kind):
     expected[23:47, 13:27] = IMAGE[23:47, 13:27]
     ferry.draw_rectangles(canvas, kind([[60, 5, 8, 9, 0, 0, 1, 1, 0]]))
     expected[5:14, 60:68] = 0, 0, 255
+    ferry.draw_rectangles(canvas, kind([[70, 5, 8, 9, 0, 1, 0, 1, 0], [0, 0, 99, 99, 1, 1, 1, 1, 0]]), count=1)
+    expected[5:14, 70:78] = 0, 255, 0
     assert_near(canvas, expected)
 
 

@@ -86,6 +86,7 @@ void addPeerAllocationOnStream(Workload& workload, std::size_t bytes) {
   });
 }
 
+#if CUDART_VERSION >= 13000
 void addPeerRectangles(Workload& workload, const Buffer2D& dst, const Buffer2D& src, std::size_t pixelBytes,
                        std::span<const RectCopy> copies) {
   require(useDefaultBackendDevice());
@@ -107,6 +108,11 @@ void addPeerRectangles(Workload& workload, const Buffer2D& dst, const Buffer2D& 
     return cudaMemcpy3DBatchAsync(batch.size(), batch.data(), 0, stream);
   });
 }
+#else
+/// Older toolkits lack the call, or give it other arguments.
+void addPeerRectangles(Workload& /*workload*/, const Buffer2D& /*dst*/, const Buffer2D& /*src*/,
+                       std::size_t /*pixelBytes*/, std::span<const RectCopy> /*copies*/) {}
+#endif
 
 void useNatively(Stream stream) { static_cast<void>(stream.get()); }
 

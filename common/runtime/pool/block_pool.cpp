@@ -18,12 +18,14 @@ struct HostBudget : MemoryBudget {
 struct DevicePool {
   explicit DevicePool(int device)
       : pool(deviceInfo(device).totalMemoryBytes,
-             deviceInfo(device).capabilities.sharesHostMemory ? &hostBudget() : nullptr) {}
+             deviceInfo(device).capabilities.sharesHostMemory ? hostBudget() : ownBudget) {}
+  /// For memory that the pool has to itself, which its cap and the driver limit.
+  MemoryBudget ownBudget{SIZE_MAX};
   BlockPool pool;
 };
 
 struct PinnedPool {
-  BlockPool pool{hostMemoryBytes() / 2, &hostBudget()};
+  BlockPool pool{hostMemoryBytes() / 2, hostBudget()};
 };
 
 bool isOutOfMemory(const Status& status) { return status.getType() == ErrType::OutOfResources; }
@@ -41,11 +43,9 @@ BlockPool& devicePool(int device) { return perDevice<DevicePool>(device).pool; }
 
 BlockPool& pinnedPool() { return immortal<PinnedPool>().pool; }
 
-BlockPool::BlockPool(std::size_t defaultCapBytes, MemoryBudget* budget)
+BlockPool::BlockPool(std::size_t defaultCapBytes, MemoryBudget& budget)
     : defaultCap_(defaultCapBytes), budget_(budget), cap_(defaultCapBytes) {
-  if (budget != nullptr) {
-    budget->join(*this);
-  }
+  budget.join(*this);
 }
 
 PotentialValue<Block> BlockPool::acquire(const BlockSpec& request, int device, const StreamOrder& order) {
@@ -94,15 +94,15 @@ PotentialValue<Block> BlockPool::obtain(PoolLock& lock, const BlockSpec& spec, i
       FERRY_TRY(catchUp(lock, spec, order.stream()));
       continue;
     }
-    const std::size_t takenBefore = takenOfBudget();
+    const std::size_t takenBefore = budget_.takenBytes();
     PotentialValue<Block> block = allocateFresh(lock, spec, device);
     if (!isOutOfMemory(block.status())) {
       return block;
     }
-    const bool othersCanHelp = budget_ != nullptr && ready_.empty() && fits(reservedBytes_, spec.bytes, cap_);
+    const bool othersCanHelp = ready_.empty() && fits(reservedBytes_, spec.bytes, cap_);
     FERRY_TRY_ASSIGN(const bool reclaimed, othersCanHelp ? reclaimInBudget(lock) : reclaim(lock));
     // Another thread may have made room in another pool meanwhile.
-    if (!reclaimed && takenOfBudget() >= takenBefore) {
+    if (!reclaimed && budget_.takenBytes() >= takenBefore) {
       return block;
     }
   }
@@ -140,9 +140,7 @@ PotentialValue<Block> BlockPool::allocateFresh(PoolLock& lock, const BlockSpec& 
   if (!fits(reservedBytes_, spec.bytes, cap_)) {
     return overCap(spec.bytes);
   }
-  if (budget_ != nullptr) {
-    FERRY_TRY(budget_->take(spec.bytes));
-  }
+  FERRY_TRY(budget_.take(spec.bytes));
   reservedBytes_ += spec.bytes;
   usedBytes_ += spec.bytes;
   ++driverAllocations_;
@@ -194,7 +192,7 @@ PotentialValue<BlockPool::Relief> BlockPool::relieve() {
 
 PotentialValue<bool> BlockPool::reclaimInBudget(PoolLock& lock) {
   Relief best = Relief::None;
-  for (BlockPool* const other : budget_->pools()) {
+  for (BlockPool* const other : budget_.pools()) {
     if (other != this && best != Relief::Given) {
       // No thread holds two pools' mutexes, since each pool may be asking the other.
       FERRY_TRY_ASSIGN(const Relief relief, lock.withoutMutex([&] { return other->relieve(); }));
@@ -211,8 +209,6 @@ PotentialValue<bool> BlockPool::reclaimInBudget(PoolLock& lock) {
   return true;
 }
 
-std::size_t BlockPool::takenOfBudget() const { return budget_ != nullptr ? budget_->takenBytes() : 0; }
-
 void BlockPool::giveToDriver(PoolLock& lock, const Block& block) {
   const std::size_t freed = lock.reclaimingWithoutMutex([&] {
     freeBlock(block);
@@ -223,9 +219,7 @@ void BlockPool::giveToDriver(PoolLock& lock, const Block& block) {
 
 void BlockPool::unreserve(std::size_t bytes) {
   reservedBytes_ -= bytes;
-  if (budget_ != nullptr) {
-    budget_->giveBack(bytes);
-  }
+  budget_.giveBack(bytes);
 }
 
 Status BlockPool::shrinkTo(PoolLock& lock, std::size_t reservedBytes) {

@@ -28,8 +28,7 @@ struct StreamOrder {
 /// so one that is held up does not hold up the others.
 class BlockPool {
  public:
-  /// `budget` is null for a pool that has its memory to itself.
-  BlockPool(std::size_t defaultCapBytes, MemoryBudget* budget);
+  BlockPool(std::size_t defaultCapBytes, MemoryBudget& budget);
 
   PotentialValue<Block> acquire(const BlockSpec& request, int device, const StreamOrder& order);
   /// Without a queue, work on any stream may still use it.
@@ -61,14 +60,13 @@ class BlockPool {
   Status pollPending(PoolLock& lock);
   /// For another pool of the budget: frees one cached block, if that takes no wait.
   PotentialValue<Relief> relieve();
-  std::size_t takenOfBudget() const;
   void giveToDriver(PoolLock& lock, const Block& block);
   void unreserve(std::size_t bytes);
   Status shrinkTo(PoolLock& lock, std::size_t reservedBytes);
   Status overCap(std::size_t bytes) const;
 
   const std::size_t defaultCap_;
-  MemoryBudget* const budget_;
+  MemoryBudget& budget_;
   PoolMutex mutex_;
 
   BlockCache ready_;

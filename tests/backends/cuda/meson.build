@@ -1,6 +1,11 @@
 test_sources += files('../../runtime/memory/pointers_test.cpp', 'capture_test.cpp', 'native_test.cpp')
 test_kernel_sources += files('native_launch_test.cu')
-test_dependencies += declare_dependency(link_args: '-lcublas')
+if fs.exists(cuda_root / 'include/cublas_v2.h')
+  test_sources += files('cublas_test.cpp')
+  test_dependencies += declare_dependency(link_args: '-lcublas')
+else
+  test('cublas', skip, args: 'the toolkit has no cuBLAS')
+endif
 
 test('profiler', executable('profiler-test', 'profiler_test.cpp', dependencies: internals_dep, override_options: quick))
 test('descriptors', executable('descriptors-test', 'descriptors_test.cpp', dependencies: internals_dep, override_options: ['optimization=0']))

@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(TwoStreams, "operations race when either writes, however long 
       const Racer& first = racerIsFirst ? racer : all.front();
       const Racer& second = racerIsFirst ? all.front() : racer;
       for (const auto& [firstWrites, secondWrites] :
-           {std::pair(true, true), {true, false}, {false, true}, {false, false}}) {
+           {std::pair(true, true), std::pair(true, false), std::pair(false, true), std::pair(false, false)}) {
         if ((!firstWrites && !first.hasSource) || (!secondWrites && !second.hasSource)) {
           continue;
         }

@@ -147,8 +147,8 @@ struct PoolsOfOneMemory {
   }
 
   detail::MemoryBudget budget{16 * kMiB};
-  detail::BlockPool onDevice{16 * kMiB, &budget};
-  detail::BlockPool pinned{16 * kMiB, &budget};
+  detail::BlockPool onDevice{16 * kMiB, budget};
+  detail::BlockPool pinned{16 * kMiB, budget};
 };
 
 TEST_CASE_FIXTURE(PoolsOfOneMemory, "two pools of one memory keep within it together, and free each other's caches") {
