@@ -1,5 +1,6 @@
 """Test pictures, and what the standards say of them."""
 
+import os
 import subprocess
 import sys
 import textwrap
@@ -37,6 +38,7 @@ def assert_near(actual, expected, tolerance=0):
 
 def run_python(script):
     command = [sys.executable, "-B", "-c", textwrap.dedent(script)]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=200)
+    # As it was at the start: an OpenCL loader may have cut the process's own OCL_ICD_FILENAMES after its first name.
+    result = subprocess.run(command, env=os.environ, capture_output=True, text=True, timeout=200)
     assert result.returncode == 0, result.stderr
     return result

@@ -135,6 +135,7 @@ def test_threads_share_a_frame():
 
 def test_other_threads_run_during_a_wait_and_ctrl_c_ends_it():
     after_long_work("""
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
         threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             stream.synchronize()
