@@ -101,10 +101,12 @@ void checkBesideRecordings(const std::function<void()>& work) {
       work();
     }
   });
+  // Under compute-sanitizer, freeing memory starves until launches pause.
+  constexpr std::chrono::milliseconds kPause{1};
   do {
     REQUIRE_OK(take(Recording::record(fillOften)).replay(stream));
     REQUIRE_OK(stream->synchronize());
-  } while (worker.wait_for(std::chrono::seconds(0)) != std::future_status::ready);
+  } while (worker.wait_for(kPause) != std::future_status::ready);
   worker.get();
   CHECK(download(values) == std::vector{100});
 }
