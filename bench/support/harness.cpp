@@ -12,9 +12,6 @@ namespace {
 
 constexpr Effort kForACase{.batches = 15, .batchTime = Microseconds{20'000}, .warmUpCalls = 64, .leastCalls = 4};
 constexpr Effort kInASweep{.batches = 3, .batchTime = Microseconds{600}, .warmUpCalls = 1, .leastCalls = 1};
-/// On a processor some calls take seconds, and all of their batches many minutes.
-constexpr std::chrono::seconds kTimeForBatches{10};
-constexpr int kLeastBatches = 3;
 
 std::vector<Result> results;
 std::vector<SweepResult> sweepResults;
@@ -24,9 +21,9 @@ Result measure(const std::string& name, const Workload& workload, const Effort& 
   Stopwatch ferry(workload.ferry, workload, effort);
   Stopwatch peer(workload.peer, workload, effort);
   Stopwatch limit(workload.limit, workload, effort);
-  const auto deadline = std::chrono::steady_clock::now() + kTimeForBatches;
+  const auto deadline = std::chrono::steady_clock::now() + effort.timeForBatches;
   const auto hasTimeFor = [&](int batch) {
-    return batch < kLeastBatches || std::chrono::steady_clock::now() < deadline;
+    return batch < effort.leastBatches || std::chrono::steady_clock::now() < deadline;
   };
   // The contenders take turns, so that a drifting clock speed affects them alike.
   for (int batch = 0; batch < effort.batches && hasTimeFor(batch); ++batch) {

@@ -6,6 +6,9 @@ namespace ferry::bench {
 
 struct Effort {
   int batches;
+  /// On a processor some calls take seconds. Past this time, only `leastBatches` are made.
+  std::chrono::seconds timeForBatches{10};
+  int leastBatches = 3;
   Microseconds batchTime;
   std::size_t warmUpCalls;
   /// In a batch.
