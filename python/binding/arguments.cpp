@@ -115,6 +115,10 @@ void read(const Argument& argument, Orientation& target) {
     target = enumeratorNamed<Orientation>(argument);
     return;
   }
+  // True would pass for EXIF's 1, and so turn nothing.
+  if (nb::isinstance<nb::bool_>(argument.object)) {
+    argument.mustBe("a name such as 'rotate90', or EXIF's number");
+  }
   const auto number = argument.as<std::ptrdiff_t>();
   if (number < 1 || number > 8) {
     refuse("{} is {}, and must be a name such as 'rotate90', or EXIF's number from 1 to 8", argument.name, number);

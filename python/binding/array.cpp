@@ -131,4 +131,12 @@ void copyOnHost(const Array& dst, const Array& src) {
   copy.run(dst.hostBytes(), src.hostBytes(), 0);
 }
 
+void packOnHost(std::span<std::byte> dst, const Array& src) {
+  if (!dst.empty()) {
+    const auto memory = std::make_shared<Memory>();
+    memory->onHost = dst.data();
+    copyOnHost(Array{memory}.reinterpreted(src.type, src.shape), src);
+  }
+}
+
 }  // namespace ferry::python

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include <ferry/dlpack.hpp>
@@ -83,5 +84,7 @@ void read(const Argument& argument, Array& target);
 
 /// Between two arrays of one shape and element size in host memory. It needs no GIL.
 void copyOnHost(const Array& dst, const Array& src);
+/// The same into as many bytes as the source has when it is packed.
+void packOnHost(std::span<std::byte> dst, const Array& src);
 
 }  // namespace ferry::python

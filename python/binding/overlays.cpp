@@ -1,7 +1,5 @@
 // Layers, boxes and rectangles.
 
-#include <cstring>
-
 #include "module.hpp"
 #include "options.hpp"
 #include "results.hpp"
@@ -55,11 +53,7 @@ void drawBoxesOn(const Arguments& arguments) {
 
 std::vector<StyledBox> rectanglesOnHost(const Array& rows) {
   std::vector<StyledBox> rectangles(rows.shape[0]);
-  if (!rectangles.empty()) {
-    const Array packed = Call::allocateOnHost(rows.type, rows.shape);
-    copyOnHost(packed, rows);
-    std::memcpy(std::as_writable_bytes(std::span(rectangles)).data(), packed.hostBytes(), packed.packedBytes());
-  }
+  packOnHost(std::as_writable_bytes(std::span(rectangles)), rows);
   return rectangles;
 }
 

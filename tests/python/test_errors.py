@@ -35,6 +35,7 @@ Frame = ferry.Frame
         (lambda: ferry.convert(IMAGE, "{}%s"), INVALID, r"\{\}%s"),
         (lambda: ferry.orient(IMAGE, "rotate180", out=IMAGE), INVALID, "overlap|share"),
         (lambda: ferry.orient(IMAGE, 90), INVALID, "rotate90"),
+        (lambda: ferry.orient(IMAGE, True), TypeError, "rotate90.*not bool"),
         (lambda: ferry.warp_affine(IMAGE, [[0] * 3] * 2), INVALID, "singular"),
         (lambda: ferry.warp_affine(IMAGE, np.eye(2, 3), border="leave"), INVALID, "needs an out"),
         (lambda: ferry.remap(IMAGE, np.zeros((2, 2, 2), np.float32), spacing=(16, 16)), INVALID, "a width and a"),
