@@ -49,21 +49,23 @@ CLI::Validator positiveFloat() {
 
 void addColourOptions(CommandLine& app, ConvertOptions& options) {
   using Matrix = ferry::ColourMatrix;
-  const std::map<std::string, std::optional<Matrix>> matrices{
-      {"bt601", Matrix::BT601}, {"bt709", Matrix::BT709}, {"bt2020", Matrix::BT2020}};
+  const std::map<std::string, std::optional<Matrix>> matrices{{"bt601", Matrix::BT601},   {"smpte170m", Matrix::BT601},
+                                                              {"bt470bg", Matrix::BT601}, {"bt709", Matrix::BT709},
+                                                              {"bt2020", Matrix::BT2020}, {"bt2020nc", Matrix::BT2020}};
   app.addChoice("--matrix", options.matrix, matrices, "Of the YUV side; the default is the file's, or else bt709");
   app.addChoice("--out-matrix", options.outMatrix, matrices, "Of the output, where it differs");
-  const std::map<std::string, std::optional<ferry::ColourRange>> ranges{{"limited", ferry::ColourRange::Limited},
-                                                                        {"full", ferry::ColourRange::Full}};
+  using Range = ferry::ColourRange;
+  const std::map<std::string, std::optional<Range>> ranges{
+      {"limited", Range::Limited}, {"tv", Range::Limited}, {"full", Range::Full}, {"pc", Range::Full}};
   app.addChoice("--range", options.range, ranges, "Of the YUV side; the default is the file's, or else limited");
   app.addChoice("--out-range", options.outRange, ranges, "Of the output, where it differs");
 
   using Transfer = ferry::TransferFunction;
-  const std::map<std::string, std::optional<Transfer>> transfers{{"bt709", Transfer::BT709},
-                                                                 {"srgb", Transfer::SRGB},
-                                                                 {"linear", Transfer::Linear},
-                                                                 {"pq", Transfer::PQ},
-                                                                 {"hlg", Transfer::HLG}};
+  const std::map<std::string, std::optional<Transfer>> transfers{
+      {"bt709", Transfer::BT709},     {"smpte170m", Transfer::BT709}, {"bt2020-10", Transfer::BT709},
+      {"bt2020-12", Transfer::BT709}, {"srgb", Transfer::SRGB},       {"iec61966-2-1", Transfer::SRGB},
+      {"linear", Transfer::Linear},   {"pq", Transfer::PQ},           {"smpte2084", Transfer::PQ},
+      {"hlg", Transfer::HLG},         {"arib-std-b67", Transfer::HLG}};
   app.addChoice("--transfer", options.transfer, transfers,
                 "The input's transfer function, in place of any that it names");
   app.addChoice("--out-transfer", options.outTransfer, transfers, "The output's; the default is the input's");

@@ -50,6 +50,26 @@ class Colours(harness.ProgramTest):
         self.assertIn("--out-primaries", self.messages)
         self.convert("in.y4m", video, "--transfer", "srgb", "--out-transfer", "bt709", "--peak", "500")
         self.assertIn("--peak", self.messages)
+        for light, is_idle in [(HDR10, True), ([*HDR10, *TO_SDR], False), (["--transfer", "srgb"], True)]:
+            self.convert("in.y4m", video, *light, "--tone-map", "clip")
+            self.assertEqual("--tone-map" in self.messages, is_idle, light)
+
+    def test_tags_may_have_the_names_that_ffprobe_prints(self):
+        colour = y4m("W1 H1 C444p10", words(400, 450, 600))
+        for flag, own, printed in [
+            ("--matrix", "bt601", ["smpte170m", "bt470bg"]),
+            ("--matrix", "bt2020", ["bt2020nc"]),
+            ("--range", "limited", ["tv"]),
+            ("--range", "full", ["pc"]),
+            ("--transfer", "bt709", ["smpte170m", "bt2020-10", "bt2020-12"]),
+            ("--transfer", "srgb", ["iec61966-2-1"]),
+            ("--transfer", "pq", ["smpte2084"]),
+            ("--transfer", "hlg", ["arib-std-b67"]),
+        ]:
+            result = ["--to", "rgba64le", *(["--out-transfer", "linear"] if flag == "--transfer" else [])]
+            expected = self.convert("in.y4m", colour, *result, flag, own)
+            for name in printed:
+                self.assertEqual(self.convert("in.y4m", colour, *result, flag, name), expected, name)
 
     def test_real_footage_agrees_with_zscale(self):
         """On planar RGB, so that only the light differs. zimg has no tone mapping, and clips."""

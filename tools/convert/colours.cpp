@@ -78,6 +78,8 @@ void warnOfIdleFlags(const ConvertJob& job, const ConvertOptions& options, const
   warnIf(from.transfer >= PQ && to.transfer < Linear && !options.outPrimaries &&
              to.primaries != ferry::ColourPrimaries::BT709,
          "the output keeps the primaries of HDR, and may look pale; see --out-primaries");
+  warnIf(options.toneMap && (from.transfer < PQ || to.transfer == PQ || to.transfer == from.transfer),
+         "--tone-map only counts from HDR to less");
   warnIf(options.peakNits && from.transfer != PQ, "--peak is only for a PQ input");
   warnIf(options.whiteNits && (from.transfer >= PQ) == (to.transfer >= PQ), "--white only counts between HDR and SDR");
   warnIf(options.outMatrix && modelOf(job.to) == ColourModel::RGB, "--out-matrix does nothing to an RGB output");
