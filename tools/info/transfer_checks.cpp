@@ -58,6 +58,24 @@ Check surfaceCheck(const char* name, TexelFormat format) {
   return transferCheck(name, work, [](std::size_t x, std::size_t y) { return y > 0 ? patternAt(x, y) : 0; }, true);
 }
 
+constexpr std::size_t kFaceLength = 16;
+constexpr std::size_t kFaceBytes = kFaceLength * kFaceLength * TexelFormat::RGBA8.bytes();
+static_assert(6 * kFaceBytes == kPitch * kRows);
+
+Status reverseFaces(Bytes dst, Bytes src, Stream stream) {
+  const auto from = [&](std::size_t face) { return src.createSubBuffer(face * kFaceBytes, kFaceBytes); };
+  const auto to = [&](std::size_t face) { return dst.createSubBuffer(face * kFaceBytes, kFaceBytes); };
+  FERRY_TRY_ASSIGN(CubemapSurface cube, CubemapSurface::allocate(kFaceLength, TexelFormat::RGBA8, "self-test"));
+  FERRY_TRY(memcpyCubemapAsync(cube, from(0), from(1), from(2), from(3), from(4), from(5), kFaceLength, stream));
+  return memcpyCubemapAsync(to(5), to(4), to(3), to(2), to(1), to(0), cube, kFaceLength, stream);
+}
+
+int afterReversalOfFaces(std::size_t x, std::size_t y) {
+  const std::size_t at = y * kPitch + x;
+  const std::size_t from = (5 - at / kFaceBytes) * kFaceBytes + at % kFaceBytes;
+  return patternAt(from % kPitch, from / kPitch);
+}
+
 }  // namespace
 
 void addTransferChecks(std::vector<Check>& checks) {
@@ -79,6 +97,7 @@ void addTransferChecks(std::vector<Check>& checks) {
       [](std::size_t x, std::size_t /*y*/) { return x >= 4 && x < 84 ? static_cast<int>(x % 4) + 1 : 0; }));
   checks.push_back(surfaceCheck<std::uint16_t>("RG8 surface", TexelFormat::RG8));
   checks.push_back(surfaceCheck<std::uint32_t>("RGBA8 surface", TexelFormat::RGBA8));
+  checks.push_back(transferCheck("cubemap", reverseFaces, afterReversalOfFaces, true));
   checks.push_back(transferCheck(
       "transpose",
       [](Bytes dst, Bytes src, Stream stream) {
