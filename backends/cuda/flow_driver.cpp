@@ -8,7 +8,6 @@
 #include "base/errors.hpp"
 #include "base/layout/area.hpp"
 #include "image.hpp"
-#include "stream.hpp"
 
 namespace ferry::inline FERRY_ABI::backend {
 
@@ -16,8 +15,6 @@ using nvof::Result;
 
 FlowDriver::~FlowDriver() {
   const DeviceScope scope(device_);
-  // Under compute-sanitizer, ending a session ends any capture.
-  const auto noCapture = lockCaptures(device_);
   for (const Address image : images_) {
     freeImage(device_, image);
   }

@@ -29,7 +29,7 @@ struct EventObject {
 /// Comes before a callback is queued or captured.
 void startCallbackThread(int device);
 
-/// Keeps Ferry's own captures apart from its calls that would end them, such as events over a whole context.
+/// Keeps Ferry's own captures apart from its events over a whole context, which would fail and end them.
 [[nodiscard]] std::unique_lock<std::mutex> lockCaptures(int device);
 
 }  // namespace ferry::inline FERRY_ABI::backend

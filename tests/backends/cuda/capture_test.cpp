@@ -1,3 +1,5 @@
+#include <link.h>
+
 #include <atomic>
 #include <future>
 
@@ -111,6 +113,13 @@ void checkBesideRecordings(const std::function<void()>& work) {
   CHECK(download(values) == std::vector{100});
 }
 
+bool isUnderComputeSanitizer() {
+  const auto isItsLibrary = [](dl_phdr_info* library, std::size_t /*bytes*/, void* /*unused*/) {
+    return int{std::string_view(library->dlpi_name).ends_with("/libsanitizer-collection.so")};
+  };
+  return dl_iterate_phdr(isItsLibrary, nullptr) != 0;
+}
+
 TEST_CASE("recordings and another thread's calls that wait for the whole device leave each other alone") {
   SUBCASE("blocking calls") {
     checkBesideRecordings([] {
@@ -131,6 +140,10 @@ TEST_CASE("recordings and another thread's calls that wait for the whole device 
   SUBCASE("flow sessions") {
     const std::array pictures{paintMoved(128, 96, {}), paintMoved(128, 96, {3, 1})};
     forEachEngine([&](FlowEngine engine) {
+      if (engine == FlowEngine::Hardware && isUnderComputeSanitizer()) {
+        skip("it ran without the hardware engine, since compute-sanitizer breaks captures when a session is freed");
+        return;
+      }
       const FlowSpec spec{.format = PixelFormat::Gray8, .width = 128, .height = 96, .grid = 4, .engine = engine};
       checkBesideRecordings(
           [&] { CHECK(meanError(flowBetween(pictures[0], pictures[1], spec), spec.fieldShape(), {3, 1}) < 1); });
