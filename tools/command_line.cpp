@@ -73,7 +73,8 @@ void addColourOptions(CommandLine& app, ConvertOptions& options) {
   const std::map<std::string, std::optional<Primaries>> gamuts{
       {"bt709", Primaries::BT709},         {"bt601-625", Primaries::BT601_625},  {"bt470bg", Primaries::BT601_625},
       {"bt601-525", Primaries::BT601_525}, {"smpte170m", Primaries::BT601_525},  {"bt2020", Primaries::BT2020},
-      {"p3", Primaries::DisplayP3},        {"display-p3", Primaries::DisplayP3}, {"smpte432", Primaries::DisplayP3}};
+      {"p3", Primaries::DisplayP3},        {"display-p3", Primaries::DisplayP3}, {"smpte432", Primaries::DisplayP3},
+      {"smpte240m", Primaries::BT601_525}};
   app.addChoice("--primaries", options.primaries, gamuts, "The input's primaries");
   app.addChoice("--out-primaries", options.outPrimaries, gamuts, "The output's; the default is the input's");
   app.addChoice("--tone-map", options.toneMap, {{"clip", ferry::ToneMap::Clip}, {"bt2390", ferry::ToneMap::BT2390}},
@@ -127,12 +128,13 @@ ConvertOptions parseConvertOptions(int argc, char** argv) {
          "--chroma", options.chroma,
          "How chroma is resampled; the default is nearest, which ignores siting, or bilinear with a file of FFmpeg's")
       ->transform(oneOf({"nearest", "bilinear"}));
-  app.add_option("--input-siting", options.inputSiting,
-                 "Of the input's chroma; the default is the file's, or else left")
-      ->transform(oneOf({"left", "centre", "topleft"}));
-  app.add_option("--siting", options.siting,
-                 "Of the output's chroma; the default is the input's, or else where the filter puts it")
-      ->transform(oneOf({"left", "centre", "topleft"}));
+  using Siting = ferry::ChromaSiting;
+  const std::map<std::string, std::optional<Siting>> sitings{
+      {"left", Siting::Left}, {"centre", Siting::Centre}, {"center", Siting::Centre}, {"topleft", Siting::TopLeft}};
+  app.addChoice("--input-siting", options.inputSiting, sitings,
+                "Of the input's chroma; the default is the file's, or else left");
+  app.addChoice("--siting", options.siting, sitings,
+                "Of the output's chroma; the default is the input's, or else where the filter puts it");
   app.add_flag("--interlaced", options.interlaced, "Converts 4:2:0 field by field, as a Y4M header's It or Ib does");
   app.add_option("--demosaic", options.demosaic, "For Bayer input; the default is bilinear")
       ->transform(oneOf({"bilinear", "malvar"}));

@@ -18,7 +18,8 @@ namespace tools {
 
 /// A word that was not given is empty.
 struct ConvertOptions {
-  std::string input, output, from, to, size, chroma, inputSiting, siting, demosaic, resize, crop;
+  std::string input, output, from, to, size, chroma, demosaic, resize, crop;
+  std::optional<ferry::ChromaSiting> inputSiting, siting;
   std::optional<ferry::ColourMatrix> matrix, outMatrix;
   std::optional<ferry::ColourRange> range, outRange;
   std::optional<ferry::TransferFunction> transfer, outTransfer;

@@ -38,7 +38,8 @@ FERRY_NAMES(TransferFunction, {"unknown", Unspecified}, {"bt709", BT709}, {"smpt
             {"bt2020-12", BT709}, {"iec61966-2-1", SRGB}, {"srgb", SRGB}, {"linear", Linear}, {"smpte2084", PQ},
             {"pq", PQ}, {"arib-std-b67", HLG}, {"hlg", HLG});
 FERRY_NAMES(ColourPrimaries, {"unknown", Unspecified}, {"bt709", BT709}, {"bt470bg", BT601_625},
-            {"smpte170m", BT601_525}, {"bt2020", BT2020}, {"smpte432", DisplayP3}, {"display-p3", DisplayP3});
+            {"smpte170m", BT601_525}, {"smpte240m", BT601_525}, {"bt2020", BT2020}, {"smpte432", DisplayP3},
+            {"display-p3", DisplayP3});
 FERRY_NAMES(ToneMap, {"bt2390", BT2390}, {"clip", Clip});
 FERRY_NAMES(ChromaFilter, {"bilinear", Bilinear}, {"nearest", Nearest});
 FERRY_NAMES(Demosaic, {"malvar", Malvar}, {"bilinear", Bilinear});

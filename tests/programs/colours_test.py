@@ -50,12 +50,26 @@ class Colours(harness.ProgramTest):
         self.assertIn("--out-primaries", self.messages)
         self.convert("in.y4m", video, "--transfer", "srgb", "--out-transfer", "bt709", "--peak", "500")
         self.assertIn("--peak", self.messages)
-        for light, is_idle in [(HDR10, True), ([*HDR10, *TO_SDR], False), (["--transfer", "srgb"], True)]:
+        for light, is_idle in [
+            (HDR10, True),
+            ([*HDR10, *TO_SDR], False),
+            ([*HDR10, "--out-transfer", "hlg"], True),
+            ([*HDR10, "--out-transfer", "hlg", "--peak", "4000"], False),
+            ([*HDR10, "--out-transfer", "linear", "--to", "gbrpf32le"], True),
+            ([*HDR10, "--out-transfer", "linear", "--to", "gbrp10le"], False),
+            (["--transfer", "srgb"], True),
+        ]:
             self.convert("in.y4m", video, *light, "--tone-map", "clip")
             self.assertEqual("--tone-map" in self.messages, is_idle, light)
 
     def test_tags_may_have_the_names_that_ffprobe_prints(self):
-        colour = y4m("W1 H1 C444p10", words(400, 450, 600))
+        colours = y4m("W4 H1 C422p10", words(400, 400, 400, 400, 450, 500, 600, 550))
+        output = ["--to", "rgba64le", "--chroma", "bilinear", "--out-transfer", "linear", "--out-primaries", "bt2020"]
+
+        def converted(flag, name):
+            tags = {"--transfer": "srgb", "--primaries": "bt709", flag: name}
+            return self.convert("in.y4m", colours, *output, *(word for tag in tags.items() for word in tag))
+
         for flag, own, printed in [
             ("--matrix", "bt601", ["smpte170m", "bt470bg"]),
             ("--matrix", "bt2020", ["bt2020nc"]),
@@ -65,11 +79,12 @@ class Colours(harness.ProgramTest):
             ("--transfer", "srgb", ["iec61966-2-1"]),
             ("--transfer", "pq", ["smpte2084"]),
             ("--transfer", "hlg", ["arib-std-b67"]),
+            ("--primaries", "bt601-525", ["smpte170m", "smpte240m"]),
+            ("--input-siting", "centre", ["center"]),
         ]:
-            result = ["--to", "rgba64le", *(["--out-transfer", "linear"] if flag == "--transfer" else [])]
-            expected = self.convert("in.y4m", colour, *result, flag, own)
+            expected = converted(flag, own)
             for name in printed:
-                self.assertEqual(self.convert("in.y4m", colour, *result, flag, name), expected, name)
+                self.assertEqual(converted(flag, name), expected, name)
 
     def test_real_footage_agrees_with_zscale(self):
         """On planar RGB, so that only the light differs. zimg has no tone mapping, and clips."""

@@ -63,6 +63,20 @@ ferry::Status tagRanges(ConvertJob& job, const ConvertOptions& options, const Kn
   return ferry::Status::OK();
 }
 
+bool holdsAllLight(const ConvertJob& job) {
+  using enum ferry::TransferFunction;
+  constexpr float kNitsOfHlg = 1000;
+  const ferry::TransferFunction from = job.from.colour.transfer;
+  const ferry::TransferFunction to = job.to.colour.transfer;
+  const ferry::ChannelType samples = ferry::describe(job.to.format).sampleType;
+  const bool toFloats = samples == ferry::ChannelType::F16 || samples == ferry::ChannelType::F32;
+  if (from < PQ || to == PQ || (to == Linear && toFloats)) {
+    return true;
+  }
+  const ferry::ToneOptions& tone = job.conversion.tone;
+  return (from == PQ ? tone.peakNits : kNitsOfHlg) <= (to == HLG ? kNitsOfHlg : tone.whiteNits);
+}
+
 void warnOfIdleFlags(const ConvertJob& job, const ConvertOptions& options, const OutputPlan& plan) {
   using enum ferry::TransferFunction;
   const ferry::ColourTags& from = job.from.colour;
@@ -78,8 +92,8 @@ void warnOfIdleFlags(const ConvertJob& job, const ConvertOptions& options, const
   warnIf(from.transfer >= PQ && to.transfer < Linear && !options.outPrimaries &&
              to.primaries != ferry::ColourPrimaries::BT709,
          "the output keeps the primaries of HDR, and may look pale; see --out-primaries");
-  warnIf(options.toneMap && (from.transfer < PQ || to.transfer == PQ || to.transfer == from.transfer),
-         "--tone-map only counts from HDR to less");
+  warnIf(options.toneMap && holdsAllLight(job),
+         "--tone-map does nothing, since the output holds all of the input's light");
   warnIf(options.peakNits && from.transfer != PQ, "--peak is only for a PQ input");
   warnIf(options.whiteNits && (from.transfer >= PQ) == (to.transfer >= PQ), "--white only counts between HDR and SDR");
   warnIf(options.outMatrix && modelOf(job.to) == ColourModel::RGB, "--out-matrix does nothing to an RGB output");
@@ -150,7 +164,7 @@ ferry::Status tagColours(ConvertJob& job, const ConvertOptions& options, const K
   plan.fitSignal(job.to);
   if ((options.outMatrix && asked.matrix != job.to.colour.matrix) ||
       (options.outRange && asked.range != job.to.colour.range) ||
-      (!options.siting.empty() && asked.siting != job.to.colour.siting)) {
+      (options.siting && asked.siting != job.to.colour.siting)) {
     return inputError(plan.path, "a JPEG is always full-range bt601 with centred chroma");
   }
   if (known.decoded != nullptr) {

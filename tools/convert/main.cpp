@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <optional>
 #include <string>
 
@@ -34,13 +33,6 @@ ferry::PotentialValue<std::optional<FrameSpec>> rawSpecOf(const ConvertOptions& 
   return std::optional(spec);
 }
 
-ferry::ChromaSiting sitingOr(const std::string& flag, ferry::ChromaSiting otherwise) {
-  const std::map<std::string, ferry::ChromaSiting> sitings{{"left", ferry::ChromaSiting::Left},
-                                                           {"centre", ferry::ChromaSiting::Centre},
-                                                           {"topleft", ferry::ChromaSiting::TopLeft}};
-  return flag.empty() ? otherwise : sitings.at(flag);
-}
-
 /// The input as it is stored.
 VideoFacts factsOf(VideoReader& input) {
   return input.decoder() != nullptr ? input.decoder()->facts()
@@ -70,7 +62,7 @@ ferry::PotentialValue<ferry::ConvertOptions> conversionFor(const ConvertOptions&
   if (options.rotation && !options.chroma.empty()) {
     return inputError("--chroma", "with --rotate, chroma always follows its siting");
   }
-  if (!bilinear && !resizes && !options.rotation && !options.siting.empty()) {
+  if (!bilinear && !resizes && !options.rotation && options.siting) {
     return inputError("--siting", "only --chroma bilinear, --resize or --rotate moves chroma to a siting");
   }
   const auto [red, green, blue] = options.whiteBalance;
@@ -201,13 +193,13 @@ ferry::Status convertVideo(const ConvertOptions& options) {
   if (!options.demosaic.empty() && ferry::describe(from.format).model != ColourModel::Bayer) {
     return inputError("--demosaic", "it is for Bayer, and the input is {}", ferry::describe(from.format).name);
   }
-  from.colour.siting = sitingOr(options.inputSiting, from.colour.siting);
+  from.colour.siting = options.inputSiting.value_or(from.colour.siting);
   from.colour.scan = scanFor(options, facts, toName.format);
   // As in PNG and in FFmpeg.
   from.colour.alpha = std::max(from.colour.alpha, ferry::AlphaMode::Straight);
   ConvertJob job{from, {toName.format, from.width, from.height, from.colour}, how, {}};
   const bool subsampled = ferry::describe(from.format).chroma.x == 2;
-  job.to.colour.siting = sitingOr(options.siting, subsampled ? from.colour.siting : usualSitingFor(options, scaling));
+  job.to.colour.siting = options.siting.value_or(subsampled ? from.colour.siting : usualSitingFor(options, scaling));
   const bool rangeInHeader = facts.tags.fullRange.has_value() || facts.namesRange;
   FERRY_TRY(
       tagColours(job, options, {fromName, toName, rangeInHeader, input.decoder() != nullptr ? &facts : nullptr}, plan));
