@@ -1,7 +1,7 @@
 """Writes the benchmark's results into the tables of docs/performance.md, and draws the README's chart from those.
 
 A table's row is known by the case in its first cell, and a column by its heading. The columns of a backend whose
-results are not given stay as they are.
+results are not given stay as they are, but the one that compares OpenCL with CUDA needs both.
 """
 
 import argparse
@@ -88,7 +88,7 @@ def case_cells(row: Row, runs: dict[str, Run]) -> Row:
 
 def sweep_cells(row: Row, runs: dict[str, Run]) -> Row:
     """With the ranks that the benchmark itself prints."""
-    run = runs.get(row["Backend"].lower())
+    run = runs.get(row["Backend"].lower().replace(" ", "_"))
     if run is None:
         return {}
     ratio_of = Result.of_limit if row["Ratio"] == "Of limit" else Result.times_peer
@@ -128,7 +128,7 @@ def chart_of(page: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for backend in ("cuda", "opencl", "cpu"):
+    for backend in ("cuda", "opencl", "cpu", "one-cpu-thread"):
         parser.add_argument(f"--{backend}", type=Path, metavar="BENCH.tsv")
     runs = {backend: read_run(path) for backend, path in vars(parser.parse_args()).items() if path}
     page = filled((DOCS / "performance.md").read_text(), runs)

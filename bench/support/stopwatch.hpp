@@ -6,7 +6,7 @@ namespace ferry::bench {
 
 struct Effort {
   int batches;
-  /// On a processor some calls take seconds. Past this time, only `leastBatches` are made.
+  /// On a processor some calls take seconds. No batch starts after this time, once `leastBatches` are done.
   std::chrono::seconds timeForBatches{10};
   int leastBatches = 3;
   Microseconds batchTime;

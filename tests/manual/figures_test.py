@@ -46,6 +46,12 @@ class Figures(unittest.TestCase):
         expected = "| `pairs` | CUDA | Of limit | 0.61 | 0.53 | 0.51 |\n| `pairs` | CUDA | x NPP | 2.10 | 2.02 | 2.00 |"
         self.assertEqual(figures.filled(SWEEPS + rows, {"cuda": run}), SWEEPS + expected)
 
+    def test_a_sweep_on_one_thread_takes_no_run_on_all(self):
+        run = run_of("pairs/0\t100\tswscale\t200\t")
+        page = SWEEPS + "| `pairs` | One CPU thread | x swscale | 1 | 1 | 1 |"
+        self.assertEqual(figures.filled(page, {"cpu": run}), page)
+        self.assertEqual(figures.filled(page, {"one_cpu_thread": run}), page.replace(" 1 ", " 2.00 "))
+
     def test_the_chart_shows_what_the_page_says(self):
         chart = figures.chart_of((ROOT / "docs/performance.md").read_text())
         self.assertTrue(chart == (ROOT / "docs/images/speed.svg").read_text(), "run bench/figures.py")
