@@ -33,7 +33,9 @@ Transfer: TypeAlias = Literal[
     "unknown", "bt709", "smpte170m", "bt2020-10", "bt2020-12", "iec61966-2-1", "srgb", "linear", "smpte2084", "pq",
     "arib-std-b67", "hlg",
 ]  # fmt: skip
-Primaries: TypeAlias = Literal["unknown", "bt709", "bt470bg", "smpte170m", "smpte240m", "bt2020", "smpte432", "display-p3"]
+Primaries: TypeAlias = Literal[
+    "unknown", "bt709", "bt470bg", "smpte170m", "smpte240m", "bt2020", "smpte432", "display-p3"
+]
 
 
 class Tags(TypedDict, total=False):
